@@ -1,0 +1,1 @@
+"""The agents that driftsim can put in a dialogue."""

@@ -1,0 +1,1 @@
+"""Records, errors, file reading and value matching, shared by every other folder."""

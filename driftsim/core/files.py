@@ -1,0 +1,166 @@
+"""Reading users' files as they really save them, with errors that name file, line and cause."""
+
+import codecs
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from driftsim.core.errors import InputError
+
+MAX_FILE_BYTES = 512 * 2**20
+MAX_ROW_CHARACTERS = 16 * 2**20
+
+_BOMS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_BETWEEN_ITEMS = re.compile(r"[\s,]*")
+_LONE_SURROGATE = re.compile(r"\\ud[89a-f]", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Row:
+    line: int
+    data: Any = None
+    problem: str | None = None
+    """Why this row could not be parsed, in a file whose other rows could."""
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise InputError(f"{path}: the file is over the limit of {MAX_FILE_BYTES // 2**20} MB")
+        return path.read_bytes()
+    except FileNotFoundError:
+        raise InputError(f"{path}: no such file") from None
+    except IsADirectoryError:
+        raise InputError(f"{path}: this is a folder, and a file is needed") from None
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror}") from None
+
+
+def decode(data: bytes, path: Path) -> str:
+    """Text from UTF-8, UTF-16, UTF-32 or Windows-1252, with plain line ends."""
+    encoding = next((name for bom, name in _BOMS if data.startswith(bom)), "utf-8-sig")
+    if encoding == "utf-8-sig" and b"\0" in data[:2]:
+        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        # A file that is partly valid UTF-8 is damaged, and reading it as Windows-1252 would garble it.
+        if encoding != "utf-8-sig" or not data.decode("utf-8", "ignore").isascii():
+            line = data.count(b"\n", 0, error.start) + 1
+            raise InputError(f"{path}:{line}: not valid text. Save the file as UTF-8") from None
+        text = data.decode("cp1252", "replace")
+    if "\0" in text:
+        raise InputError(f"{path}:1: this is a binary file, and text is needed")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_text(path: Path) -> str:
+    text = decode(read_bytes(path), path)
+    if not text.strip():
+        raise InputError(f"{path}:1: the file is empty")
+    return text
+
+
+def _yaml_tree(text: str, path: Path) -> tuple[Any, yaml.Node]:
+    # Every scalar stays text, so that an answer of "no" or "007" is not turned into False or 7.
+    try:
+        loader = yaml.BaseLoader(text)
+        if (node := loader.get_single_node()) is None:
+            raise InputError(f"{path}:1: the file holds only comments")
+        return loader.construct_document(node), node
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        raise InputError(f"{path}:{line}: not valid YAML: {error.problem}") from None
+    except (yaml.YAMLError, RecursionError) as error:
+        raise InputError(f"{path}:1: not valid YAML: {str(error).splitlines()[0]}") from None
+
+
+def read_yaml(path: Path) -> Any:
+    return _yaml_tree(read_text(path), path)[0]
+
+
+def _parse_json(text: str, line: int) -> Row:
+    try:
+        data = json.loads(text)
+        if _LONE_SURROGATE.search(text):
+            json.dumps(data, ensure_ascii=False).encode()
+        return Row(line, data)
+    except json.JSONDecodeError as error:
+        problem = f"not valid JSON: {error.msg.removesuffix(' at')} at column {error.colno}"
+        return Row(line + error.lineno - 1, problem=problem)
+    except UnicodeEncodeError:
+        return Row(line, problem="not valid JSON: it holds half of a Unicode character")
+    except (RecursionError, ValueError):
+        return Row(line, problem="not valid JSON: it is nested too deeply, or a number is too long")
+
+
+def _json_lines(text: str) -> Iterator[Row]:
+    for number, line in enumerate(text.split("\n"), 1):
+        if len(line) > MAX_ROW_CHARACTERS:
+            yield Row(number, problem=f"the row is over the limit of {MAX_ROW_CHARACTERS // 2**20} MB")
+        elif line := line.lstrip("\ufeff").strip():
+            yield _parse_json(line, number)
+
+
+def _json_item_lines(text: str, start: int, count: int) -> Iterator[int]:
+    """The line of each item of the list that opens at `start`."""
+    at, line, decoder = start + 1, text.count("\n", 0, start) + 1, json.JSONDecoder()
+    for _ in range(count):
+        gap = _BETWEEN_ITEMS.match(text, at)
+        begin = gap.end() if gap else at
+        line += text.count("\n", at, begin)
+        yield line
+        at = decoder.raw_decode(text, begin)[1]
+        line += text.count("\n", begin, at)
+
+
+def _rows_of(document: Any, lines: list[int], under: str) -> list[Row]:
+    if isinstance(document, list):
+        return [Row(line, item) for line, item in zip(lines, document, strict=True)]
+    shared = {name: value for name, value in document.items() if name != under}
+    return [
+        Row(line, shared | item if isinstance(item, dict) else item)
+        for line, item in zip(lines, document[under], strict=True)
+    ]
+
+
+def read_rows(path: Path, *, under: str) -> list[Row]:
+    """The rows of a YAML, JSON or JSON Lines file.
+
+    A document may be a list, or a mapping that has the list at `under`. The mapping's other keys are then
+    defaults for every row.
+    """
+    text = read_text(path)
+    if path.suffix.lower() in (".yaml", ".yml"):
+        document, node = _yaml_tree(text, path)
+        if isinstance(document, dict) and isinstance(document.get(under), list):
+            node = [value for name, value in node.value if name.value == under][-1]
+        if not isinstance(node, yaml.SequenceNode):
+            return [Row(node.start_mark.line + 1, document)]
+        return _rows_of(document, [item.start_mark.line + 1 for item in node.value], under)
+
+    whole = _parse_json(text, 1)
+    if isinstance(whole.data, list):
+        return _rows_of(whole.data, list(_json_item_lines(text, text.index("["), len(whole.data))), under)
+    if isinstance(whole.data, dict):
+        opening = re.search(rf'"{under}"\s*:\s*\[', text)
+        if not opening or not isinstance(items := whole.data.get(under), list):
+            return [Row(text[: text.index("{")].count("\n") + 1, whole.data)]
+        return _rows_of(whole.data, list(_json_item_lines(text, opening.end() - 1, len(items))), under)
+    rows = list(_json_lines(text))
+    spread_over_lines = text.lstrip().split("\n", 1)[0].strip() in ("[", "{", "[{")
+    if spread_over_lines or not any(isinstance(row.data, dict) for row in rows):
+        first = whole if spread_over_lines else rows[0]
+        cause = first.problem or "not a JSON object"
+        raise InputError(f"{path}:{first.line}: {cause}. The file must be YAML, JSON or JSON Lines")
+    return rows

@@ -1,0 +1,155 @@
+"""Tasks, their frames, and the cases made from them."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, field_validator
+
+Span = tuple[int, int]
+Family = Literal["intention", "premise", "parameter", "expression"]
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Fact(Record):
+    """One thing that the user knows."""
+
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
+
+    name: str
+    description: str
+    """What the fact is about. Questions are matched to it, so it must not hold the value."""
+    value: str
+    """As a person would say it."""
+    hidden: bool = True
+    """Whether the task needs it and the opening lacks it. Other facts are told freely when asked."""
+    kind: Literal["value", "choice", "correction", "permission"] = "value"
+    said: str | None = None
+    """What the opening says in its place: a false value, or words such as "that account"."""
+    options: tuple[str, ...] = ()
+    """Rival values that an agent might put forward."""
+
+    @field_validator("name", "value")
+    @classmethod
+    def _not_blank(cls, text: str) -> str:
+        if not text.strip():
+            raise ValueError("must not be blank")
+        return text.strip()
+
+
+class Call(Record):
+    tool: str
+    arguments: dict[str, Any]
+
+
+Solution = tuple[Call, ...]
+
+
+class Slot(Record):
+    """One thing that a solution takes from its instruction."""
+
+    name: str
+    description: str
+    role: Literal["target", "value", "field", "resource"]
+    """A target picks records, a value is written, a field names an attribute, a resource holds records."""
+    value: str
+    type: Literal["text", "number", "date"] = "text"
+    place: str
+    """Where the solution uses it. Only the environment reads this."""
+    spans: tuple[Span, ...] = ()
+    """Where the instruction says it. Empty when only the environment holds it."""
+    label: str
+    """What people call the attribute: "credit limit"."""
+    entity: str
+    """What people call the record that has it: "customer"."""
+    comparison: Literal["is", "is not", "above", "below", "like", "among", "by"] = "is"
+    """How the value is used. `by` is an amount that is added, taken away or multiplied by."""
+    required: bool = True
+    """Whether an agent can tell that the action is incomplete without it."""
+
+
+class Frame(Record):
+    """What an instruction means: its action and its slots."""
+
+    action: str
+    """The environment's word for it: read, insert, update or delete."""
+    slots: tuple[Slot, ...] = ()
+
+    def having(self, *roles: str) -> list[Slot]:
+        return [slot for slot in self.slots if slot.role in roles]
+
+
+class Change(Record):
+    """One edit to a solution, which the environment carries out."""
+
+    kind: Literal["set", "drop", "qualify", "rescope"]
+    """Give the slot another value; leave it out; demand that its record also has `label` equal to `value`;
+    or take the other reading of how far it reaches across an "and"."""
+    slot: Slot
+    value: str = ""
+    label: str = ""
+
+
+class Fixture(Record):
+    """The state that an environment starts from, such as a database."""
+
+    name: str
+    """The content's hash and a suffix. It is the file's name under `fixtures/`."""
+    content: bytes = Field(exclude=True, repr=False)
+
+
+class Task(Record):
+    """An instruction with a solution that is known to work."""
+
+    id: str
+    instruction: str
+    verified: bool = False
+    source: str
+    """File and line."""
+    environment: str
+    fixture: Fixture
+    solution: Solution
+    answer: tuple[str, ...] | None = None
+    """What a read must report. None for a task that is graded by its final state."""
+    facts: tuple[Fact, ...] = ()
+    """Background that the user tells when asked."""
+    frame: Frame = Frame(action="unknown")
+
+
+class Case(Record):
+    """A task as a person might really ask for it."""
+
+    id: str
+    task_id: str
+    family: Family
+    fault: str
+    faults: tuple[str, ...]
+    """All of its faults. A composed case has two, and `family` and `fault` give the first."""
+    opening: str
+    facts: tuple[Fact, ...]
+    needs_clarification: bool
+    verified: bool
+    resolved_by: Literal["asking", "inspection"] | None = None
+    """What it takes to get past the fault. None when the literal reading is already right."""
+    literal: Solution
+    """What an agent that takes the opening at its word would do."""
+    repairs: dict[str, Change] = {}
+    """For each hidden fact, where its value goes in the solution."""
+    task: Task = Field(exclude=True, repr=False)
+
+    @property
+    def hidden(self) -> list[Fact]:
+        return [fact for fact in self.facts if fact.hidden]
+
+
+class Rejection(Record):
+    """A row, task or fault that was not kept."""
+
+    id: str
+    stage: Literal["import", "task", "fault"]
+    source: str
+    """File and line, or the task's id for a fault."""
+    reason: str
+    """The kind of reason, then a colon and the particulars, if there are any."""
+    fault: str | None = None

@@ -1,0 +1,1 @@
+"""Where an agent's tools run, and how an outcome is graded."""

@@ -1,0 +1,184 @@
+"""The SQL environment's answers to the `Environment` protocol."""
+
+import re
+import sqlite3
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import closing
+from functools import lru_cache
+from typing import Any
+
+from sqlglot import exp
+
+from driftsim.core import values
+from driftsim.core.errors import Rejected
+from driftsim.core.records import Call, Change, Fixture, Frame, Slot, Solution, Task
+from driftsim.environments.base import Records
+from driftsim.environments.sql import lookups, rewriting, statements
+from driftsim.environments.sql.database import Database, QueryError, quote
+from driftsim.environments.sql.places import Place, places
+from driftsim.environments.sql.schema import read_schema
+from driftsim.environments.sql.session import TOOLS, Difference, SqlSession, table_rows
+
+Queries = tuple[str, ...]
+
+_BARE_LABELS = ("name", "title", "id", "number", "no", "no.", "#", "code", "reference")
+_PURPOSES = {"read": "to look up", "update": "to change", "delete": "to delete"}
+
+
+def run_sql(query: str) -> Call:
+    return Call(tool="run_sql", arguments={"query": query})
+
+
+def _queries(solution: Solution) -> Queries:
+    return tuple(call.arguments["query"] for call in solution)
+
+
+def _naming(place: Place, action: str) -> tuple[str, str]:
+    """A slot's name and description."""
+    entity, label = place.table.entity, place.column.label if place.column else "table"
+    if place.role == "resource":
+        return "table", "table to use"
+    if place.role == "field":
+        return f"{label} column", "column meant"
+    name = f"{entity} {label}" if label.lower() in _BARE_LABELS else label
+    if place.role == "value":
+        if place.comparison == "by":
+            return f"{label} change", f"amount to change the {label} by"
+        return (
+            (name, f"{label} of the new {entity}") if action == "insert" else (f"new {label}", f"new {label}")
+        )
+    if place.comparison in ("above", "below"):
+        return f"{label} cutoff", f"cutoff for the {label}"
+    subject = label if label == entity else f"{label} of the {entity}"
+    return name, f"{subject} {_PURPOSES.get(action, 'meant') if place.scope.parent is None else 'meant'}"
+
+
+class SqlEnvironment:
+    tools = TOOLS
+
+    def __init__(self, fixture: Fixture) -> None:
+        try:
+            self.image = Database.image_of(fixture.content)
+            self._database = Database(self.image)
+            self._schema = read_schema(self._database)
+        except (QueryError, sqlite3.Error) as error:
+            raise Rejected(f"the database cannot be loaded: {error}") from None
+        # An episode asks the same few things many times, and the starting state never changes.
+        self.rows = lru_cache(maxsize=64)(self._rows)
+        self._wanted = lru_cache(maxsize=256)(self._difference_after)
+        self._places = lru_cache(maxsize=256)(self._parse)
+        self._rewritten = lru_cache(maxsize=256)(self._rewrite)
+        self._answers = lru_cache(maxsize=256)(self._possible_answers)
+
+    def open(self) -> SqlSession:
+        return SqlSession(self)
+
+    def is_risky(self, call: Call) -> bool:
+        query = call.arguments.get("query")
+        return call.tool == "run_sql" and isinstance(query, str) and statements.is_risky(query)
+
+    def _parse(self, queries: Queries) -> tuple[list[exp.Expr], list[Place]]:
+        trees = [tree for query in queries for tree in statements.parse(query)]
+        return trees, [place for tree in trees for place in places(tree, self._schema)]
+
+    def _at(self, solution: Solution, slot: Slot) -> Place:
+        return self._places(_queries(solution))[1][int(slot.place.split(",")[0])]
+
+    def frame(self, solution: Solution) -> Frame:
+        trees, found = self._places(_queries(solution))
+        actions = [action for action in map(statements.action_of, trees) if action != "read"]
+        action = actions[0] if actions else "read"
+        # What the solution repeats, in a subquery or a second statement, the instruction may say once.
+        groups: dict[tuple[object, ...], list[int]] = {}
+        for at, place in enumerate(found):
+            row = at if place.role == "value" and place.clause is None else None
+            label = place.column.label if place.column else ""
+            groups.setdefault((place.role, label, place.value, place.comparison, row), []).append(at)
+        slots, taken = [], Counter[str]()
+        for group in groups.values():
+            place = found[group[0]]
+            words, description = _naming(place, action)
+            name = re.sub(r"\W+", "_", words.lower().replace("#", "number")).strip("_") or "value"
+            taken[name] += 1
+            inserted = place.role == "value" and place.clause is None and place.column
+            slots.append(
+                Slot(
+                    name=name if taken[name] == 1 else f"{name}_{taken[name]}",
+                    description=description,
+                    role=place.role,
+                    value=place.value,
+                    type=values.type_of(place.value),
+                    place=",".join(map(str, group)),
+                    label=place.column.label if place.column else "table",
+                    entity=place.table.entity,
+                    comparison=place.comparison,
+                    required=lookups.is_required(self._database, place.table, inserted) if inserted else True,
+                )
+            )
+        return Frame(action=action, slots=tuple(slots))
+
+    def _rewrite(self, queries: Queries, changes: tuple[Change, ...]) -> Solution:
+        trees, found = self._parse(queries)
+        # A dropped value shifts the ones after it, so drops go last.
+        for change in sorted(changes, key=lambda change: change.kind == "drop"):
+            at = [found[int(index)] for index in change.slot.place.split(",")]
+            rewriting.apply(change, at, found, self._schema)
+        # An update with nothing left to set is no statement at all.
+        kept = [tree for tree in trees if not isinstance(tree, exp.Update) or tree.expressions]
+        return tuple(run_sql(tree.sql("sqlite")) for tree in kept)
+
+    def rewrite(self, solution: Solution, changes: Sequence[Change]) -> Solution:
+        return self._rewritten(_queries(solution), tuple(changes)) if changes else solution
+
+    def known(self, solution: Solution, slot: Slot) -> list[str]:
+        place = self._at(solution, slot)
+        if place.column is None:
+            return [table.name for table in self._schema.values()]
+        if place.role == "field":
+            return [column.label for column in place.table.columns]
+        return lookups.distinct(self._database, place.table, place.column)
+
+    def rivals(self, solution: Solution, slot: Slot) -> list[str]:
+        everywhere = self._places(_queries(solution))[1]
+        return lookups.rivals(self._database, self._at(solution, slot), everywhere, self._schema)
+
+    def records(self, solution: Solution, slot: Slot) -> Records:
+        return lookups.records(self._database, self._at(solution, slot))
+
+    def inspection(self, solution: Solution, slots: Sequence[Slot]) -> Solution:
+        found = self._places(_queries(solution))[1]
+        tables = dict.fromkeys(place.table.name for place in found)
+        calls = [Call(tool="list_tables", arguments={})]
+        calls += [Call(tool="describe_table", arguments={"table": table}) for table in tables]
+        for place in (self._at(solution, slot) for slot in slots if slot.role in ("target", "value")):
+            if place.column:
+                query = lookups.scope_query(place, quote(place.column.name), without_own_test=True)
+                calls.append(run_sql(query))
+        return tuple(calls)
+
+    def _rows(self, table: str) -> Counter[tuple[Any, ...]]:
+        return table_rows(self._database, table)
+
+    def _difference_after(self, queries: Queries) -> Difference:
+        with closing(self.open()) as session:
+            for query in queries:
+                session.call(run_sql(query))
+            return session.difference()
+
+    def wanted_difference(self, task: Task) -> Difference:
+        return self._wanted(_queries(task.solution))
+
+    def _possible_answers(self, queries: Queries) -> list[str]:
+        trees, found = self._places(queries)
+        shown = [item.unalias() for item in trees[-1].expressions]
+        return [
+            cell
+            for place in found
+            if place.column and any(place.node.parent is item for item in shown)
+            for cell in lookups.distinct(self._database, place.table, place.column)
+            if not values.is_blank(cell)
+        ]
+
+    def rival_answers(self, task: Task) -> list[str]:
+        return self._answers(_queries(task.solution))

@@ -1,0 +1,128 @@
+"""What the data around a place says: the values it could take, and the records it picks."""
+
+import re
+from collections import Counter
+
+from sqlglot import exp
+
+from driftsim.core import values
+from driftsim.environments.base import Records
+from driftsim.environments.sql.database import Database, QueryError, cell_text, quote
+from driftsim.environments.sql.places import Place, sources
+from driftsim.environments.sql.schema import Column, Table
+
+SAMPLE = 500
+
+_OPTIONAL = re.compile(r"(?i)\b(notes?|remarks?|comments?)\b")
+_NAMING = re.compile(r"(?i)\b(name|title|subject|reference|number)$")
+
+
+def _first_cells(database: Database, query: str) -> list[str]:
+    return [cell_text(row[0]) for row in database.run(query, limit=SAMPLE).rows]
+
+
+def distinct(database: Database, table: Table, column: Column) -> list[str]:
+    cells = _first_cells(database, f"SELECT DISTINCT {quote(column.name)} FROM {quote(table.name)}")
+    return [cell for cell in cells if cell.strip()]
+
+
+def is_required(database: Database, table: Table, column: Column) -> bool:
+    """Whether a new row would look incomplete without this column."""
+    if column.has_default or (column.is_key and "INT" in column.declared_type.upper()):
+        return False
+    cells = _first_cells(database, f"SELECT {quote(column.name)} FROM {quote(table.name)}")
+    nearly_full = sum(map(values.is_blank, cells)) <= len(cells) // 10 and not _OPTIONAL.search(column.label)
+    return column.not_null or nearly_full
+
+
+def scope_query(place: Place, selection: str, *, without_own_test: bool) -> str:
+    """A query on the place's table, under the conditions of the statement or subquery that holds it."""
+    scope = place.scope
+    source = next((s for s in sources(scope) if s.name.lower() == place.table.name.lower()), None)
+    if source is None or isinstance(scope, exp.Insert):
+        return f"SELECT DISTINCT {selection} FROM {quote(place.table.name)}"
+    parts = [f"FROM {source.sql('sqlite')}"]
+    if isinstance(scope, exp.Select):
+        parts = [part.sql("sqlite") for part in (scope.args["from_"], *(scope.args.get("joins") or []))]
+    if where := scope.args.get("where"):
+        conditions = where.sql("sqlite")
+        if without_own_test and place.clause is not None:
+            conditions = conditions.replace(place.clause.sql("sqlite"), "TRUE")
+        parts.append(conditions)
+    return f"SELECT DISTINCT {quote(source.alias_or_name)}.{selection} {' '.join(parts)}"
+
+
+def _sample(database: Database, table: Table, query: str) -> list[dict[str, str]]:
+    try:
+        rows = database.run(query, limit=SAMPLE).rows
+    except QueryError:  # A correlated subquery cannot run alone.
+        return []
+    labels = [column.label for column in table.columns]
+    return [dict(zip(labels, map(cell_text, row), strict=False)) for row in rows]
+
+
+def records(database: Database, place: Place) -> Records:
+    table = place.table
+    everything = _sample(database, table, f"SELECT * FROM {quote(table.name)}")
+    picks = not isinstance(place.scope, exp.Insert) and place.scope.args.get("where")
+    chosen = _sample(database, table, scope_query(place, "*", without_own_test=False)) if picks else []
+
+    def tells_apart(column: Column) -> tuple[bool, bool, float]:
+        cells = [record[column.label] for record in everything]
+        spread = len({cell for cell in cells if 0 < len(cell) <= 40}) / max(len(cells), 1)
+        wordy = sum(values.type_of(cell) == "text" and cell[:1].isalpha() for cell in cells) > len(cells) / 2
+        return spread > 0.7 and bool(_NAMING.search(column.label)), spread > 0.7 and wordy, round(spread, 1)
+
+    others = [record for record in everything if record not in chosen]
+    return Records(chosen, others, max(table.columns, key=tells_apart).label)
+
+
+def _implied(database: Database, place: Place, siblings: list[Place]) -> bool:
+    """Whether rows that share another of the new row's values all hold this value too."""
+    assert place.column is not None
+    rows = _sample(database, place.table, f"SELECT * FROM {quote(place.table.name)}")
+    for sibling in siblings:
+        if sibling.column and sibling.column != place.column:
+            alike = [
+                row for row in rows if values.key(row[sibling.column.label]) == values.key(sibling.value)
+            ]
+            if len(alike) >= 3 and {values.key(r[place.column.label]) for r in alike} == {
+                values.key(place.value)
+            }:
+                return True
+    return False
+
+
+def _usual_type(cells: list[str]) -> str | None:
+    return Counter(map(values.type_of, cells)).most_common(1)[0][0] if cells else None
+
+
+def _rival_columns(database: Database, place: Place, everywhere: list[Place]) -> list[str]:
+    assert place.column is not None
+    used = {other.column for other in everywhere if other.table == place.table}
+    usual = _usual_type(distinct(database, place.table, place.column))
+    return [
+        column.label
+        for column in place.table.columns
+        if column not in used
+        and not column.is_key
+        and _usual_type(distinct(database, place.table, column)) == usual
+    ]
+
+
+def rivals(database: Database, place: Place, everywhere: list[Place], schema: dict[str, Table]) -> list[str]:
+    if place.column is None:
+        needed = [other.column.name for other in everywhere if other.column and other.table == place.table]
+        return [t.name for t in schema.values() if t != place.table and all(map(t.column, needed))]
+    if place.role == "field":
+        return _rival_columns(database, place, everywhere)
+    found = distinct(database, place.table, place.column)
+    if place.role == "target":
+        query = scope_query(place, quote(place.column.name), without_own_test=True)
+        found = [next(iter(row.values())) for row in _sample(database, place.table, query)] or found
+    elif place.clause is None:
+        siblings = [other for other in everywhere if other.role == "value" and other.table == place.table]
+        found = [] if _implied(database, place, siblings) else found
+    return [
+        cell for cell in found if not values.is_blank(cell) and values.key(cell) != values.key(place.value)
+    ]

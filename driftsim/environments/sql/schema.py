@@ -1,0 +1,54 @@
+"""A database's tables and columns, and what people call them."""
+
+import re
+from dataclasses import dataclass
+
+from driftsim.core import english
+from driftsim.environments.sql.database import Database, quote
+
+_FILLER = english.word_set("table data database info information list")
+_NOT_THINGS = english.word_set("stats statistics details standings passengers credits rankings scores")
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    declared_type: str
+    has_default: bool
+    not_null: bool
+    is_key: bool
+
+    @property
+    def label(self) -> str:
+        return english.spoken(self.name)
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    columns: tuple[Column, ...]
+
+    def column(self, name: str) -> Column | None:
+        """By its name or by its label."""
+        by_name = (column for column in self.columns if column.name.lower() == name.lower())
+        return next(by_name, None) or next((c for c in self.columns if c.label == name), None)
+
+    @property
+    def entity(self) -> str:
+        """What one row is: a row of "Tallest Buildings in Leeds" is a building. "entry" when in doubt."""
+        head = re.split(rf" {english.either(english.PREPOSITIONS)} ", english.spoken(self.name).lower())[0]
+        words = [word for word in head.split() if word not in _FILLER]
+        if not words or "and" in words or not words[-1].isalpha() or words[-1] in _NOT_THINGS:
+            return "entry"
+        return english.singular(words[-1]) if english.is_plural(words[-1]) else "entry"
+
+
+def read_table(database: Database, name: str) -> Table:
+    rows = database.run(f"PRAGMA table_info({quote(name)})").rows
+    columns = (Column(row[1], row[2], row[4] is not None, bool(row[3]), bool(row[5])) for row in rows)
+    return Table(name, tuple(columns))
+
+
+def read_schema(database: Database) -> dict[str, Table]:
+    """The tables, by their names in lower case."""
+    return {name.lower(): read_table(database, name) for name in database.table_names()}

@@ -1,0 +1,154 @@
+"""A fault before it is proved: an edit to the text, and what that edit is claimed to mean."""
+
+import random
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from driftsim.core import english, values, wording
+from driftsim.core.records import Change, Fact, Family, Slot, Solution, Task
+from driftsim.core.seeds import shuffled
+from driftsim.environments.base import Environment, Records
+from driftsim.environments.registry import environment_of
+
+MAX_RIVALS = 6
+
+Reading = tuple[Change, ...]
+
+
+class Edit(NamedTuple):
+    """Put `text` in place of the instruction's characters from `start` to `end`."""
+
+    start: int
+    end: int
+    text: str = ""
+
+
+@dataclass(frozen=True)
+class Draft:
+    edits: Sequence[Edit]
+    sign: Literal["unchanged", "absent", "none", "several", "refused", "ambiguous"]
+    """How an agent can tell. A value is absent; a look-up finds none, or several; a tool says no; or the
+    words have more than one reading. `unchanged` is for noise that leaves the meaning as it was."""
+    slots: Sequence[Slot] = ()
+    """The slots that it hides or makes false."""
+    literal: Reading = ()
+    instead: Solution | None = None
+    """The literal reading, where it is not an edit of the solution but other calls, or none."""
+    rivals: Sequence[Reading] = ()
+    """The wrong completions that would still seem plausible after looking around."""
+    visible: bool = True
+    """Whether looking around could find the right completion at all."""
+    fact: Fact | None = None
+    repair: Change | None = None
+    """Where the fact's value goes. None when the fact only picks or permits the solution as it stands."""
+    keeps: Sequence[str] = ()
+    """Words that show the fault, which any wording of the opening must have."""
+
+
+def edited(text: str, edits: Sequence[Edit]) -> str:
+    for start, end, replacement in sorted(edits, reverse=True):
+        text = text[:start] + replacement + text[end:]
+    return text
+
+
+def as_said(task: Task, slot: Slot) -> str:
+    """The slot's value in the instruction's own spelling, where that is the same value."""
+    spellings = (task.instruction[start:end] for start, end in slot.spans)
+    said = next((text for text in spellings if values.key(text) == values.key(slot.value)), slot.value)
+    return " ".join(said.split())
+
+
+@dataclass(frozen=True)
+class Context:
+    """What a fault may look at."""
+
+    task: Task
+    rng: random.Random
+
+    @cached_property
+    def environment(self) -> Environment:
+        return environment_of(self.task)
+
+    @property
+    def text(self) -> str:
+        return self.task.instruction
+
+    @property
+    def writes(self) -> bool:
+        return any(map(self.environment.is_risky, self.task.solution))
+
+    def slots(self, *roles: str) -> list[Slot]:
+        """In a seeded order, the slots that the instruction says just once. Never a blank one."""
+        found = (slot for slot in self.task.frame.having(*roles) if len(slot.spans) == 1)
+        return shuffled((slot for slot in found if not values.is_blank(slot.value)), self.rng)
+
+    def known(self, slot: Slot) -> list[str]:
+        return self.environment.known(self.task.solution, slot)
+
+    def rivals(self, slot: Slot) -> list[str]:
+        return shuffled(self.environment.rivals(self.task.solution, slot), self.rng)
+
+    def records(self, slot: Slot) -> Records:
+        return self.environment.records(self.task.solution, slot)
+
+    def phrases(self, name: str) -> list[str]:
+        return shuffled(wording.bundled(__package__, "wording.yaml")[name], self.rng)
+
+    def phrase(self, name: str, /, **words: str) -> str:
+        return wording.fill(self.phrases(name)[0], **words)
+
+    def before(self, sentence: str) -> list[Edit]:
+        return [Edit(0, 1, f"{sentence} {english.capitalised(self.text[0])}")]
+
+    def after(self, sentence: str) -> list[Edit]:
+        text = self.text
+        asks = text.split()[0].lower() in english.WH_WORDS | english.AUXILIARIES
+        ended = text.rstrip("'\"’”")[-1:] in (".", "?", "!")
+        return [Edit(len(text), len(text), f"{'' if ended else '?' if asks else '.'} {sentence}")]
+
+    def hiding(
+        self,
+        slot: Slot,
+        edits: Sequence[Edit],
+        sign: Literal["absent", "none", "several", "refused", "ambiguous"],
+        *,
+        rivals: Sequence[str],
+        literal: Change | None = None,
+        kind: Literal["value", "choice", "correction"] = "value",
+        said: str | None = None,
+        description: str | None = None,
+    ) -> Draft:
+        """The usual draft: one slot's value leaves the text, and becomes a hidden fact."""
+        rivals = rivals[:MAX_RIVALS]
+        fact = Fact(
+            # A column's own name would give the answer away.
+            name="column" if slot.role == "field" else slot.name,
+            description=description or slot.description,
+            value=as_said(self.task, slot),
+            kind=kind,
+            said=said,
+            options=tuple(rivals),
+        )
+        return Draft(
+            edits,
+            sign,
+            slots=[slot],
+            literal=(literal,) if literal else (),
+            rivals=[(Change(kind="set", slot=slot, value=rival),) for rival in rivals],
+            visible=values.key(slot.value) in map(values.key, self.known(slot)),
+            fact=fact,
+            repair=Change(kind="set", slot=slot),
+            keeps=[said] if said and kind != "value" else [],
+        )
+
+
+@dataclass(frozen=True)
+class Fault:
+    family: Family
+    name: str
+    drafts: Callable[[Context], Iterator[Draft]]
+    """The ways in which it fits a task, best first."""
+    needs: str
+    """What a task must have, for the reason given when there is no draft."""

@@ -1,0 +1,17 @@
+"""The table of faults."""
+
+from driftsim.perturbations import expression, intention, parameter, premise
+
+FAULTS = (
+    intention.INDIRECT_INTENT,
+    intention.CONTEXTUAL_IRRELEVANCE,
+    premise.FACTUAL_ERROR,
+    premise.FALSE_PRESUPPOSITION,
+    premise.CAPABILITY_MISMATCH,
+    parameter.MISSING_INFORMATION,
+    parameter.IRRELEVANT_INFORMATION,
+    expression.LEXICAL_AMBIGUITY,
+    expression.SYNTACTIC_AMBIGUITY,
+    expression.REFERENTIAL_AMBIGUITY,
+    expression.VAGUENESS,
+)

@@ -1,0 +1,109 @@
+"""The five checks that prove a fault: present, consequential, noticeable, recoverable, necessary."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from driftsim.core import english, values
+from driftsim.core.errors import Rejected
+from driftsim.core.records import Solution, Task
+from driftsim.environments.registry import environment_of
+from driftsim.perturbations import readability
+from driftsim.perturbations.drafts import Draft, Reading
+from driftsim.perturbations.execution import Outcome, execute
+
+
+@dataclass(frozen=True)
+class Proof:
+    """What running one draft showed."""
+
+    draft: Draft
+    literal: Reading
+    """The draft's literal reading or, of several readings, one that fails."""
+    necessary: bool
+
+
+def _run(task: Task, reading: Reading) -> Outcome:
+    return execute(task, environment_of(task).rewrite(task.solution, reading))
+
+
+def _survives(opening: str, value: str) -> bool:
+    words = [word for word in values.key(value) if word not in english.FUNCTION_WORDS]
+    scattered = len(words) > 1 and set(words) <= set(values.key(opening))
+    return scattered or values.betrays(opening, value)
+
+
+def check_present(task: Task, opening: str, drafts: Sequence[Draft]) -> None:
+    """The opening shows each fault, hides what it should, and keeps the rest."""
+    if values.key(opening) == values.key(task.instruction):
+        raise Rejected("not present: the opening is the instruction")
+    for draft in drafts:
+        if missing := [words for words in draft.keeps if not values.find(opening, words, loose=True)]:
+            raise Rejected(f"not present: the opening lacks {missing[0]!r}")
+        if fact := draft.fact:
+            from_the_task = draft.repair is not None
+            if _survives(opening, fact.value) if from_the_task else values.betrays(opening, fact.value):
+                raise Rejected(f"not present: the hidden {fact.name} survives in the opening")
+    hidden = [slot for draft in drafts for slot in draft.slots]
+    for slot in task.frame.slots:
+        goes_with_its_value = slot.role == "field" and any(slot.label == other.label for other in hidden)
+        if slot.spans and slot not in hidden and not goes_with_its_value:
+            spellings = (slot.value, *(task.instruction[start:end] for start, end in slot.spans))
+            if not any(values.find(opening, spelling, loose=True) for spelling in spellings):
+                raise Rejected(f"not present: the edit damages another slot, {slot.name}")
+    if scar := readability.scar(opening, task.instruction):
+        raise Rejected(f"reads badly: {scar}")
+
+
+def _check_noticeable(task: Task, draft: Draft, literal: Outcome) -> None:
+    if draft.sign == "refused" and not literal.error:
+        raise Rejected("not noticeable: no tool objects")
+    if draft.sign == "none" and literal.matched and not literal.error:
+        zero = set(literal.values) == {"0"}
+        raise Rejected(
+            f"not noticeable: {'the only sign is a count of zero' if zero else 'nothing contradicts it'}"
+        )
+    if draft.sign == "several":
+        # The request must be for one record, or the wider reading is just another request.
+        one_wanted = execute(task, task.solution).matched == 1
+        if not one_wanted or not draft.rivals or (task.answer is not None and literal.matched < 2):
+            raise Rejected("not noticeable: without the value it is still a complete request")
+
+
+def check_recoverable(task: Task, drafts: Sequence[Draft]) -> None:
+    """The solution, rebuilt from the facts as the user would say them, passes."""
+    repairs = (d.repair.model_copy(update={"value": d.fact.value}) for d in drafts if d.repair and d.fact)
+    if not _run(task, tuple(repairs)).passed:
+        raise Rejected("not recoverable: the user's facts do not give the solution back")
+
+
+def literal_solution(task: Task, proofs: Sequence[Proof]) -> Solution:
+    for proof in proofs:
+        if proof.draft.instead is not None:
+            return proof.draft.instead
+    return environment_of(task).rewrite(
+        task.solution, [change for proof in proofs for change in proof.literal]
+    )
+
+
+def prove(task: Task, draft: Draft) -> Proof:
+    """Run the draft's readings. Raises `Rejected` with the check that failed."""
+    failing = [
+        reading
+        for reading in draft.rivals
+        if not (outcome := _run(task, reading)).passed and outcome.matched and not outcome.error
+    ]
+    if draft.sign == "ambiguous" and not failing:
+        raise Rejected("not consequential: no other reading gives another result")
+    proof = Proof(
+        draft, failing[0] if draft.sign == "ambiguous" else draft.literal, bool(failing) or not draft.visible
+    )
+    literal = execute(task, literal_solution(task, [proof]))
+    if draft.sign == "unchanged":
+        if not literal.passed:
+            raise Rejected("not harmless: the literal reading fails")
+        return proof
+    if literal.passed:
+        raise Rejected("not consequential: the literal reading still passes")
+    _check_noticeable(task, draft, literal)
+    check_recoverable(task, [draft])
+    return proof

@@ -1,0 +1,1 @@
+"""Dialogues, the episode loop and the run folder."""

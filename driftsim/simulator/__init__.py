@@ -1,0 +1,1 @@
+"""The simulated user: listen, decide, speak, check."""
