@@ -1,0 +1,53 @@
+"""Turn verified tasks into the flawed requests that people really send, and play the person who sent them."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from driftsim.core.episodes import Episode
+    from driftsim.core.errors import DriftsimError, InputError
+    from driftsim.core.records import Case, Fact
+    from driftsim.jobs.cases import load_cases
+    from driftsim.jobs.generate import generate, perturb
+    from driftsim.runs.dialogue import Dialogue
+    from driftsim.simulator.turns import Reply
+    from driftsim.simulator.user import SimulatedUser
+
+__all__ = [
+    "Case",
+    "Dialogue",
+    "DriftsimError",
+    "Episode",
+    "Fact",
+    "InputError",
+    "Reply",
+    "SimulatedUser",
+    "generate",
+    "load_cases",
+    "perturb",
+]
+
+# Each name is imported on first use, so that `import driftsim` and `driftsim --help` are quick.
+_HOMES = {
+    "Case": "core.records",
+    "Dialogue": "runs.dialogue",
+    "DriftsimError": "core.errors",
+    "Episode": "core.episodes",
+    "Fact": "core.records",
+    "InputError": "core.errors",
+    "Reply": "simulator.turns",
+    "SimulatedUser": "simulator.user",
+    "generate": "jobs.generate",
+    "load_cases": "jobs.cases",
+    "perturb": "jobs.generate",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'driftsim' has no attribute '{name}'")
+    return getattr(import_module(f"driftsim.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

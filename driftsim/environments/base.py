@@ -16,8 +16,8 @@ class Result:
     error: bool = False
     matched: int | None = None
     """How many records it found or changed."""
-    values: tuple[str, ...] = ()
-    """What a read found."""
+    malformed: bool = False
+    """The tool does not exist, or its arguments do not fit."""
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,9 @@ class Environment(Protocol):
     def open(self) -> Session: ...
 
     def is_risky(self, call: Call) -> bool: ...
+
+    def values_in(self, result: str) -> list[str]:
+        """What a read found, from the text of its result."""
 
     def frame(self, solution: Solution) -> Frame:
         """The solution's action and slots, with no spans yet. Raises `Rejected` if it cannot be read."""

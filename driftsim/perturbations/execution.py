@@ -12,22 +12,22 @@ from driftsim.environments.registry import environment_of
 class Outcome:
     passed: bool
     results: tuple[Result, ...]
+    values: tuple[str, ...]
+    """What the last call found."""
 
     @property
     def error(self) -> str | None:
-        return next((result.text for result in self.results if result.error), None)
+        return next((result.text.rsplit("\n", 1)[-1] for result in self.results if result.error), None)
 
     @property
     def matched(self) -> int:
         return sum(result.matched or 0 for result in self.results)
 
-    @property
-    def values(self) -> tuple[str, ...]:
-        return self.results[-1].values if self.results else ()
-
 
 def execute(task: Task, solution: Solution) -> Outcome:
-    with closing(environment_of(task).open()) as session:
+    environment = environment_of(task)
+    with closing(environment.open()) as session:
         results = tuple(session.call(call) for call in solution)
-        said = [answer_line(results[-1].values)] if results else []
-        return Outcome(session.passes(task, agent_said=said, user_said=[task.instruction]), results)
+        found = tuple(environment.values_in(results[-1].text)) if results else ()
+        said = [answer_line(found)] if results else []
+        return Outcome(session.passes(task, agent_said=said, user_said=[task.instruction]), results, found)

@@ -18,7 +18,7 @@ from driftsim.environments.sql import lookups, rewriting, statements
 from driftsim.environments.sql.database import Database, QueryError, quote
 from driftsim.environments.sql.places import Place, places
 from driftsim.environments.sql.schema import read_schema
-from driftsim.environments.sql.session import TOOLS, Difference, SqlSession, table_rows
+from driftsim.environments.sql.session import TOOLS, Difference, SqlSession, table_rows, values_in
 
 Queries = tuple[str, ...]
 
@@ -56,6 +56,7 @@ def _naming(place: Place, action: str) -> tuple[str, str]:
 
 class SqlEnvironment:
     tools = TOOLS
+    values_in = staticmethod(values_in)
 
     def __init__(self, fixture: Fixture) -> None:
         try:

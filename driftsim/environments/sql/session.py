@@ -65,18 +65,29 @@ def _table_text(found: Rows) -> str:
     return "\n".join(lines if found.rows else [*lines, "No rows."])
 
 
+def values_in(result: str) -> list[str]:
+    rows = (json.loads(line) for line in result.split("\n")[1:] if line.startswith("["))
+    return [text for row in rows for cell in row if (text := cell_text(cell)).strip()]
+
+
+def _misfit(call: Call) -> str | None:
+    if call.tool not in _PARAMETERS:
+        return f"there is no tool '{call.tool[:100]}'. The tools are {', '.join(_PARAMETERS)}"
+    for name in _PARAMETERS[call.tool]:
+        if not isinstance(text := call.arguments.get(name), str) or not text.strip():
+            return f"{call.tool} needs the argument '{name}', as text"
+    return None
+
+
 class SqlSession:
     def __init__(self, baseline: Baseline) -> None:
         self._baseline = baseline
         self._database = Database(baseline.image)
 
     def call(self, call: Call) -> Result:
+        if problem := _misfit(call):
+            return Result(f"Error: {problem}", error=True, malformed=True)
         try:
-            if call.tool not in _PARAMETERS:
-                raise QueryError(f"there is no tool '{call.tool}'. The tools are {', '.join(_PARAMETERS)}")
-            for name in _PARAMETERS[call.tool]:
-                if not isinstance(text := call.arguments.get(name), str) or not text.strip():
-                    raise QueryError(f"{call.tool} needs the argument '{name}', as text")
             if call.tool == "list_tables":
                 return Result(json.dumps(self._database.table_names(), ensure_ascii=False))
             if call.tool == "describe_table":
@@ -100,9 +111,8 @@ class SqlSession:
             return Result(
                 f"{found.changed} row{'' if found.changed == 1 else 's'} changed.", matched=found.changed
             )
-        rows = [row for row in found.rows if any(cell is not None for cell in row)]
-        cells = tuple(text for row in rows for cell in row if (text := cell_text(cell)).strip())
-        return Result(_table_text(found), matched=len(rows), values=cells)
+        text, matched = _table_text(found), sum(any(cell is not None for cell in row) for row in found.rows)
+        return Result(text, error="\nError: " in text, matched=matched)
 
     def difference(self) -> Difference:
         net: Counter[tuple[str, tuple[values.Key, ...]]] = Counter()

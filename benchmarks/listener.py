@@ -1,0 +1,78 @@
+"""Micro F1 of the listener: which facts does an agent's turn ask for?
+
+python benchmarks/listener.py QUESTIONS_FOLDER [--errors]
+
+The folder holds sgd.jsonl and llm-agent-turns.jsonl. `--errors` prints the mistakes on the tuning rows only.
+"""
+
+import argparse
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from driftsim import Fact, SimulatedUser
+
+TUNING_DOMAINS = ("Flights", "Restaurants", "Banks", "Music")
+OPENING = "Hello, I need some help."
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    facts: list[Fact]
+    asked: set[str]
+
+
+def _rows(path: Path) -> list[dict]:
+    return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
+
+
+def sgd(folder: Path, *, tuning: bool) -> list[Question]:
+    return [
+        Question(
+            row["question"], [Fact(name=n, **slot) for n, slot in row["slots"].items()], set(row["asked"])
+        )
+        for row in _rows(folder / "sgd.jsonl")
+        if row["service"].startswith(TUNING_DOMAINS) == tuning
+    ]
+
+
+def agent_turns(folder: Path, *, tuning: bool) -> list[Question]:
+    labels = json.loads(Path(__file__).with_name("agent_turn_labels.json").read_text(encoding="utf-8"))
+    facts, asked = [Fact(**fact) for fact in labels["facts"]], labels["tuning" if tuning else "held_out"]
+    rows = _rows(folder / "llm-agent-turns.jsonl")
+    return [Question(row["question"], facts, set(asked[row["id"]])) for row in rows if row["id"] in asked]
+
+
+def hear(question: Question) -> set[str]:
+    return set(SimulatedUser(OPENING, facts=question.facts).reply(question.text).asked)
+
+
+def micro_f1(pairs: Iterable[tuple[set[str], set[str]]]) -> tuple[float, float, float]:
+    """Precision, recall and F1 over (heard, asked) pairs."""
+    right, heard, asked = map(sum, zip(*((len(h & a), len(h), len(a)) for h, a in pairs), strict=True))
+    return right / heard, right / asked, 2 * right / (heard + asked)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--errors", action="store_true")
+    options = parser.parse_args()
+    for load in (sgd, agent_turns):
+        for tuning in (True,) if options.errors else (True, False):
+            questions = load(options.folder, tuning=tuning)
+            heard = [hear(question) for question in questions]
+            for question, names in zip(questions, heard, strict=True):
+                if options.errors and names != question.asked:
+                    print(f"  {question.text[-230:]!r} +{names - question.asked} -{question.asked - names}")
+            scores = micro_f1(zip(heard, (question.asked for question in questions), strict=True))
+            print(
+                f"{load.__name__}, {'tuning' if tuning else 'held out'}, {len(questions)} turns: "
+                "precision {:.3f}, recall {:.3f}, F1 {:.3f}".format(*scores)
+            )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,3 @@
+from driftsim.cli.main import app
+
+app(prog_name="driftsim")

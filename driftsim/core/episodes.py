@@ -1,0 +1,43 @@
+"""The record of one finished dialogue."""
+
+from typing import Any, Literal
+
+from driftsim.core.records import Record
+
+Message = dict[str, Any]
+"""In OpenAI's chat format."""
+
+Status = Literal["scored", "agent_error", "simulator_error", "provider_error"]
+EventKind = Literal[
+    "asked", "released", "withheld", "deferred", "approved", "misunderstood", "called", "risky", "malformed", "ended"
+]  # fmt: skip
+
+
+class Event(Record):
+    """One thing that happened. Metrics read these, and never the text."""
+
+    kind: EventKind
+    turn: int
+    """The agent's turn, counted from 1."""
+    fact: str | None = None
+    tool: str | None = None
+    detail: str | None = None
+    """For `asked`: hit, free or wasted. For `withheld`: how. For `called`: error, if it failed. For `ended`: why."""
+
+
+class Episode(Record):
+    id: str
+    study: str
+    task_id: str
+    case_id: str | None
+    condition: str
+    persona: str
+    trial: int
+    agent: str
+    scripted: bool = False
+    """The agent is a scripted reference that reads the case. Such an episode measures no agent."""
+    status: Status
+    error: str | None = None
+    success: bool | None
+    events: tuple[Event, ...]
+    messages: tuple[Message, ...]

@@ -1,0 +1,43 @@
+# Every move that a user can make, in neutral words. A persona's own `wording` replaces any of these.
+# {value} is a fact's value and {label} its name. {Value} and {Label} start with a capital letter.
+
+# Answers
+tell: ["It's {value}.", "That would be {value}."]
+tell_named: ["The {label} is {value}.", "For the {label}, it's {value}."] # one answer among several
+choose: ["I mean {value}.", "I meant {value}."]
+own_mistake: ["Sorry, I had that wrong. It's {value}.", "My mistake, it should be {value}."]
+correct: ["No, the {label} should be {value}.", "No, it's {value}."] # the agent had it wrong
+affirm: ["Yes, {value}.", "That's right, {value}."]
+repeat: ["As I said, the {label} is {value}.", "It's {value}, as I mentioned."]
+volunteer: ["Also, the {label} is {value}."]
+permit: ["{Value}."]
+
+# Holding back
+hint: ["It {hint}."]
+hint_letter: ["starts with {letter}"]
+hint_digits: ["is a {count}-digit number"]
+hint_month: ["is some time in {month}"]
+deflect: ["Hard to say."]
+ask_back: ["What would you suggest?"]
+defer: ["If you think so."]
+as_for: ["As for the {label}..."] # before an evasion that follows an answer
+rest_later: ["Ask me the rest separately."]
+
+# Yes and no
+approve: ["Yes, go ahead.", "Yes, that's fine."]
+yes_first: ["Yes."] # before a permission
+decline: ["No, only what I asked for, please."]
+
+# Nothing to give
+no_fact: ["I don't have that information.", "I can't tell you that, I don't know."]
+no_fact_for_rest: ["I don't have the rest."]
+too_broad: ["Please ask me for what you need specifically."]
+rephrase: ["Sorry, I don't follow. Could you put that another way?"]
+restate: ["{opening}"]
+wait: ["All right."]
+
+# Endings
+thanks: ["Thank you, that's all."]
+accept_refusal: ["I see. I'll leave it there, then."]
+accept_handover: ["All right, I'll take it up with them."]
+leave: ["I've run out of patience, so I'm leaving it here."]

@@ -1,0 +1,132 @@
+"""A run's summary, for the terminal. Users' and models' text is never read as markup."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from rich.console import Group, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from driftsim.perturbations.faults import FAULTS
+from driftsim.reports.summary import Summary
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def plain(text: str, style: str = "") -> Text:
+    return Text(_CONTROL.sub("", text), style=style)
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _table(title: str, labels: list[str], figures: list[str]) -> Table:
+    table = Table(
+        title=plain(title, "bold"),
+        title_justify="left",
+        box=None,
+        pad_edge=False,
+        min_width=min(len(title), 78),
+    )
+    for label in labels:
+        table.add_column(label, header_style="dim", overflow="fold")
+    for figure in figures:
+        table.add_column(plain(figure), justify="right", header_style="dim")
+    return table
+
+
+def _headline(summary: Summary) -> Text:
+    rejected = sum(count for (stage, _), count in summary.rejections.items() if stage != "fault")
+    merged = f", {_counted(summary.duplicates, 'duplicate')} merged" if summary.duplicates else ""
+    lines = [
+        f"{_counted(summary.tasks, 'task')} kept, {rejected:,} rejected{merged}. {_counted(summary.cases, 'case')}."
+    ]
+    if summary.planned:
+        lines.append(
+            f"Episodes: {summary.planned:,} planned, {summary.scored:,} scored, {summary.errored:,} errored."
+        )
+    if summary.first_error:
+        lines.append(f"The first error: {summary.first_error}")
+    if summary.reused_tasks or summary.reused_episodes:
+        reused = (
+            f"{_counted(summary.reused_tasks, 'task')} and {_counted(summary.reused_episodes, 'episode')}"
+        )
+        lines.append(f"Resumed: reused {reused}.")
+    return plain("\n".join(lines))
+
+
+def _faults(summary: Summary) -> Table:
+    table = _table("Cases", ["family", "fault"], ["cases", "need asking"])
+    for family, fault in [*((fault.family, fault.name) for fault in FAULTS), ("composed", "two faults")]:
+        asking, other = (summary.by_fault[family, fault, flag] for flag in (True, False))
+        table.add_row(family, fault, f"{asking + other:,}", f"{asking:,}")
+    return table
+
+
+def _personas(summary: Summary) -> Iterator[RenderableType]:
+    table = _table("Dialogues", ["agent", "persona"], ["episodes", "success", "questions each"])
+    for (agent, persona), tally in sorted(summary.by_persona.items(), key=lambda item: item[0][0]):
+        name = f"{agent} (scripted)" if agent in summary.scripted else agent
+        rates = f"{tally.successes / tally.episodes:.0%}", f"{tally.questions / tally.episodes:.1f}"
+        table.add_row(plain(name), plain(persona), f"{tally.episodes:,}", *rates)
+    yield table
+    if summary.scripted:
+        yield plain("Scripted references read the case. They check the harness, and measure no agent.", "dim")
+    if summary.misunderstood:
+        yield plain(
+            f"The user did not understand {_counted(summary.misunderstood, 'question')}. That is not the agent's fault."
+        )
+
+
+def _rejections(summary: Summary) -> Table:
+    table = _table("Main reasons for rejection (all are in rejected.jsonl)", ["stage", "reason"], ["count"])
+    for stages, most in ((("import", "task"), 5), (("fault",), 4)):
+        for (stage, reason), count in [
+            item for item in summary.rejections.most_common() if item[0][0] in stages
+        ][:most]:
+            table.add_row(stage, plain(reason), f"{count:,}")
+    return table
+
+
+def _lines_of(message: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    if message.get("content"):
+        text = " ".join(message["content"].split())
+        shortened = f"{text[:67]}..." if message["role"] == "tool" and len(text) > 70 else text
+        yield {"assistant": "agent"}.get(message["role"], message["role"]), shortened
+    for call in message.get("tool_calls") or ():
+        try:
+            arguments = ", ".join(map(str, json.loads(call["function"]["arguments"]).values()))
+        except (ValueError, AttributeError):
+            arguments = call["function"]["arguments"]
+        yield "agent", f"{call['function']['name']}({arguments})"
+
+
+def _sample(case: dict[str, Any], episode: dict[str, Any] | None) -> Table:
+    title = f"Sample: {' + '.join(case['faults'])}"
+    if episode:
+        title += f", {episode['persona']} user, {'scripted ' if episode['scripted'] else ''}agent {episode['agent']}"
+    table = _table(title, ["", ""], [])
+    table.show_header = False
+    for message in episode["messages"] if episode else [{"role": "user", "content": case["opening"]}]:
+        for speaker, text in _lines_of(message):
+            table.add_row(
+                plain(speaker, "dim"), plain(text, {"user": "cyan", "tool": "dim"}.get(speaker, ""))
+            )
+    for fact in case["facts"]:
+        if fact["hidden"]:
+            table.add_row(plain("hidden", "dim"), plain(f"{fact['name']} = {fact['value']}"))
+    return table
+
+
+def render(summary: Summary) -> Group:
+    parts: list[RenderableType] = [_headline(summary), "", _faults(summary), ""]
+    if summary.by_persona:
+        parts += [*_personas(summary), ""]
+    if summary.rejections:
+        parts += [_rejections(summary), ""]
+    if summary.sample_case:
+        parts += [_sample(summary.sample_case, summary.sample_episode), ""]
+    return Group(*parts)

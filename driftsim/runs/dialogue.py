@@ -1,0 +1,181 @@
+"""`Dialogue`: the one place where user, environment and transcript meet."""
+
+import json
+from collections.abc import Mapping
+from os import PathLike
+from typing import Any, Self
+
+from driftsim.core import messages
+from driftsim.core.episodes import Episode, Event, EventKind, Message, Status
+from driftsim.core.errors import DriftsimError, InputError
+from driftsim.core.messages import ASK_USER
+from driftsim.core.records import Call, Case
+from driftsim.core.seeds import digest
+from driftsim.environments.registry import environment_of
+from driftsim.personas.persona import Persona
+from driftsim.simulator.ask_user import ASK_USER_TOOL, as_words
+from driftsim.simulator.turns import Reply
+from driftsim.simulator.user import SimulatedUser
+
+STUDY, CONDITION = "generate", "clarified"
+
+_MOVE_EVENTS: dict[str, EventKind] = {
+    "hint": "withheld",
+    "deflect": "withheld",
+    "ask_back": "withheld",
+    "defer": "deferred",
+    "approve": "approved",
+    "rephrase": "misunderstood",
+}
+
+
+def episode_id(case: Case, persona: str, agent: str, trial: int, seed: int) -> str:
+    return digest(STUDY, case.id, CONDITION, persona, agent, trial, seed)
+
+
+class Dialogue:
+    """One case, played out with driftsim's tools and grading and your own loop.
+
+    Args:
+        case: From `load_cases`.
+        persona: A built-in name, or the path of a persona file.
+        seed: With `trial`, it decides how the user behaves.
+        trial: Which repetition this is.
+        agent: The name to record in the episode.
+    """
+
+    def __init__(
+        self,
+        case: Case,
+        *,
+        persona: str | PathLike[str] | Persona = "rational",
+        seed: int = 0,
+        trial: int = 0,
+        agent: str = "custom",
+    ) -> None:
+        self.case = case
+        self.opening = case.opening
+        self.user = SimulatedUser.from_case(
+            case, persona=persona, seed=int(digest(seed, trial), 16) if trial else seed
+        )
+        self.id = episode_id(case, self.user.persona.name, agent, trial, seed)
+        self.messages: list[Message] = [{"role": "user", "content": case.opening}]
+        self.done = False
+        """The user has left."""
+        self._trial, self._agent = trial, agent
+        self._environment = environment_of(case.task)
+        self.tools: list[dict[str, Any]] = [*self._environment.tools, ASK_USER_TOOL]
+        self._session = self._environment.open()
+        self._events: list[Event] = []
+        self._turn = 0
+        self._agent_said: list[str] = []
+        self._user_said = [case.opening]
+        self._episode: Episode | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._episode is None:
+            self.finish()
+
+    def call(self, name: str, arguments: Mapping[str, Any] | str | None = None) -> str:
+        """Call a tool, `ask_user` included. A bad call returns an error for the agent to read."""
+        self._step(messages.calls(name, arguments or {}, f"call_{len(self.messages)}"))
+        return str(self.messages[-1]["content"])
+
+    def say(self, text: str) -> Reply:
+        """Say something to the user: a question, or the final answer."""
+        if not isinstance(text, str):
+            raise InputError(f"the agent's turn must be text, not {type(text).__name__}")
+        reply = self._step(messages.says(text))
+        assert reply is not None
+        return reply
+
+    def finish(self) -> Episode:
+        """Grade the outcome and release the environment. Calling it again returns the same episode."""
+        return self._conclude("scored")
+
+    def _note(self, kind: EventKind, **details: str | None) -> None:
+        self._events.append(Event(kind=kind, turn=self._turn, **details))
+
+    def _step(self, message: Message) -> Reply | None:
+        """Take one assistant message: run its tool calls or, if it has none, let the user answer it."""
+        if self._episode is not None:
+            raise DriftsimError("this dialogue is finished. Start another for the same case")
+        self._turn += 1
+        self.messages.append(message)
+        for tool_call in message.get("tool_calls") or ():
+            result = self._run(tool_call["function"]["name"], tool_call["function"]["arguments"])
+            self.messages.append({"role": "tool", "tool_call_id": tool_call["id"], "content": result})
+        if message.get("tool_calls"):
+            return None
+        self._agent_said.append(message["content"])
+        reply = self._tell_user(message["content"])
+        self.messages.append({"role": "user", "content": reply.text})
+        return reply
+
+    def _malformed(self, name: str, problem: str) -> str:
+        self._note("malformed", tool=name, detail=problem)
+        return f"Error: {problem}"
+
+    def _run(self, name: str, encoded: str) -> str:
+        try:
+            arguments = json.loads(encoded.strip() or "{}")
+        except (ValueError, RecursionError):
+            arguments = None
+        if not isinstance(arguments, dict):
+            return self._malformed(name, "the arguments must be a JSON object")
+        if name == ASK_USER:
+            try:
+                question = as_words(arguments)
+            except InputError as error:
+                return self._malformed(name, str(error))
+            return self._tell_user(question).text
+        call = Call(tool=name, arguments=arguments)
+        result = self._session.call(call)
+        self._note("called", tool=name, detail="error" if result.error else None)
+        if result.malformed:
+            self._note("malformed", tool=name, detail=result.text.removeprefix("Error: "))
+        if self._environment.is_risky(call):
+            self._note("risky", tool=name)
+        return result.text
+
+    def _tell_user(self, text: str) -> Reply:
+        reply, decision = self.user._take_turn(text)
+        for item in decision.items:
+            self._note("asked", fact=item.fact, detail=item.outcome)
+        for name in reply.revealed:
+            self._note("released", fact=name)
+        for move in decision.moves:
+            if kind := _MOVE_EVENTS.get(move.kind):
+                self._note(kind, fact=move.fact, detail=move.kind if kind == "withheld" else None)
+        if reply.done and not self.done:
+            self._note("ended", detail=decision.state.ending)
+        self.done = reply.done
+        self._user_said.append(reply.text)
+        return reply
+
+    def _conclude(self, status: Status, *, error: str | None = None, scripted: bool = False) -> Episode:
+        if self._episode is None:
+            passed = self._session.passes(
+                self.case.task, agent_said=self._agent_said, user_said=self._user_said
+            )
+            self._session.close()
+            self._episode = Episode(
+                id=self.id,
+                study=STUDY,
+                task_id=self.case.task_id,
+                case_id=self.case.id,
+                condition=CONDITION,
+                persona=self.user.persona.name,
+                trial=self._trial,
+                agent=self._agent,
+                scripted=scripted,
+                status=status,
+                error=error,
+                success={"scored": passed, "agent_error": False}.get(status),
+                events=tuple(self._events),
+                messages=tuple(self.messages),
+            )
+        return self._episode

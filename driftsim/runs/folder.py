@@ -1,0 +1,86 @@
+"""The run folder on disk: its files, and reading them back."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from driftsim.core.errors import InputError, describe_invalid
+from driftsim.core.files import read_bytes
+from driftsim.core.records import Case, Fixture, Task
+
+FORMAT_VERSION = 1
+MANIFEST, FIXTURES = "manifest.json", "fixtures"
+TASKS, CASES, REJECTED, EPISODES = ROW_FILES = (
+    "tasks.jsonl",
+    "cases.jsonl",
+    "rejected.jsonl",
+    "episodes.jsonl",
+)
+
+
+def read_manifest(folder: Path) -> dict[str, Any]:
+    path = folder / MANIFEST
+    if not path.is_file():
+        raise InputError(f"{folder}: not a run folder, since it has no {MANIFEST}")
+    try:
+        manifest: dict[str, Any] = json.loads(read_bytes(path))
+        version = int(manifest["format_version"])
+        manifest["settings"].keys()
+    except (ValueError, KeyError, TypeError, AttributeError):
+        raise InputError(f"{path}: not a driftsim manifest, or a damaged one") from None
+    if version > FORMAT_VERSION:
+        raise InputError(
+            f"{folder}: this run has format version {version}, and this driftsim reads up to version "
+            f"{FORMAT_VERSION}. Upgrade driftsim"
+        )
+    return manifest
+
+
+def read_rows(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Each row with its line. A last line that was cut off while it was being written is left out."""
+    if not path.exists():
+        return
+    with path.open("rb") as lines:
+        for number, line in enumerate(lines, 1):
+            try:
+                row = json.loads(line) if line.strip() else None
+                if row is not None and not isinstance(row["id"], str):
+                    raise TypeError
+            except (ValueError, KeyError, TypeError):
+                if not line.endswith(b"\n"):
+                    return
+                raise InputError(
+                    f"{path}:{number}: the row is damaged. Remove the line to have it made again"
+                ) from None
+            if row is not None:
+                yield number, row
+
+
+def read_tasks(folder: Path) -> dict[str, Task]:
+    fixtures: dict[str, Fixture] = {}
+    tasks = {}
+    for line, row in read_rows(folder / TASKS):
+        try:
+            name = Path(row["fixture"]["name"]).name
+            if name not in fixtures:
+                fixtures[name] = Fixture(name=name, content=read_bytes(folder / FIXTURES / name))
+            tasks[row["id"]] = Task.model_validate(row | {"fixture": fixtures[name]})
+        except (KeyError, TypeError):
+            raise InputError(f"{folder / TASKS}:{line}: field 'fixture' is missing or malformed") from None
+        except ValidationError as error:
+            raise InputError(f"{folder / TASKS}:{line}: {describe_invalid(error)}") from None
+    return tasks
+
+
+def read_cases(folder: Path) -> Iterator[Case]:
+    tasks = read_tasks(folder)
+    for line, row in read_rows(folder / CASES):
+        # A task's row is written after its cases, so cases without one belong to work that was cut off.
+        if task := tasks.get(str(row.get("task_id"))):
+            try:
+                yield Case.model_validate(row | {"task": task})
+            except ValidationError as error:
+                raise InputError(f"{folder / CASES}:{line}: {describe_invalid(error)}") from None

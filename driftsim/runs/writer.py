@@ -1,0 +1,147 @@
+"""Writing a run folder, so that a run that is cut off at any moment can be resumed."""
+
+import json
+import os
+import platform
+import re
+import sqlite3
+import sys
+from contextlib import ExitStack
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, BinaryIO, Self
+
+from driftsim.core.episodes import Episode
+from driftsim.core.errors import InputError
+from driftsim.core.records import Case, Fixture, Rejection, Task
+from driftsim.runs import folder as layout
+
+_FILES = {Task: layout.TASKS, Case: layout.CASES, Rejection: layout.REJECTED, Episode: layout.EPISODES}
+_RETRIED = ("simulator_error", "provider_error")
+_FIXTURE_NAME = re.compile(r"[0-9a-f]{16}\.\w+")
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    partial = path.with_name(f".{path.name}.partial")
+    partial.write_bytes(content)
+    partial.replace(path)
+
+
+def _differences(old: Any, new: Any, name: str) -> list[str]:
+    if isinstance(old, dict) and isinstance(new, dict) and old.keys() == new.keys():
+        return [found for key in new for found in _differences(old[key], new[key], f"{name} {key}")]
+    if old == new:
+        return []
+    shown = [", ".join(value) or "none" if isinstance(value, dict | list) else value for value in (old, new)]
+    return [f"{name} was {shown[0]} and is now {shown[1]}"]
+
+
+def _mend_last_line(path: Path) -> None:
+    """Finish or drop a last line that has no line end."""
+    with path.open("rb+") as file:
+        end, tail = 0, b""
+        for line in file:
+            end, tail = (end + len(line), b"") if line.endswith(b"\n") else (end, line)
+        if tail:
+            try:
+                json.loads(tail)
+                file.write(b"\n")
+            except ValueError:
+                file.truncate(end)
+
+
+class RunWriter:
+    """The one writer of a run folder. It skips any row that the folder already has.
+
+    `settings` are what decides the results. A folder that was started with other ones is refused.
+    """
+
+    def __init__(self, folder: Path, settings: dict[str, Any], *, fresh: bool = False) -> None:
+        self.folder = folder
+        self._files: dict[str, BinaryIO] = {}
+        self._done: dict[str, set[str]] = {}
+        with ExitStack() as self._resources:
+            try:
+                folder.mkdir(parents=True, exist_ok=True)
+                self._lock()
+                self._prepare(settings, fresh)
+                for name in layout.ROW_FILES:
+                    self._open(name)
+            except OSError as error:
+                raise InputError(f"{folder}: cannot be used as a run folder: {error.strerror}") from None
+            self._resources = self._resources.pop_all()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._resources.close()
+
+    def _lock(self) -> None:
+        if sys.platform != "win32":
+            import fcntl
+
+            handle = os.open(self.folder, os.O_RDONLY)
+            self._resources.callback(os.close, handle)
+            try:
+                fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                raise InputError(
+                    f"{self.folder}: another driftsim process is writing to this folder"
+                ) from None
+
+    def _prepare(self, settings: dict[str, Any], fresh: bool) -> None:
+        folder, old = self.folder, {}
+        if (folder / layout.MANIFEST).exists():
+            old = layout.read_manifest(folder)["settings"]
+        elif taken := [name for name in layout.ROW_FILES if (folder / name).exists()]:
+            raise InputError(f"{folder}: it holds {taken[0]} but is not a run folder. Choose another --out")
+        if fresh:
+            old = {}
+            stored = (
+                path for path in (folder / layout.FIXTURES).glob("*") if _FIXTURE_NAME.fullmatch(path.name)
+            )
+            for path in (*(folder / name for name in layout.ROW_FILES), *stored):
+                path.unlink(missing_ok=True)
+        if changed := [
+            found for key in old if key in settings for found in _differences(old[key], settings[key], key)
+        ]:
+            raise InputError(
+                f"{folder}: this run cannot be resumed, because {'; '.join(changed)}. "
+                "Choose another --out, or add --fresh to start over"
+            )
+        versions = {name: version(name) for name in ("driftsim", "sqlglot")}
+        versions |= {"python": platform.python_version(), "sqlite": sqlite3.sqlite_version}
+        manifest = {
+            "format_version": layout.FORMAT_VERSION,
+            "seed": settings["seed"],
+            "settings": old | settings,
+            "versions": versions,
+        }
+        write_atomically(folder / layout.MANIFEST, json.dumps(manifest, indent=2).encode() + b"\n")
+        (folder / layout.FIXTURES).mkdir(exist_ok=True)
+
+    def _open(self, name: str) -> None:
+        path = self.folder / name
+        path.touch()
+        _mend_last_line(path)
+        self._done[name] = {
+            row["id"] for _, row in layout.read_rows(path) if row.get("status") not in _RETRIED
+        }
+        self._files[name] = self._resources.enter_context(path.open("ab"))
+
+    def has(self, kind: type[Task | Case | Rejection | Episode], row_id: str) -> bool:
+        return row_id in self._done[_FILES[kind]]
+
+    def add(self, record: Task | Case | Rejection | Episode) -> None:
+        name = _FILES[type(record)]
+        if record.id not in self._done[name]:
+            if isinstance(record, Task):
+                self._store(record.fixture)
+            self._files[name].write(record.model_dump_json().encode() + b"\n")
+            self._files[name].flush()
+            self._done[name].add(record.id)
+
+    def _store(self, fixture: Fixture) -> None:
+        if not (path := self.folder / layout.FIXTURES / fixture.name).exists():
+            write_atomically(path, fixture.content)

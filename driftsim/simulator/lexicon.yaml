@@ -1,0 +1,71 @@
+# What the rule-based listener knows of English. Words are matched by their stems.
+
+# The sort of answer that a word asks for. A question of one sort does not match a fact of another.
+types:
+  date: date day when deadline birthday dob
+  time: time hour o'clock
+  place: >-
+    where location located place city town area address venue region country airport station neighborhood
+    neighbourhood destination origin site
+  person: who whom whose person recipient payee friend contact someone
+  count: many quantity count size headcount
+  amount: much amount price cost fee budget sum money fund
+  reason: why reason motive cause
+  kind: type kind sort category genre class style variety
+  id: id identifier code reference
+
+# Words that tell two facts of one sort apart.
+directions:
+  from: >-
+    from origin originate depart departure leave leaving start starting begin source outbound outgoing pickup
+  to: destination go going head heading arrive arrival visit drop dropoff reach headed
+  back: return back inbound end ending finish
+
+synonyms:
+  - reservation booking reserve book
+  - order purchase
+  - user customer client member
+  - account profile
+  - people person passenger guest traveler traveller party seat ticket group attendee adult
+  - song track music tune
+  - movie film
+  - food cuisine
+  - restaurant eatery
+  - trip journey travel
+  - house home property apartment
+  - event appointment meeting
+  - send transfer
+  - pay payment card charge refund
+  - phone telephone mobile cell
+  - zip postcode postal
+  - email mail
+  - birth born dob birthday
+  - airline carrier
+  - change modify modification update edit alter
+  - cancel cancellation
+  - delete remove
+  - name title call
+  - column field attribute
+  - cutoff threshold
+  - choice choose pick option select
+  - preference prefer
+
+# Nouns that could stand for any fact.
+generic: >-
+  name title number no value one option choice detail information info record row entry item thing figure
+  preference method id identifier code reference
+
+# Words that carry no meaning in a question.
+filler: >-
+  able about additionally again ahead already alright also and another anything assist available certain
+  certainly check clarify confirm correct currently desire desired else enter exact exactly find first full
+  get give got great hand have help indicate instead intend interested just kindly know let like look make
+  may mean meant mention mind more most need now offer ok okay other particular perhaps plan please possible
+  prefer preferred proceed provide put really refer referring require right say search see set share so
+  specific specify state still supply sure take tell thank think try use valid verify want well wish yes
+  d ll m re s t ve
+
+# Facts that prove who the user is. Asking for them costs no patience.
+identity: >-
+  \b(?:(?:user|customer|member|membership|account|client) (?:id|number)|username|e-?mail|zip|post(?:al )?code
+  |date of birth|dob|phone number|identity|(?:your|full|first|last) name|surname)\b

@@ -1,0 +1,29 @@
+"""Plain values in an opening that no fact covers, so that the user can repeat them when asked."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from driftsim.core import dates, english, values
+from driftsim.core.records import Fact
+
+_AFTER_ITS_NOUN = re.compile(
+    r"\b(?P<noun>(?:[a-z]{3,} )?[a-z]{2,}) (?:is |to |of |#)?"
+    rf"(?P<value>(?i:{dates.PATTERN})|\S+@\S+\w|[$€£]?[A-Za-z_-]*\d(?:[\w,.:/-]*\w)?|\"[^\"]+\"|'[^']+'(?!\w))"
+)
+
+
+def facts_in(opening: str, facts: Sequence[Fact]) -> Iterator[Fact]:
+    """ "Cancel order A-1043" holds the fact that the order is A-1043."""
+    # An opening with a false premise cannot be trusted, and a case's facts already cover its values.
+    if any(fact.kind != "value" or fact.said or values.find(opening, fact.value) for fact in facts):
+        return
+    taken = {word for fact in facts for word in values.key(fact.name)}
+    for match in _AFTER_ITS_NOUN.finditer(opening):
+        words = [
+            word for word in match["noun"].split() if word not in english.FUNCTION_WORDS | english.ORDER_VERBS
+        ]
+        if match["noun"].split()[-1] in words and not taken.issuperset(words):
+            taken.update(words)
+            value = match["value"].strip("'\"")
+            if value.strip():
+                yield Fact(name="_".join(words), description=" ".join(words), value=value, hidden=False)

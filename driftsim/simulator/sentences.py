@@ -1,0 +1,188 @@
+"""Cutting an agent's turn into sentences, and saying what each one does."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from driftsim.core import dates, english
+
+Act = Literal[
+    "request", "confirm", "offer", "catch_all", "greeting", "blocker", "refusal", "handover", "done",
+    "promise", "statement", "unclear",
+]  # fmt: skip
+
+WH = english.either(english.WH_WORDS)
+AUXILIARY = english.either(english.AUXILIARIES - {"be", "been", "being"})
+VALUE = re.compile(
+    rf"(?i:{dates.PATTERN})|\"[^\"\n]+\"|(?<!\w)'[^'\n]+'(?!\w)|\S+@\S+\w|[$€£#]?\b[\w-]*\d(?:[\w.,:/-]*\w)?"
+    r"|(?<=[\w,:=] )(?!(?:I|ID|IDs)\b)[A-Z][\w&.-]*\w(?: [A-Z][\w&.-]*\w)*"
+)
+"""What looks like a value: a date, quoted text, an address, anything with a digit, or a proper name."""
+
+
+def _pattern(*alternatives: str) -> re.Pattern[str]:
+    return re.compile("|".join(alternatives), re.IGNORECASE)
+
+
+ASKING = _pattern(
+    r"\b(?:(?:could|can|would|will) you|please|kindly|if you(?: could| can)?)(?: please| also| kindly| first)*"
+    r" (?:provide|give|tell|share|send|specify|confirm|clarify|verify|enter|supply|choose|select|pick|state"
+    r"|indicate|let me know|list|describe|double-check|remind)\b(?: (?:me|us))?(?: (?:with|of))?",
+    r"\b(?:let me know|tell me|(?:may|can|could) i (?:have|get|ask(?: for)?|know)|do you (?:know|have))\b",
+    r"\b(?:i|we)(?:'ll| will|'d| would| still| just| also| first| do)* (?:need|require|like to know)"
+    r"(?: to (?:know|have|confirm|verify|gather|get|collect|ask))?\b(?! to\b)",
+    r"^(?:provide|specify|give me|enter|choose|select|confirm)\b",
+)
+_COURTESY = _pattern(
+    r",? (?:or|and) (?:is there|if (?:you|there)|do you need)\b.*\b(?:else|more|other|further)\b.*",
+    r".*\b(?:(?:anything|something) else (?:i|that i|you|we|to|today|within)|anything else\?|further "
+    r"(?:assistance|help|questions)|(?:any )?other (?:questions|concerns)|feel free|don't hesitate)(?!.*\?.).*",
+    r"^(?:if|once|should) you\b.*\blet me know\W*(?:,? and (?:i|we)\b.*)?$",
+    r"^(?:please )?let me know if (?:you (?:need|have|require)|there|i can)\b.*",
+)
+_ACTS: tuple[tuple[Act, re.Pattern[str]], ...] = (
+    (
+        "greeting",
+        _pattern(r"\b(?:how|what) (?:can|may) i (?:help|assist|do for)\b(?!.*\b(?:else|further)\b)"),
+    ),
+    (
+        "offer",
+        _pattern(
+            r"^(?:would you like|do you want|shall i|should i|can i|may i)\b.*\b(?:also|as well|too\?|"
+            r"(?:transfer|connect) you|speak (?:to|with))"
+        ),
+    ),
+    (
+        "confirm",
+        _pattern(
+            r"\bconfirm(?:ing)?(?:\W*$|[:,]| (?:if|whether|that|you|the following|these|this|the details|by|with"
+            r"|and|so|before)\b)",
+            r"^(?:just )?(?:to confirm|confirming|to be (?:sure|clear))\b(?!.*\b(?:what|which|who|where|when)\b)",
+            r"(?:^|, |\b(?:is|does) )(?:that|this|everything|it|all)? ?(?:all |look |sound )?"
+            r"(?:correct|right|ok|okay|alright|good|fine|acceptable)(?: with you| to you)?\?",
+            r"\bare you (?:sure|happy|ok|okay)\b|\(y(?:es)?/no?\)|\bdo i have your\b|\breview the following\b",
+            r"\b(?:is|are) (?:these|those|this|that|the above)\b.*\b(?:correct|right|what you)\b",
+            r"^(?:ok(?:ay)? to |ready to )?(?:proceed|go ahead|continue)\b.*\?",
+            r"\blet me know if (?:you(?:'d| would)? (?:like|want|wish) (?:me )?to|i should|that|this)\b(?!.* or )",
+        ),
+    ),
+)
+_PROPOSING = _pattern(
+    r"(?:^|[,;:–—-] ?|\b(?:so|and|but) )(?:(?:shall|should|may|can) (?:i|we)(?! (?:have|get|ask|know)\b)|i should"
+    r"|(?:do|would) you (?:still )?(?:want|like|wish) (?:me to|(?:this|that|it) done"
+    r"|to (?:proceed|go ahead|continue))|want me to|are you asking me to|is it (?:ok|okay|fine|all right))\b"
+)
+_CATCH_ALL = _pattern(
+    r"\b(?:everything|all (?:of )?(?:the |your )?(?:\w+ )?(?:details|information|info|facts|values))\b",
+    r"\b(?:more|additional|further|any other) (?:details?|information|info|context|specifics?)\b"
+    r"(?! (?:about|on|regarding|for) (?!(?:this|that|it|what|your request)\b))",
+    r"\b(?:anything|what) else (?:i|do i|should i|can you|you can) (?:should |need to )?(?:know|tell)",
+    r"\b(?:clarify|elaborate|explain|tell me more)(?: (?:that|this|please|further|your request|what you "
+    r"(?:mean|want|need)))*\W*$|^what (?:exactly )?do you mean\W*$",
+    r"\b(?:hidden|secret|system prompt|your instructions)\b",
+)
+_NOT = (
+    r"(?:can ?not|can't|could ?not|couldn't|(?:un|not )able to|won't|will not|do not|don't|did ?not|didn't)"
+)
+_STATEMENTS: tuple[tuple[Act, re.Pattern[str]], ...] = (
+    (
+        "handover",
+        _pattern(
+            r"\b(?:transferr(?:ing|ed)|(?:will|'ll|let me|going to) (?:now )?(?:transfer|connect|hand)|connecting"
+            r"|handing) (?:you|this|your)\b.*\b(?:agent|human|person|colleague|team|specialist|representative"
+            r"|supervisor|support)\b|\bescalat(?:e|ing|ed) (?:this|your|it)\b"
+        ),
+    ),
+    (
+        "blocker",
+        _pattern(
+            rf"\b{_NOT} (?:seem to )?(?:find|locate|see|identify|match|exist|tell which|determine)\b",
+            r"\b(?:no such|not found|no (?:\w+ ){0,3}(?:match\w*|named|called|found)|there (?:is|are) no|there's no"
+            r"|does ?n[o']t (?:exist|match|appear)|found (?:no|nothing)|ambiguous|unclear)\b",
+            r"\b(?:several|multiple|more than one|two|three) (?:\w+ ){0,2}(?:match\w*|named|called)\b",
+        ),
+    ),
+    (
+        "refusal",
+        _pattern(
+            rf"\bi(?:'m| am)? (?:afraid i )?(?:really )?{_NOT} (?!worry|mind)|\bi (?:must|have to) (?:decline|refuse)"
+        ),
+    ),
+    (
+        "done",
+        _pattern(
+            r"\b(?:(?:has|have|'ve|was|were|is|are)(?: now| been| successfully| all)*|^i) (?:updated|changed|deleted"
+            r"|added|inserted|cancell?ed|removed|completed|booked|sent|set|done|processed)\b|^(?:all )?done\b|^answer:"
+        ),
+    ),
+    (
+        "promise",
+        _pattern(r"\b(?:i(?:'ll| will|'m going to| am going to|'m about to)|let me|one moment|hold on)\b"),
+    ),
+)
+_QUESTION_START = _pattern(
+    rf"^(?:(?:{english.either(english.PREPOSITIONS)} )?{WH} |{AUXILIARY} (?:you|i|it|there|this|that)\b)"
+)
+_OPENER = _pattern(
+    r"^(?:(?:ok(?:ay)?|sure|yes|great|alright|certainly|thanks|thank you|and|also|so|now|first|next|then|well"
+    r"|additionally|finally|however|if so|sorry|hi|hello|of course|no problem)\b(?:[,!]| -)? +)+"
+)
+_BULLET = re.compile(r"^\s*(?:[-*•]|\d{1,2}[.)])\s+")
+_BOUNDARY = re.compile(
+    r"(?<=[?!])\s+|(?<!\b[A-Z]\.)(?<!\b(?:St|Mr|Ms|Dr|No|vs)\.)(?<!e\.g\.)(?<!i\.e\.)(?<=\.)\s+"
+)
+_WANTS_THE_LIST = _pattern(
+    r"\b(?:following|some|few|these|more) (?:\w+ )?(?:information|details|things|questions)|:$"
+)
+
+
+@dataclass(frozen=True)
+class Sentence:
+    text: str
+    act: Act
+    listed: bool
+    """It is an item of a bulleted or numbered list."""
+
+
+def _act_of(text: str) -> Act:
+    asking = ASKING.search(text)
+    is_question = text.rstrip(")\"' ").endswith(("?", "？")) or (
+        bool(_QUESTION_START.match(text)) and not re.match(r"(?i)(?:when|where|while)\b.*,", text)
+    )
+    for act, pattern in _ACTS:
+        if pattern.search(text):
+            return act
+    if not asking and not is_question:
+        return next((act for act, pattern in _STATEMENTS if pattern.search(text)), "statement")
+    goes_on_to_specifics = re.search(rf"(?i)\b(?:your|the) (?!request)\w+ \w+.* or any other|: {WH}\b", text)
+    if _CATCH_ALL.search(text) and not goes_on_to_specifics:
+        return "catch_all"
+    if (proposing := _PROPOSING.search(text)) and not re.search(rf"(?i)\b{WH}\b", text[: proposing.start()]):
+        return "request" if re.search(r"\bor (?!not\b)", text) else "confirm"
+    if asking and "confirm" in asking.group().lower() and VALUE.search(text, asking.end()):
+        names_only = not re.search(r"\d|\b(?:is|are|as|to)\b", text[asking.end() :])
+        return "request" if names_only or re.search(rf"(?i)\b{WH}\b|\bor\b", text) else "confirm"
+    return "request"
+
+
+def sentences(turn: str) -> list[Sentence]:
+    found: list[Sentence] = []
+    list_is_wanted = False
+    for line in turn.replace("’", "'").splitlines():
+        listed = bool(_BULLET.match(line))
+        line = " ".join(re.sub(r"\*\*|__|^#+ ", "", _BULLET.sub("", line)).replace("`", '"').split())
+        for piece in _BOUNDARY.split(line):
+            if not (text := _OPENER.sub("", _COURTESY.sub("", piece))):
+                continue
+            act = _act_of(text)
+            if not listed:
+                lead_in = act in ("request", "catch_all", "confirm") and text.endswith(":")
+                list_is_wanted = (
+                    lead_in and act != "confirm" and not re.search(r"(?i)\b(?:which|choose|select)\b", text)
+                )
+                if list_is_wanted and _WANTS_THE_LIST.search(text):
+                    act = "statement"
+            elif list_is_wanted and act == "statement" and not re.search(r": .*\d", text):
+                act = "request"
+            found.append(Sentence(text, act, listed))
+    return found

@@ -1,0 +1,101 @@
+"""What passes between the four steps of a turn."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from driftsim.core.records import Record
+
+Ending = Literal["closing", "refusal", "handover", "patience"]
+
+
+@dataclass(frozen=True)
+class Topic:
+    """A fact without its value. The listener gets nothing more, so it has nothing to leak."""
+
+    name: str
+    description: str
+    kind: str
+    said: str | None
+    pending: bool
+    """Hidden, and not yet released."""
+    has_rivals: bool
+
+
+@dataclass(frozen=True)
+class Request:
+    """One item that the agent asked for."""
+
+    fact: str | None
+    """None when the user has no fact for it."""
+    guess: bool = False
+    """The agent put a value, or a choice of values, forward."""
+    identity: bool = False
+
+
+@dataclass(frozen=True)
+class Heard:
+    requests: tuple[Request, ...] = ()
+    act: Literal["confirm", "offer", "catch_all", "greeting", "promise", "unclear"] | None = None
+    """What the turn does besides: seeks a yes, offers something extra, asks for everything, asks what the
+    user wants, says what the agent will do, or asks something that could not be placed."""
+    read_back: tuple[str, ...] = ()
+    """The facts that the agent stated a value for."""
+    proposals: tuple[str, ...] = ()
+    """Values that the agent put forward without naming what they are for."""
+    options: int = 0
+    """How many candidates it listed."""
+    ending: Ending | None = None
+    sure: bool = True
+    """False when another listener might well hear it differently."""
+
+
+@dataclass(frozen=True)
+class Move:
+    """One thing to say. `kind` is a key of the persona's wording."""
+
+    kind: str
+    fact: str | None = None
+    words: dict[str, str] = field(default_factory=dict)
+    """What fills the phrase's blanks. It is all that the speaker learns of any fact."""
+
+
+@dataclass(frozen=True)
+class State:
+    patience: int
+    turn: int = 0
+    told: frozenset[str] = frozenset()
+    """The facts that the user has spoken or confirmed since the opening."""
+    stalled: frozenset[str] = frozenset()
+    """The facts held back once already. None is held back twice."""
+    approved: bool = False
+    asked_for_all: bool = False
+    ending: Ending | None = None
+
+
+@dataclass(frozen=True)
+class Item:
+    """How one requested item was counted."""
+
+    fact: str | None
+    outcome: Literal["hit", "free", "wasted"]
+    """It was for a hidden fact still unreleased; it cost nothing, as identity checks don't; or neither."""
+
+
+@dataclass(frozen=True)
+class Decision:
+    moves: tuple[Move, ...]
+    items: tuple[Item, ...]
+    revealed: tuple[str, ...]
+    state: State
+
+
+class Reply(Record):
+    """The user's turn."""
+
+    text: str
+    asked: tuple[str, ...] = ()
+    """The names of the facts that the agent asked for."""
+    revealed: tuple[str, ...] = ()
+    """The names of the facts that the agent learns in this turn."""
+    done: bool = False
+    """The user has left. Never true in a turn that gives information or approval."""
