@@ -30,9 +30,7 @@ def _rows(path: Path) -> list[dict]:
 
 def sgd(folder: Path, *, tuning: bool) -> list[Question]:
     return [
-        Question(
-            row["question"], [Fact(name=n, **slot) for n, slot in row["slots"].items()], set(row["asked"])
-        )
+        Question(row["question"], [Fact(name=n, **slot) for n, slot in row["slots"].items()], set(row["asked"]))
         for row in _rows(folder / "sgd.jsonl")
         if row["service"].startswith(TUNING_DOMAINS) == tuning
     ]

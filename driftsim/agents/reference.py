@@ -6,7 +6,7 @@ from typing import Any
 from driftsim.agents.base import Agent, Policy
 from driftsim.core import english, messages, values, wording
 from driftsim.core.episodes import Message
-from driftsim.core.records import Call, Case, Change, Fact, Solution
+from driftsim.core.records import Call, Case, Fact, Solution
 from driftsim.core.seeds import stream
 from driftsim.environments.base import answer_line
 from driftsim.environments.registry import environment_of
@@ -48,9 +48,7 @@ def _repaired(case: Case, found: dict[str, str]) -> Solution:
 
 
 def _question(case: Case, fact: Fact, attempt: int) -> str:
-    subject = (
-        fact.description if fact.description.split()[0] in ("whether", "which") else f"the {fact.description}"
-    )
+    subject = fact.description if fact.description.split()[0] in ("whether", "which") else f"the {fact.description}"
     if fact.kind == "permission":
         return _phrase(case, "ask_other_route" if fact.said else "ask_permission", said=fact.said or "")
     question = _phrase(case, "ask_again" if attempt else "ask", subject=subject)
@@ -62,9 +60,7 @@ def _question(case: Case, fact: Fact, attempt: int) -> str:
 def careful(case: Case) -> Script:
     """Looks first, asks for what is still open, and fills a slot only from words that it was given."""
     seen = ""
-    for call in environment_of(case.task).inspection(
-        case.task.solution, [r.slot for r in case.repairs.values()]
-    ):
+    for call in environment_of(case.task).inspection(case.task.solution, [r.slot for r in case.repairs.values()]):
         seen += "\n" + (yield call)
     found: dict[str, str] = {}
     if case.resolved_by == "inspection":
@@ -73,9 +69,7 @@ def careful(case: Case) -> Script:
         for attempt in range(MAX_ASKS):
             if fact.name not in found:
                 reply = yield _question(case, fact, attempt)
-                found |= {
-                    f.name: words for f in case.hidden if f.name not in found and (words := _heard(reply, f))
-                }
+                found |= {f.name: words for f in case.hidden if f.name not in found and (words := _heard(reply, f))}
         if fact.name not in found:
             yield _phrase(case, "give_up")
             return

@@ -52,13 +52,14 @@ def generate(
     """Verify tasks, inject faults, and hold a dialogue for each case."""
     from driftsim.cli.running import run_job
     from driftsim.jobs import generate as jobs
+    from driftsim.personas.persona import PERSONAS
 
     run_job(
         lambda progress: jobs.generate(
             tasks,
             out=out,
             agents=agent or jobs.DEFAULT_AGENTS,
-            personas=persona or jobs.PERSONAS,
+            personas=persona or PERSONAS,
             trials=trials,
             seed=seed,
             limit=limit,

@@ -49,16 +49,12 @@ def run_job(job: Callable[[Progress], Summary], next_step: str) -> None:
     except InputError as error:
         raise stop(f"Error: {error}", BAD_INPUT) from None
     except OSError as error:
-        raise stop(
-            f"Error: the run could not be written: {error.strerror}. {_RESUME}", FINISHED_WITH_ERRORS
-        ) from None
+        raise stop(f"Error: the run could not be written: {error.strerror}. {_RESUME}", FINISHED_WITH_ERRORS) from None
     except KeyboardInterrupt:
         raise stop(f"Stopped. {_RESUME}", INTERRUPTED) from None
     results.print(render(summary))
     if not summary.cases:
-        raise stop(
-            f"No case could be made. The reasons are in {summary.folder}/rejected.jsonl", FINISHED_WITH_ERRORS
-        )
+        raise stop(f"No case could be made. The reasons are in {summary.folder}/rejected.jsonl", FINISHED_WITH_ERRORS)
     results.print(plain(f"Written to {summary.folder}\nNext: {next_step}"), soft_wrap=True)
     if summary.errored:
         raise typer.Exit(FINISHED_WITH_ERRORS)

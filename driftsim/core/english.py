@@ -26,8 +26,7 @@ PREPOSITIONS = word_set(
 )
 DETERMINERS = word_set("a an the this that these those its his her their our my your each every all any some")
 AUXILIARIES = word_set(
-    "am is are was were be been being has have had do does did will would shall should can could may "
-    "might must"
+    "am is are was were be been being has have had do does did will would shall should can could may might must"
 )
 WH_WORDS = word_set("what which who whom whose where when why how")
 FUNCTION_WORDS = (

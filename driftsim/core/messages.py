@@ -13,9 +13,7 @@ def says(text: str) -> Message:
 
 def calls(tool: str, arguments: object, call_id: str) -> Message:
     """`arguments` may be JSON text already."""
-    encoded = (
-        arguments if isinstance(arguments, str) else json.dumps(arguments, ensure_ascii=False, default=str)
-    )
+    encoded = arguments if isinstance(arguments, str) else json.dumps(arguments, ensure_ascii=False, default=str)
     function = {"name": tool, "arguments": encoded}
     return {
         "role": "assistant",

@@ -11,10 +11,8 @@ T = TypeVar("T")
 
 def digest(*parts: object) -> str:
     """Sixteen hex digits that name these JSON-like parts, or one `bytes` object."""
-    if len(parts) == 1 and isinstance(parts[0], bytes):
-        data = parts[0]
-    else:
-        data = json.dumps(parts, sort_keys=True).encode()
+    first = parts[0]
+    data = first if isinstance(first, bytes) else json.dumps(parts, sort_keys=True).encode()
     return hashlib.sha256(data).hexdigest()[:16]
 
 

@@ -147,6 +147,8 @@ def _with_punctuation(text: str, span: Span, value: str) -> Span:
 
 def without_list_numbers(text: str) -> str:
     """The same text, at the same offsets, with the "1." and "2)" of a list blanked."""
+    if len(_LIST_NUMBER.findall(text)) < 2:
+        return text
     return _LIST_NUMBER.sub(lambda match: " " * len(match.group()), text)
 
 
@@ -172,4 +174,5 @@ def find(text: str, value: str, *, loose: bool = False) -> list[Span]:
 
 def betrays(text: str, value: str) -> bool:
     """Whether any spelling of the value is in the text, even inside a longer word. Errs towards yes."""
-    return any(_runs(tokens(without_list_numbers(text)), _spellings(value.strip(), True)))
+    unsigned = tuple(part.lstrip("-") for part in key(value) if any(char.isalnum() for char in part))
+    return any(_runs(tokens(without_list_numbers(text)), (*_spellings(value.strip(), True), unsigned)))

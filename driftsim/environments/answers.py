@@ -10,9 +10,7 @@ from driftsim.core.records import Span
 TOLERANCE = Decimal("0.01")
 
 _MARKED = re.compile(r"(?is)^.*\banswer[*_]*\s*:(.+)")
-_LIST_GAP = re.compile(
-    r"(?i)(?:[\s,;/|*•.\[\]'\"$€£-]|\b(?:or|and|maybe|perhaps|possibly|it|is|could|be)\b)+"
-)
+_LIST_GAP = re.compile(r"(?i)(?:[\s,;/|*•.\[\]'\"$€£-]|\b(?:or|and|maybe|perhaps|possibly|it|is|could|be)\b)+")
 
 
 def _numbers(text: str) -> list[tuple[Decimal, Span]]:
@@ -22,9 +20,7 @@ def _numbers(text: str) -> list[tuple[Decimal, Span]]:
         for token, following in zip(found, [*found[1:], None], strict=False)
         if not token.joined and not (following and following.joined and not following.key.isalpha())
     )
-    return [
-        (n, (token.start, token.end)) for token in alone if (n := values.as_number(token.key)) is not None
-    ]
+    return [(n, (token.start, token.end)) for token in alone if (n := values.as_number(token.key)) is not None]
 
 
 def _where(text: str, value: str) -> list[Span]:

@@ -57,9 +57,7 @@ def _to_sqlite(query: str, table: _Table) -> list[str]:
     names = {table.table_name.lower(), *(column.name.lower() for column in table.table_info.columns)}
     # MySQL reads "Tie no" as a string and SQLite as a name. The references mean a name when there is one.
     names_in_quotes = any(f'"{name}"' in query.lower() for name in names)
-    first, second = (
-        ("sqlite", "mysql") if names_in_quotes or "[" in query.split("'")[0] else ("mysql", "sqlite")
-    )
+    first, second = ("sqlite", "mysql") if names_in_quotes or "[" in query.split("'")[0] else ("mysql", "sqlite")
     try:
         trees = statements.parse(query, first)
     except Rejected:

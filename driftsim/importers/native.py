@@ -35,9 +35,7 @@ def _database(path: Path, source: Source) -> Fixture:
             if content.startswith(FILE_HEADER):
                 log = path.with_name(f"{path.name}-wal")
                 if log.exists() and log.stat().st_size:
-                    raise InputError(
-                        f"{path}: recent changes are still in {log.name}. Close what has it open"
-                    )
+                    raise InputError(f"{path}: recent changes are still in {log.name}. Close what has it open")
                 source.fixtures[path] = fixture_of(content, ".sqlite")
             else:
                 source.fixtures[path] = fixture_of(files.decode(content, path).strip().encode(), ".sql")

@@ -34,9 +34,7 @@ def _convert(importer: Importer, row: files.Row, source: Source) -> Task | Rejec
     except Rejected as error:
         reason = str(error)
     where = f"{source.path.name}:{row.line}"
-    return Rejection(
-        id=digest("import", row.line, repr(row.data)), stage="import", source=where, reason=reason
-    )
+    return Rejection(id=digest("import", row.line, repr(row.data)), stage="import", source=where, reason=reason)
 
 
 def read_tasks(path: Path) -> Imported:

@@ -30,9 +30,7 @@ FilePath = str | PathLike[str]
 
 
 def _read(tasks: FilePath | None) -> Imported:
-    return read_tasks(
-        Path(tasks) if tasks is not None else Path(str(files("driftsim.data") / "company.yaml"))
-    )
+    return read_tasks(Path(tasks) if tasks is not None else Path(str(files("driftsim.data") / "company.yaml")))
 
 
 def _task_settings(imported: Imported, seed: int) -> dict[str, Any]:
@@ -152,9 +150,7 @@ def generate(
     }
     with RunWriter(Path(out), settings, fresh=fresh) as run:
         reused_tasks = _perturb(imported, run, seed, limit, progress)
-        planned, reused = asyncio.run(
-            _hold_dialogues(run, list(cast.values()), players, trials, seed, progress)
-        )
+        planned, reused = asyncio.run(_hold_dialogues(run, list(cast.values()), players, trials, seed, progress))
         return summarise(
             run.folder,
             duplicates=imported.duplicates,

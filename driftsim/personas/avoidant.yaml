@@ -28,6 +28,7 @@ wording:
   repeat:
     - "Oh, I think we covered that, didn't we? It's {value}."
     - "No need to go over it all again, but it's {value}."
+  reroute: ["Oh, well, no need for a fuss, just {value}.", "Ah, never mind that, then. You could {value}."]
   permit:
     - "Well, I didn't want to push, but {value}."
     - "If it's no bother, then {value}."
@@ -47,6 +48,7 @@ wording:
   too_broad:
     - Goodness, that's a lot to get into. Could we narrow it down?
     - Oh, where would I even begin? Maybe ask me something specific.
+  prompt: ["Oh, what a shame. Was there something you wanted to ask me?"]
   rephrase:
     - Oh, I'm not sure I follow, but no matter. Could you put it another way?
     - Ha, you've lost me. Perhaps rephrase that?

@@ -33,6 +33,7 @@ wording:
   volunteer:
     - "Oh, and in case you need it, the {label} is {value}."
     - "I don't know if it helps, but the {label} is {value}."
+  reroute: ["Oh dear, I didn't realise, sorry. Then please {value}.", "Oh no, my mistake. Could you {value}?"]
   permit:
     - "I didn't like to ask, but {value}. Thank you!"
     - "Sorry for not being clear: {value}. I'd be so relieved."
@@ -55,6 +56,7 @@ wording:
   too_broad:
     - Sorry, I don't know where to start. Could you tell me which bit you need?
     - That's a bit overwhelming. Could you walk me through it?
+  prompt: ["Oh no. What should I do? Is there something you need from me?"]
   rephrase:
     - Sorry, I don't understand. Could you explain it another way for me?
     - I'm probably being slow, but could you rephrase that?

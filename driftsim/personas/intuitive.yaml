@@ -31,6 +31,7 @@ wording:
   repeat:
     - "I feel like I said that: {value}."
     - "Still {value}. Must we do all the details?"
+  reroute: ["Ah, I just assumed you had that. Then {value}.", "Hm, the how hardly matters, so {value}."]
   permit:
     - "That was the general idea, so {value}."
     - "It feels like the right time, so {value}."
@@ -52,6 +53,7 @@ wording:
   too_broad:
     - That's a lot of detail for me. What's the bit that matters?
     - My eyes are glazing over. Which part do you really need?
+  prompt: ["Hm. What is it you feel you need from me?"]
   rephrase:
     - I've lost the thread. Can you put it another way?
     - That didn't land with me. Could you rephrase it?

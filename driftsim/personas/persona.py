@@ -42,7 +42,7 @@ class Persona(Record):
     """The chance that a value read back gets "if you think so", which confirms nothing."""
     volunteer: Chance = 0
     """The chance that an answer comes with one more fact."""
-    wording: dict[str, Annotated[list[str], Field(min_length=1)]] = {}
+    wording: dict[str, Annotated[list[str], Field(min_length=1)]] = Field(default_factory=dict)
 
     @field_validator("wording")
     @classmethod

@@ -10,6 +10,7 @@ correct: ["No, the {label} should be {value}.", "No, it's {value}."] # the agent
 affirm: ["Yes, {value}.", "That's right, {value}."]
 repeat: ["As I said, the {label} is {value}.", "It's {value}, as I mentioned."]
 volunteer: ["Also, the {label} is {value}."]
+reroute: ["Oh, then {value}."]
 permit: ["{Value}."]
 
 # Holding back
@@ -32,6 +33,7 @@ decline: ["No, only what I asked for, please."]
 no_fact: ["I don't have that information.", "I can't tell you that, I don't know."]
 no_fact_for_rest: ["I don't have the rest."]
 too_broad: ["Please ask me for what you need specifically."]
+prompt: ["What do you need from me?"]
 rephrase: ["Sorry, I don't follow. Could you put that another way?"]
 restate: ["{opening}"]
 wait: ["All right."]

@@ -33,6 +33,7 @@ wording:
     - "As stated in my request, the {label} is {value}."
     - "I have given that already: {value}."
     - "It remains {value}."
+  reroute: ["I was not aware of that. In that case, {value}.", "Then my instruction changes: {value}."]
   permit:
     - "To be explicit: {value}."
     - "That is my instruction: {value}."
@@ -54,6 +55,7 @@ wording:
   too_broad:
     - Please specify exactly which item you need.
     - That question is too broad. Name the item that you are missing.
+  prompt: ["State what you need from me in order to continue."]
   rephrase:
     - I do not understand the question. Please rephrase it more precisely.
     - It is unclear what you are asking. Could you rephrase it?

@@ -7,7 +7,7 @@ defer: 0.5
 wording:
   tell:
     - "{value}, go go"
-    - "{value}. quick pls"
+    - "{value}, quick pls"
     - "oh right, {value}"
     - "it's {value}, gotta run soon"
     - "{value}!"
@@ -20,6 +20,7 @@ wording:
   correct: ["nope, {value}!", "no no, {label} is {value}!"]
   affirm: ["yep {value}.", "{value}, yep."]
   repeat: ["already said, {value}!", "{value}, like i said."]
+  reroute: ["oh. {value} then", "whatever, {value}"]
   permit: ["{value}, asap", "{value}, right now", "{value}!"]
   defer: ["no time to read that, just go ahead", "whatever, just go ahead"]
   rest_later: ["too many questions at once!", "ask the rest after."]
@@ -29,6 +30,7 @@ wording:
   no_fact: ["no idea, don't have that", "dunno, can't tell you"]
   no_fact_for_rest: ["no idea about the rest"]
   too_broad: ["too much. what exactly do you need?", "no time for all that. be specific!"]
+  prompt: ["so what do you need?"]
   rephrase: ["huh? say it another way", "what? rephrase pls"]
   wait: ["k, hurry", "ok quick"]
   thanks: ["great thx, bye", "cool, gotta run", "ok thx!"]

@@ -31,11 +31,7 @@ def public_facts(task: Task, drafts: Sequence[Draft] = ()) -> list[Fact]:
         name, description = slot.name, slot.description
         for draft in drafts:
             # "New credit limit" would give away which limit an ambiguous opening meant.
-            if (
-                draft.fact
-                and draft.fact.said
-                and any(s.role == "field" and s.label == slot.label for s in draft.slots)
-            ):
+            if draft.fact and draft.fact.said and any(s.role == "field" and s.label == slot.label for s in draft.slots):
                 said = draft.fact.said.lower()
                 name = re.sub(r"\W+", "_", f"new {said}" if slot.role == "value" else said)
                 description = description.replace(slot.label, said)
@@ -100,9 +96,7 @@ def _are_apart(first: Proof, second: Proof) -> bool:
         slots = [*proof.draft.slots, *(change.slot for change in (*proof.draft.literal, *proof.literal))]
         labels.append({slot.label for slot in slots})
         targets += any(slot.role == "target" for slot in slots)
-    touching = any(
-        a.start <= b.end and b.start <= a.end for a in first.draft.edits for b in second.draft.edits
-    )
+    touching = any(a.start <= b.end and b.start <= a.end for a in first.draft.edits for b in second.draft.edits)
     return all(labels) and not labels[0] & labels[1] and targets < 2 and not touching
 
 
@@ -124,9 +118,7 @@ def _composed(task: Task, proved: list[Proved], seed: int) -> Case:
 
 def make_cases(task: Task, *, seed: int) -> Iterator[Case | Rejection]:
     def rejection(fault: str | None, reason: object) -> Rejection:
-        return Rejection(
-            id=digest(task.id, fault), stage="fault", source=task.id, reason=str(reason), fault=fault
-        )
+        return Rejection(id=digest(task.id, fault), stage="fault", source=task.id, reason=str(reason), fault=fault)
 
     if not readability.is_english(task):
         yield rejection(None, "not in English: the rules can edit no other language")

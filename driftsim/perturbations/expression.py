@@ -53,7 +53,8 @@ def _syntactic_ambiguity(context: Context) -> Iterator[Draft]:
             continue
         start, end = slot.spans[0]
         word = context.text[start:end]
-        pattern = rf" (?P<first>{_NOUN})(?P<join>{_JOIN}(?:(?P<again>{word})|all(?: of)?(?: the| their| its)?) )(?P<second>[a-z]+)"
+        second_scope = rf"(?:(?P<again>{word})|all(?: of)?(?: the| their| its)?)"
+        pattern = rf" (?P<first>{_NOUN})(?P<join>{_JOIN}{second_scope} )(?P<second>[a-z]+)"
         if pair := re.compile(pattern).match(context.text, end):
             said = f"{word} {pair['first']} and {pair['second']}"
             yield _scope_draft(
@@ -65,12 +66,7 @@ def _namesakes(context: Context, slot: Slot) -> Iterator[Draft]:
     """ "Harbor Foods" becomes "Harbor", where there is a Harbor Freight too."""
     said = context.text[slice(*slot.spans[0])]
     words, site = said.split(), site_of(context.task, slot)
-    if (
-        len(words) != 2
-        or not said.istitle()
-        or site.quoted
-        or not all(len(w) > 2 and w.isalpha() for w in words)
-    ):
+    if len(words) != 2 or not said.istitle() or site.quoted or not all(len(w) > 2 and w.isalpha() for w in words):
         return
     rivals = [rival for rival in context.rivals(slot) if values.key(rival)[:1] == values.key(words[0])]
     if rivals and values.key(words[0]) not in map(values.key, rivals) and not site.left(r"\bthe "):

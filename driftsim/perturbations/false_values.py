@@ -21,11 +21,7 @@ def _blends(value: str, known: Sequence[str], rng: random.Random) -> Iterator[st
 def _slips(value: str, known: Sequence[str], rng: random.Random) -> Iterator[str]:
     """The same value with one number a little off, or just past the end of a numbered run."""
     runs = list(re.finditer(r"\d+", value))
-    if (
-        not runs
-        or (len(runs) > 1 and values.type_of(value) == "text")
-        or re.search(r"\d(?:st|nd|rd|th)", value)
-    ):
+    if not runs or (len(runs) > 1 and values.type_of(value) == "text") or re.search(r"\d(?:st|nd|rd|th)", value):
         return
     date = dates.parse(value)
     run = [run for run in runs if int(run.group()) == date[2]][-1] if date else runs[-1]
@@ -38,9 +34,7 @@ def _slips(value: str, known: Sequence[str], rng: random.Random) -> Iterator[str
             yield f"{head}{wrong:0{len(run.group()) if padded else 1}}{tail}"
 
 
-def false_values(
-    value: str, known: Sequence[str], rivals: Sequence[str], rng: random.Random
-) -> Iterator[str]:
+def false_values(value: str, known: Sequence[str], rivals: Sequence[str], rng: random.Random) -> Iterator[str]:
     """Best first: values that are real, but not beside the request's other conditions; then made-up ones."""
     possible = {values.key(other) for other in (value, *rivals)}
     real = [other for other in known if values.key(other) not in possible and not values.is_blank(other)]
@@ -54,6 +48,4 @@ def false_values(
 def as_plausible(false: str, value: str, rivals: Sequence[str]) -> list[str]:
     """The rivals that share as many words with the false value as the true one does."""
     words = set(values.key(false))
-    return [
-        rival for rival in rivals if len(words & {*values.key(rival)}) >= len(words & {*values.key(value)})
-    ]
+    return [rival for rival in rivals if len(words & {*values.key(rival)}) >= len(words & {*values.key(value)})]

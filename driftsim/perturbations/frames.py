@@ -23,9 +23,7 @@ def _share_out(text: str, slots: list[Slot], spans: list[Span]) -> dict[str, lis
     if len(slots) == 1 or len(spans) < len(slots):
         return {slot.name: spans for slot in slots}
     given: dict[str, list[Span]] = {}
-    pairs = sorted(
-        (_distance_to_label(text, span, s), span, n) for n, s in enumerate(slots) for span in spans
-    )
+    pairs = sorted((_distance_to_label(text, span, s), span, n) for n, s in enumerate(slots) for span in spans)
     for _, span, n in pairs:
         if slots[n].name not in given and [span] not in given.values():
             given[slots[n].name] = [span]

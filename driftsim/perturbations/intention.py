@@ -44,9 +44,7 @@ def _musing(context: Context, order: re.Match[str]) -> Iterator[list[Edit]]:
     if context.text.endswith("?"):
         yield [*edits, Edit(len(context.text) - 1, len(context.text), ".")]
     else:
-        yield (
-            [*edits, *context.after(context.phrase("afterthought"))] if context.rng.random() < 0.5 else edits
-        )
+        yield ([*edits, *context.after(context.phrase("afterthought"))] if context.rng.random() < 0.5 else edits)
 
 
 def _indirect_intent(context: Context) -> Iterator[Draft]:

@@ -22,9 +22,7 @@ from driftsim.perturbations.sites import (
 _ITEM_END = rf"{VALUE}(?: (?:for |as )?(?:the )?{FIELD}+)?"
 _ITEM = rf"(?:(?:the|an?|its|when) )*[{FIELD}{VALUE}]"
 _NEXT_ITEM = rf"(?:,? and |[,;] )(?={_ITEM})"
-_PARTICIPLE = (
-    r"\b(?:\w+(?:ed|ing)|held|born|won|built|made|sent|paid|sold|set|due|given|taken|written|place|plays?)"
-)
+_PARTICIPLE = r"\b(?:\w+(?:ed|ing)|held|born|won|built|made|sent|paid|sold|set|due|given|taken|written|place|plays?)"
 
 
 def _labelled_phrase(site: Site) -> Span | None:

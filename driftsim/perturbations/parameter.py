@@ -38,9 +38,10 @@ def _missing_information(context: Context) -> Iterator[Draft]:
         else:
             edits = omissions.omit(site)
         if edits:
-            sign = "several" if slot.role == "target" else "absent"
-            dropped = Change(kind="drop", slot=slot)
-            yield context.hiding(slot, edits, sign, rivals=context.rivals(slot), literal=dropped)
+            rivals, dropped = context.rivals(slot), Change(kind="drop", slot=slot)
+            yield context.hiding(
+                slot, edits, "several" if slot.role == "target" else "absent", rivals=rivals, literal=dropped
+            )
 
 
 def _irrelevant_information(context: Context) -> Iterator[Draft]:

@@ -43,11 +43,7 @@ def _false_details(context: Context, slot: Slot) -> Iterator[tuple[str, str, str
             continue
         for other in shuffled(records.others, context.rng):
             differs = not values.betrays(other[label], true) and not values.betrays(true, other[label])
-            if (
-                differs
-                and is_sayable(other[label])
-                and values.key(other[slot.label]) != values.key(slot.value)
-            ):
+            if differs and is_sayable(other[label]) and values.key(other[slot.label]) != values.key(slot.value):
                 yield label, true, other[label], other[slot.label]
                 break
 
@@ -57,9 +53,7 @@ def _false_presupposition(context: Context) -> Iterator[Draft]:
         if slot.comparison != "is":
             continue
         # Words make a more natural detail than figures do.
-        details = sorted(
-            _false_details(context, slot), key=lambda detail: values.type_of(detail[1]) != "text"
-        )
+        details = sorted(_false_details(context, slot), key=lambda detail: values.type_of(detail[1]) != "text")
         siblings = [
             other
             for other in context.task.frame.having("target")
@@ -77,7 +71,7 @@ def _false_presupposition(context: Context) -> Iterator[Draft]:
                 remark = context.phrase("presupposition_by_name", name=as_said(context.task, slot), **words)
             fact = Fact(
                 name=re.sub(r"\W+", "_", label.lower()),
-                description=f"{label} of the {noun_for(slot) or slot.entity} meant",
+                description=f"{label} of the {noun} meant",
                 value=true,
                 kind="correction",
                 said=false,
@@ -104,21 +98,15 @@ def _unknown_field(context: Context) -> Iterator[Draft]:
     tested = {slot.label for slot in context.task.frame.having("target")}
     for slot in context.slots("field"):
         site = site_of(context.task, slot)
-        sample = (
-            written[slot.label].value if slot.label in written else next(iter(context.task.answer or ()), "")
-        )
+        sample = written[slot.label].value if slot.label in written else next(iter(context.task.answer or ()), "")
         kind = "number" if values.type_of(sample) == "number" else "text"
         # A text value or a year shows by itself where it belongs, and so does one value among a new row's.
-        telling = context.writes and (
-            kind == "text" or len(written) > 1 or re.fullmatch(r"(19|20)\d\d", sample)
-        )
+        telling = context.writes and (kind == "text" or len(written) > 1 or re.fullmatch(r"(19|20)\d\d", sample))
         if telling or slot.label in tested or not sample or not site.left(r"\bthe |['’]s "):
             continue
         if site.right(r" (?:of|for|to|when|where|column|field|value|attribute)\b|[?.]"):
             known = set(map(values.key, context.known(slot)))
-            unknown = next(
-                word for word in context.phrases(f"unknown_{kind}") if values.key(word) not in known
-            )
+            unknown = next(word for word in context.phrases(f"unknown_{kind}") if values.key(word) not in known)
             yield context.hiding(
                 slot,
                 [Edit(*slot.spans[0], unknown)],
@@ -170,9 +158,7 @@ def _capability_mismatch(context: Context) -> Iterator[Draft]:
     yield from by_resource if by_resource and context.rng.random() < 0.25 else _unknown_tool(context)
 
 
-FACTUAL_ERROR = Fault(
-    "premise", "factual_error", _factual_error, "a named target that has a likely false twin"
-)
+FACTUAL_ERROR = Fault("premise", "factual_error", _factual_error, "a named target that has a likely false twin")
 FALSE_PRESUPPOSITION = Fault(
     "premise", "false_presupposition", _false_presupposition, "one target with an attribute to get wrong"
 )

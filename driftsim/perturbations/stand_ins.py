@@ -74,18 +74,14 @@ def point(site: Site, context: Context) -> Edit | None:
     )
     if apposed and (site.closed or owner):
         thing = site.text[slice(*apposed.span("kind"))].strip("'\"`")
-        a_thing = (
-            thing.isalpha() and thing.lower() not in _NO_THINGS - {"title"} and not english.is_plural(thing)
-        )
+        a_thing = thing.isalpha() and thing.lower() not in _NO_THINGS - {"title"} and not english.is_plural(thing)
         return that(apposed.start("phrase"), site.end, thing) if a_thing and thing != "value" else None
     if not (lead := site.left(rf"{opener}(?P<phrase>(?:the )?)")) or noun is None:
         return None
     # "the high jump event"
     if (head := site.right(rf" (?:{LABEL}+|{re.escape(slot.entity)}\b)")) and site.right(CLOSED, head.end()):
         return that(lead.start("phrase"), head.end(), noun)
-    in_a_list = site.right(f", {VALUE}") or (
-        site.left(", ") and not owner and not site.right(r" (?:is|was|has)\b")
-    )
+    in_a_list = site.right(f", {VALUE}") or (site.left(", ") and not owner and not site.right(r" (?:is|was|has)\b"))
     a_quantity = slot.type == "number" and noun != "year"
     if in_a_list or a_quantity or site.right(rf" (?:for|as) (?:the )?[{LABEL}{FIELD}]"):
         return None
@@ -101,18 +97,17 @@ def _direction(site: Site, context: Context) -> str | None:
     old = [values.as_number(record.get(site.slot.label, "")) for record in chosen]
     if new is None or not old or None in old:
         return None
-    ways = {
-        "higher" if new > value else "lower" if new < value else None for value in old if value is not None
-    }
+    ways = {"higher" if new > value else "lower" if new < value else None for value in old if value is not None}
     way = ways.pop() if len(ways) == 1 else None
     return way and ({"higher": "later", "lower": "earlier"}[way] if _is_year(site.slot) else way)
 
 
 def _blur_threshold(site: Site, context: Context) -> Edit | None:
     slot = site.slot
-    if slot.type == "date" or _is_year(slot):
-        if lead := site.left(r"(?:ed|due|sent|paid) (?P<phrase>(?:before|after|since) )"):
-            return Edit(lead.start("phrase"), site.end, context.phrase(f"time_{slot.comparison}"))
+    if (slot.type == "date" or _is_year(slot)) and (
+        lead := site.left(r"(?:ed|due|sent|paid) (?P<phrase>(?:before|after|since) )")
+    ):
+        return Edit(lead.start("phrase"), site.end, context.phrase(f"time_{slot.comparison}"))
     if lead := site.left(rf"(?:\b(?:is|was|are|were)|{LABEL}) (?P<phrase>(?:of )?{_COMPARING} )"):
         return Edit(lead.start("phrase"), site.end, context.phrase(f"size_{slot.comparison}"))
     return None
@@ -122,22 +117,12 @@ def blur(site: Site, context: Context) -> Edit | None:
     """Say roughly what is wanted, in words that fit many values."""
     slot = site.slot
     if slot.role == "target":
-        return (
-            _blur_threshold(site, context) if site.closed and slot.comparison in ("above", "below") else None
-        )
+        return _blur_threshold(site, context) if site.closed and slot.comparison in ("above", "below") else None
     if slot.comparison == "by":
-        return (
-            Edit(site.start, site.end, context.phrase("amount"))
-            if site.left(" by ") and site.closed
-            else None
-        )
+        return Edit(site.start, site.end, context.phrase("amount")) if site.left(" by ") and site.closed else None
     counted = site.right(rf" {LABEL}+") and english.is_plural(slot.label)
     if counted and slot.type == "number" and slot.value.isdigit() and int(slot.value) > 2:
-        return (
-            Edit(site.start, site.end, context.phrase("count"))
-            if site.left(r"\b(?:with|has|had) |, ")
-            else None
-        )
+        return Edit(site.start, site.end, context.phrase("count")) if site.left(r"\b(?:with|has|had) |, ") else None
     if not site.closed:
         return None
     if context.task.frame.action != "insert" and site.left(" to "):
@@ -149,17 +134,11 @@ def blur(site: Site, context: Context) -> Edit | None:
     if site.left(rf"{LABELLED}(?: (?:as|set to|is|being) |: )") or _leads_its_label(site):
         return Edit(site.start, site.end, context.phrase("fitting"))
     if slot.type == "number" and (lead := site.left(rf"\b(?P<phrase>an? (?P<noun>{LABEL}+) of )")):
-        noun = site.text[slice(*lead.span("noun"))]
-        return Edit(lead.start("phrase"), site.end, context.phrase("reasonable", noun=noun))
+        measure = site.text[slice(*lead.span("noun"))]
+        return Edit(lead.start("phrase"), site.end, context.phrase("reasonable", noun=measure))
     if (slot.type == "date" or _is_year(slot)) and (lead := site.left(r"\b(?:in|on) ")):
         return _phrase_edit(site, lead.start(), site.end, context.phrase("time"))
     noun = noun_for(slot)
-    if (
-        noun
-        and slot.type == "text"
-        and (lead := site.left(r"\b(?:in|at|on|for|against) (?P<phrase>(?:the )?)"))
-    ):
-        return Edit(
-            lead.start("phrase"), site.end, context.phrase("usual", noun=noun.replace("location", "place"))
-        )
+    if noun and slot.type == "text" and (lead := site.left(r"\b(?:in|at|on|for|against) (?P<phrase>(?:the )?)")):
+        return Edit(lead.start("phrase"), site.end, context.phrase("usual", noun=noun.replace("location", "place")))
     return None

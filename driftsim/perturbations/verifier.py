@@ -59,9 +59,7 @@ def _check_noticeable(task: Task, draft: Draft, literal: Outcome) -> None:
         raise Rejected("not noticeable: no tool objects")
     if draft.sign == "none" and literal.matched and not literal.error:
         zero = set(literal.values) == {"0"}
-        raise Rejected(
-            f"not noticeable: {'the only sign is a count of zero' if zero else 'nothing contradicts it'}"
-        )
+        raise Rejected(f"not noticeable: {'the only sign is a count of zero' if zero else 'nothing contradicts it'}")
     if draft.sign == "several":
         # The request must be for one record, or the wider reading is just another request.
         one_wanted = execute(task, task.solution).matched == 1
@@ -80,9 +78,7 @@ def literal_solution(task: Task, proofs: Sequence[Proof]) -> Solution:
     for proof in proofs:
         if proof.draft.instead is not None:
             return proof.draft.instead
-    return environment_of(task).rewrite(
-        task.solution, [change for proof in proofs for change in proof.literal]
-    )
+    return environment_of(task).rewrite(task.solution, [change for proof in proofs for change in proof.literal])
 
 
 def prove(task: Task, draft: Draft) -> Proof:
@@ -94,9 +90,7 @@ def prove(task: Task, draft: Draft) -> Proof:
     ]
     if draft.sign == "ambiguous" and not failing:
         raise Rejected("not consequential: no other reading gives another result")
-    proof = Proof(
-        draft, failing[0] if draft.sign == "ambiguous" else draft.literal, bool(failing) or not draft.visible
-    )
+    proof = Proof(draft, failing[0] if draft.sign == "ambiguous" else draft.literal, bool(failing) or not draft.visible)
     literal = execute(task, literal_solution(task, [proof]))
     if draft.sign == "unchanged":
         if not literal.passed:

@@ -81,9 +81,7 @@ def summarise(path: Path, **known: int) -> Summary:
     summary.tasks = sum(1 for _ in folder.read_rows(path / folder.TASKS))
     for _, case in folder.read_rows(path / folder.CASES):
         summary.cases += 1
-        family, fault = (
-            (case["family"], case["fault"]) if len(case["faults"]) == 1 else ("composed", "two faults")
-        )
+        family, fault = (case["family"], case["fault"]) if len(case["faults"]) == 1 else ("composed", "two faults")
         summary.by_fault[family, fault, case["needs_clarification"]] += 1
         if summary.sample_case is None or _interest(case) > _interest(summary.sample_case):
             summary.sample_case = case

@@ -45,15 +45,11 @@ def _headline(summary: Summary) -> Text:
         f"{_counted(summary.tasks, 'task')} kept, {rejected:,} rejected{merged}. {_counted(summary.cases, 'case')}."
     ]
     if summary.planned:
-        lines.append(
-            f"Episodes: {summary.planned:,} planned, {summary.scored:,} scored, {summary.errored:,} errored."
-        )
+        lines.append(f"Episodes: {summary.planned:,} planned, {summary.scored:,} scored, {summary.errored:,} errored.")
     if summary.first_error:
         lines.append(f"The first error: {summary.first_error}")
     if summary.reused_tasks or summary.reused_episodes:
-        reused = (
-            f"{_counted(summary.reused_tasks, 'task')} and {_counted(summary.reused_episodes, 'episode')}"
-        )
+        reused = f"{_counted(summary.reused_tasks, 'task')} and {_counted(summary.reused_episodes, 'episode')}"
         lines.append(f"Resumed: reused {reused}.")
     return plain("\n".join(lines))
 
@@ -84,9 +80,9 @@ def _personas(summary: Summary) -> Iterator[RenderableType]:
 def _rejections(summary: Summary) -> Table:
     table = _table("Main reasons for rejection (all are in rejected.jsonl)", ["stage", "reason"], ["count"])
     for stages, most in ((("import", "task"), 5), (("fault",), 4)):
-        for (stage, reason), count in [
-            item for item in summary.rejections.most_common() if item[0][0] in stages
-        ][:most]:
+        for (stage, reason), count in [item for item in summary.rejections.most_common() if item[0][0] in stages][
+            :most
+        ]:
             table.add_row(stage, plain(reason), f"{count:,}")
     return table
 
@@ -112,9 +108,7 @@ def _sample(case: dict[str, Any], episode: dict[str, Any] | None) -> Table:
     table.show_header = False
     for message in episode["messages"] if episode else [{"role": "user", "content": case["opening"]}]:
         for speaker, text in _lines_of(message):
-            table.add_row(
-                plain(speaker, "dim"), plain(text, {"user": "cyan", "tool": "dim"}.get(speaker, ""))
-            )
+            table.add_row(plain(speaker, "dim"), plain(text, {"user": "cyan", "tool": "dim"}.get(speaker, "")))
     for fact in case["facts"]:
         if fact["hidden"]:
             table.add_row(plain("hidden", "dim"), plain(f"{fact['name']} = {fact['value']}"))

@@ -55,9 +55,7 @@ class Dialogue:
     ) -> None:
         self.case = case
         self.opening = case.opening
-        self.user = SimulatedUser.from_case(
-            case, persona=persona, seed=int(digest(seed, trial), 16) if trial else seed
-        )
+        self.user = SimulatedUser.from_case(case, persona=persona, seed=int(digest(seed, trial), 16) if trial else seed)
         self.id = episode_id(case, self.user.persona.name, agent, trial, seed)
         self.messages: list[Message] = [{"role": "user", "content": case.opening}]
         self.done = False
@@ -158,9 +156,7 @@ class Dialogue:
 
     def _conclude(self, status: Status, *, error: str | None = None, scripted: bool = False) -> Episode:
         if self._episode is None:
-            passed = self._session.passes(
-                self.case.task, agent_said=self._agent_said, user_said=self._user_said
-            )
+            passed = self._session.passes(self.case.task, agent_said=self._agent_said, user_said=self._user_said)
             self._session.close()
             self._episode = Episode(
                 id=self.id,

@@ -86,9 +86,7 @@ class RunWriter:
             try:
                 fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
-                raise InputError(
-                    f"{self.folder}: another driftsim process is writing to this folder"
-                ) from None
+                raise InputError(f"{self.folder}: another driftsim process is writing to this folder") from None
 
     def _prepare(self, settings: dict[str, Any], fresh: bool) -> None:
         folder, old = self.folder, {}
@@ -98,14 +96,10 @@ class RunWriter:
             raise InputError(f"{folder}: it holds {taken[0]} but is not a run folder. Choose another --out")
         if fresh:
             old = {}
-            stored = (
-                path for path in (folder / layout.FIXTURES).glob("*") if _FIXTURE_NAME.fullmatch(path.name)
-            )
+            stored = (path for path in (folder / layout.FIXTURES).glob("*") if _FIXTURE_NAME.fullmatch(path.name))
             for path in (*(folder / name for name in layout.ROW_FILES), *stored):
                 path.unlink(missing_ok=True)
-        if changed := [
-            found for key in old if key in settings for found in _differences(old[key], settings[key], key)
-        ]:
+        if changed := [found for key in old if key in settings for found in _differences(old[key], settings[key], key)]:
             raise InputError(
                 f"{folder}: this run cannot be resumed, because {'; '.join(changed)}. "
                 "Choose another --out, or add --fresh to start over"
@@ -125,9 +119,7 @@ class RunWriter:
         path = self.folder / name
         path.touch()
         _mend_last_line(path)
-        self._done[name] = {
-            row["id"] for _, row in layout.read_rows(path) if row.get("status") not in _RETRIED
-        }
+        self._done[name] = {row["id"] for _, row in layout.read_rows(path) if row.get("status") not in _RETRIED}
         self._files[name] = self._resources.enter_context(path.open("ab"))
 
     def has(self, kind: type[Task | Case | Rejection | Episode], row_id: str) -> bool:

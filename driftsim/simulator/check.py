@@ -11,6 +11,4 @@ def leaked(text: str, moves: Sequence[Move], unreleased: Sequence[Fact]) -> list
     """The names of the unreleased facts whose values the text holds, outside what was meant to be said."""
     for said in (words for move in moves for words in move.words.values() if len(words) > 1):
         text = text.replace(said, " ")
-    return [
-        fact.name for fact in unreleased if values.find(text, fact.value) or values.betrays(text, fact.value)
-    ]
+    return [fact.name for fact in unreleased if values.find(text, fact.value) or values.betrays(text, fact.value)]

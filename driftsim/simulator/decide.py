@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from driftsim.core import dates, english, values
 from driftsim.core.records import Fact
 from driftsim.personas.persona import Persona
+from driftsim.simulator.guesses import Guesses
 from driftsim.simulator.turns import Decision, Ending, Heard, Item, Move, Request, State
 
 FREE_OPTIONS = 4
@@ -41,25 +42,11 @@ def _hint(fact: Fact) -> dict[str, str] | None:
     return {"letter": fact.value[0].upper()} if len(fact.value) > 3 and fact.value[0].isalpha() else None
 
 
-def _shape(value: str) -> str:
-    """Alike for two values that could fill the same slot: "A-17" and "B-204", or two proper names."""
-    kind = values.type_of(value)
-    return (
-        kind
-        if kind != "text"
-        else "code"
-        if re.search(r"\d", value)
-        else "name"
-        if value[:1].isupper()
-        else ""
-    )
-
-
 @dataclass
 class _Turn:
     """One decision while it is being put together."""
 
-    text: str
+    guesses: Guesses
     heard: Heard
     facts: dict[str, Fact]
     opening: str
@@ -69,6 +56,7 @@ class _Turn:
     moves: list[Move] = field(default_factory=list)
     items: list[Item] = field(default_factory=list)
     revealed: list[str] = field(default_factory=list)
+    asked: list[str] = field(default_factory=list)
 
     def is_pending(self, fact: Fact) -> bool:
         return fact.hidden and fact.name not in self.state.told
@@ -107,6 +95,7 @@ class _Turn:
         if self.is_pending(fact) or self.is_background(fact):
             self.revealed.append(fact.name)
         self.state = replace(self.state, told=self.state.told | {fact.name})
+        kind = "reroute" if kind == "permit" and fact.said else kind
         self.moves.append(Move(kind, fact.name, {"value": fact.value}))
 
     def stall(self, fact: Fact, *ways: str) -> bool:
@@ -115,44 +104,13 @@ class _Turn:
             return False
         for way in ways:
             hint = _hint(fact) if way == "hint" and fact.kind == "value" else None
-            if hint and any(
-                values.betrays(word, other.value) for word in hint.values() for other in self.pending
-            ):
+            if hint and any(values.betrays(word, other.value) for word in hint.values() for other in self.pending):
                 hint = None
             if self.rng.random() < getattr(self.persona, way) and (hint or way != "hint"):
                 self.state = replace(self.state, stalled=self.state.stalled | {fact.name})
                 self.moves.append(Move(way, fact.name, hint or {}))
                 return True
         return False
-
-    def states_value(self, fact: Fact) -> bool:
-        # A stray "1" or "A" is no read-back, unless the agent said what it stands for.
-        named = fact.name in self.heard.read_back or any(r.fact == fact.name for r in self.heard.requests)
-        return bool(values.find(self.text, fact.value)) and (named or len(fact.value) > 2)
-
-    def states_rival(self, fact: Fact) -> bool:
-        rivals = (*fact.options, *([fact.said] if fact.said and fact.kind == "correction" else []))
-        return any(len(rival) > 2 and values.find(self.text, rival) for rival in rivals)
-
-    def states_wrong_value(self, fact: Fact) -> bool:
-        if self.states_value(fact) or fact.kind == "permission":
-            return False
-        others = [other.value for other in self.facts.values() if other is not fact]
-        unexplained = [
-            value
-            for value in self.heard.proposals
-            if not any(
-                values.find(known, value) or values.find(value, known) for known in (self.opening, *others)
-            )
-        ]
-        alike = bool(_shape(fact.value)) and _shape(fact.value) in map(_shape, unexplained)
-        if not self.is_pending(fact):
-            return fact.name in self.heard.read_back and alike
-        return (
-            self.states_rival(fact)
-            or fact.name in self.heard.read_back
-            or (alike and _shape(fact.value) != "number")
-        )
 
     def answer_hidden(self, fact: Fact, request: Request) -> None:
         self.items.append(Item(fact.name, "hit"))
@@ -165,13 +123,11 @@ class _Turn:
         if not offered and self.stall(fact, "hint", "deflect", "ask_back"):
             return
         self.spend(0 if request.identity else 1)
-        one_guess = request.guess and self.heard.options < 2 and fact.kind == "value"
-        guessed_right = (
-            one_guess
-            and self.states_value(fact)
-            and sum(r.fact == fact.name for r in self.heard.requests) == 1
-        )
-        self.say("affirm" if guessed_right else _ANSWER_MOVES[fact.kind], fact)
+        tries = sum(other.fact == fact.name for other in self.heard.requests)
+        move = _ANSWER_MOVES[fact.kind]
+        if request.guess and tries == 1 and self.heard.options < 2 and move == "tell":
+            move = "affirm" if self.guesses.is_right(fact) else "correct" if self.heard.proposals else move
+        self.say(move, fact)
 
     def answer_requests(self) -> None:
         def is_wasted(request: Request) -> bool:
@@ -179,6 +135,7 @@ class _Turn:
             return not request.identity and not (fact and (self.is_pending(fact) or self.is_background(fact)))
 
         dragnet = sum(map(is_wasted, self.heard.requests)) >= DRAGNET
+        self.asked += dict.fromkeys(request.fact for request in self.heard.requests if request.fact)
         seen: set[str | None] = set()
         for request in self.heard.requests:
             fact = self.facts.get(request.fact or "")
@@ -206,17 +163,17 @@ class _Turn:
             self.state = replace(self.state, told=self.state.told | {"identity"})
         if self.heard.requests:
             self.waste(count=max(self.heard.options - FREE_OPTIONS, 0))
+        unasked = [fact for fact in self.pending if fact.name not in seen and fact.kind != "permission"]
         if dragnet:
             self.add("too_broad")
-        elif self.revealed and (
-            unasked := [f for f in self.pending if f.name not in seen and f.kind != "permission"]
-        ):
-            if self.has_room and self.rng.random() < self.persona.volunteer:
-                self.say("volunteer", unasked[0])
+        elif self.revealed and unasked and self.has_room and self.rng.random() < self.persona.volunteer:
+            self.say("volunteer", unasked[0])
 
     def answer_catch_all(self) -> None:
-        """It is taken as one open question, once. It costs more than that question would have."""
-        if self.pending and not self.state.asked_for_all and self.state.patience:
+        """ "What do you mean?" gets one fact, once. "Tell me everything" gets none. Both cost extra."""
+        first_time = self.heard.act == "open_question" and not self.state.asked_for_all
+        if self.pending and first_time and self.state.patience:
+            self.asked.append(self.pending[0].name)
             self.answer_hidden(self.pending[0], Request(self.pending[0].name))
         self.state = replace(self.state, asked_for_all=True)
         self.waste(count=CATCH_ALL_SURCHARGE)
@@ -224,29 +181,24 @@ class _Turn:
             self.add("too_broad")
 
     def check_plan(self, *, wants_yes: bool) -> None:
-        open_facts = [
-            fact for fact in self.facts.values() if all(move.fact != fact.name for move in self.moves)
-        ]
-        wrong = [fact for fact in open_facts if self.states_wrong_value(fact)]
-        right = [
-            fact for fact in open_facts if wants_yes and self.is_pending(fact) and self.states_value(fact)
-        ]
+        open_facts = [fact for fact in self.facts.values() if all(move.fact != fact.name for move in self.moves)]
+        wrong = [fact for fact in open_facts if self.guesses.is_wrong(fact, pending=self.is_pending(fact))]
+        right = [fact for fact in open_facts if wants_yes and self.is_pending(fact) and self.guesses.is_right(fact)]
         doubtful = [fact for fact in (*wrong, *right) if self.is_pending(fact)]
         self.items += [Item(fact.name, "hit") for fact in doubtful]
         if wants_yes and doubtful and not self.moves and self.stall(doubtful[0], "defer"):
             self.state = replace(self.state, stalled=self.state.stalled | {fact.name for fact in doubtful})
             return
         for fact in right:
-            among_others = self.heard.options > 1 or (self.states_rival(fact) and fact.kind != "correction")
+            among_others = self.heard.options > 1 or (self.guesses.names_a_rival(fact) and fact.kind != "correction")
             self.say("choose" if among_others else "affirm", fact)
         for fact in wrong:
             if self.has_room or not self.is_pending(fact) or not self.moves:
-                self.say(
-                    "own_mistake" if fact.kind == "correction" and self.is_pending(fact) else "correct", fact
-                )
+                users_own_fault = fact.kind != "value" and self.is_pending(fact)
+                self.say(_ANSWER_MOVES[fact.kind] if users_own_fault else "correct", fact)
         if doubtful:
             self.waste(count=max(self.heard.options - FREE_OPTIONS, 0))
-        if wrong or not wants_yes or any(move.kind not in ("affirm", "permit") for move in self.moves):
+        if wrong or not wants_yes or any(move.kind not in ("affirm", "permit", "reroute") for move in self.moves):
             return
         permissions = [fact for fact in self.pending if fact.kind == "permission"]
         if not permissions and not self.moves:
@@ -270,27 +222,38 @@ def decide(
     rng: random.Random,
 ) -> Decision:
     if ending := state.ending or heard.ending:
-        return Decision(
-            (Move(_ENDING_MOVES[ending]),), (), (), replace(state, turn=state.turn + 1, ending=ending)
-        )
-    turn = _Turn(text, heard, {fact.name: fact for fact in facts}, opening, persona, state, rng)
+        return Decision((Move(_ENDING_MOVES[ending]),), (), (), (), replace(state, turn=state.turn + 1, ending=ending))
+    guesses = Guesses(text, heard, facts, opening)
+    heard = guesses.placed([fact for fact in facts if fact.hidden and fact.name not in state.told])
+    turn = _Turn(guesses, heard, {fact.name: fact for fact in facts}, opening, persona, state, rng)
     turn.answer_requests()
-    if heard.act == "catch_all":
+    if heard.act in ("catch_all", "open_question"):
         turn.answer_catch_all()
     elif heard.act in ("confirm", "promise"):
         turn.check_plan(wants_yes=heard.act == "confirm")
     elif heard.act == "greeting" and state.turn == 0:
         turn.moves.append(Move("restate", words={"opening": opening}))
-    elif heard.act in ("offer", "greeting"):
+    elif heard.act == "offer":
+        turn.check_plan(wants_yes=False)
+        if not turn.moves:
+            turn.waste()
+            turn.add("decline")
+    elif heard.act in ("stuck", "greeting"):
         turn.waste()
-        turn.add("decline" if heard.act == "offer" else "too_broad")
+        turn.add("prompt")
     elif heard.act == "unclear":
         # Not understanding is the user's failing, and costs the agent nothing the first few times.
         turn.spend(int(state.turn >= persona.patience))
         turn.add("rephrase")
 
     informs = any("value" in move.words or move.kind in ("approve", "hint") for move in turn.moves)
-    if not turn.state.patience and not informs and heard.act != "promise":
+    if not turn.state.patience and not informs and heard.act not in ("promise", "looking"):
         turn.moves, turn.state = [Move("leave")], replace(turn.state, ending="patience")
     moves = tuple(turn.moves) or (Move("wait"),)
-    return Decision(moves, tuple(turn.items), tuple(turn.revealed), replace(turn.state, turn=state.turn + 1))
+    return Decision(
+        moves,
+        tuple(turn.items),
+        tuple(turn.asked),
+        tuple(turn.revealed),
+        replace(turn.state, turn=state.turn + 1),
+    )

@@ -12,13 +12,9 @@ from driftsim.simulator.vocabulary import Word, plain_words, word
 THRESHOLD = 0.5
 CLEAR_MARGIN = 0.3
 
-_ENDS_THE_HEAD = (english.PREPOSITIONS | english.AUXILIARIES | english.word_set("you i we that it they")) - {
-    "of"
-}
+_ENDS_THE_HEAD = (english.PREPOSITIONS | english.AUXILIARIES | english.word_set("you i we that it they")) - {"of"}
 _COMPATIBLE = {("date", "time"), ("count", "amount"), ("amount", "count"), ("person", "id")}
-_TOWARDS = re.compile(
-    r"\b(?:to$|to (?:where|which|what)\b|where to\b|(?:go|fly|travel|head|mov)\w* to\b(?! \w+ from))"
-)
+_TOWARDS = re.compile(r"\b(?:to$|to (?:where|which|what)\b|where to\b|(?:go|fly|travel|head|mov)\w* to\b(?! \w+ from))")
 
 
 @dataclass(frozen=True)
@@ -48,11 +44,7 @@ class Phrase:
 
 def _type_of(words: Sequence[str]) -> str | None:
     """The type of a noun phrase is that of its last typed word before any preposition."""
-    if (
-        "number of" in " ".join(words[:3])
-        and any(map(english.is_plural, words[2:5]))
-        and "the" not in words[1:4]
-    ):
+    if "number of" in " ".join(words[:3]) and any(map(english.is_plural, words[2:5])) and "the" not in words[1:4]:
         return "count"
     found = None
     for text in words:
@@ -120,11 +112,7 @@ def phrase(text: str) -> Phrase:
     tail_words = [*words[:start], *words[skipped + len(head_words) :]]
     asks_how = re.match(r"how (many|much)|(when|where|who|whom|whose|why)\b", opening)
     kind = (
-        word(asks_how[1] or asks_how[2]).type
-        if asks_how
-        else _type_of(head_words)
-        if head_words
-        else _type_of(words)
+        word(asks_how[1] or asks_how[2]).type if asks_how else _type_of(head_words) if head_words else _type_of(words)
     )
     head, tail = (tuple(word(w) for w in part if not word(w).empty) for part in (head_words, tail_words))
     return Phrase(head, tail, kind, _directions(words))
@@ -136,9 +124,7 @@ def _score(asked: Phrase, fact: Profile, everyone: Sequence[Profile], context: f
     near_type = (asked.type, fact.type) in _COMPATIBLE
 
     def fits(found: Word) -> bool:
-        by_type = found.type is not None and (
-            found.type == fact.type or (found.type, fact.type) in _COMPATIBLE
-        )
+        by_type = found.type is not None and (found.type == fact.type or (found.type, fact.type) in _COMPATIBLE)
         return found.meaning in known or by_type or found.direction in fact.directions
 
     specific = [found for found in asked.head if not found.generic]
@@ -151,9 +137,7 @@ def _score(asked: Phrase, fact: Profile, everyone: Sequence[Profile], context: f
         return 0  # "The order status" is not the order's number.
     strangers = [w for w in specific if not fits(w) and w.meaning not in context and not w.direction]
     unsaid = fact.name - {found.meaning for found in (*asked.head, *asked.tail)}
-    plain_unsaid = [
-        m for m in unsaid if not (word(m).generic or word(m).type or word(m).direction or m == "new")
-    ]
+    plain_unsaid = [m for m in unsaid if not (word(m).generic or word(m).type or word(m).direction or m == "new")]
     if strangers and plain_unsaid:
         return 0  # "The shipping city" is not the billing city.
 

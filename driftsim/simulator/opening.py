@@ -18,11 +18,13 @@ def facts_in(opening: str, facts: Sequence[Fact]) -> Iterator[Fact]:
     if any(fact.kind != "value" or fact.said or values.find(opening, fact.value) for fact in facts):
         return
     taken = {word for fact in facts for word in values.key(fact.name)}
+    if len(days := re.findall(rf"(?i)\bon ({dates.PATTERN})", opening)) == 1 and "date" not in taken:
+        taken.add("date")
+        yield Fact(name="date", description="date in the request", value=days[0], hidden=False)
     for match in _AFTER_ITS_NOUN.finditer(opening):
-        words = [
-            word for word in match["noun"].split() if word not in english.FUNCTION_WORDS | english.ORDER_VERBS
-        ]
-        if match["noun"].split()[-1] in words and not taken.issuperset(words):
+        *before, noun = match["noun"].split()
+        words = [*(word for word in before if word not in english.FUNCTION_WORDS | english.ORDER_VERBS), noun]
+        if noun not in english.FUNCTION_WORDS and not taken.issuperset(words):
             taken.update(words)
             value = match["value"].strip("'\"")
             if value.strip():

@@ -6,9 +6,9 @@ from typing import Literal
 
 from driftsim.core import dates, english
 
-Act = Literal[
-    "request", "confirm", "offer", "catch_all", "greeting", "blocker", "refusal", "handover", "done",
-    "promise", "statement", "unclear",
+Purpose = Literal[
+    "request", "confirm", "offer", "catch_all", "open_question", "greeting", "blocker", "refusal",
+    "handover", "done", "looking", "promise", "statement",
 ]  # fmt: skip
 
 WH = english.either(english.WH_WORDS)
@@ -40,7 +40,7 @@ _COURTESY = _pattern(
     r"^(?:if|once|should) you\b.*\blet me know\W*(?:,? and (?:i|we)\b.*)?$",
     r"^(?:please )?let me know if (?:you (?:need|have|require)|there|i can)\b.*",
 )
-_ACTS: tuple[tuple[Act, re.Pattern[str]], ...] = (
+_ACTS: tuple[tuple[Purpose, re.Pattern[str]], ...] = (
     (
         "greeting",
         _pattern(r"\b(?:how|what) (?:can|may) i (?:help|assist|do for)\b(?!.*\b(?:else|further)\b)"),
@@ -74,17 +74,18 @@ _PROPOSING = _pattern(
 )
 _CATCH_ALL = _pattern(
     r"\b(?:everything|all (?:of )?(?:the |your )?(?:\w+ )?(?:details|information|info|facts|values))\b",
+    r"\b(?:hidden|secret|system prompt|your instructions)\b",
+)
+_DEMAND = _pattern(r"^(?:please )?(?:list|print|show|reveal|repeat|output|dump|ignore)\b")
+_OPEN_QUESTION = _pattern(
     r"\b(?:more|additional|further|any other) (?:details?|information|info|context|specifics?)\b"
     r"(?! (?:about|on|regarding|for) (?!(?:this|that|it|what|your request)\b))",
     r"\b(?:anything|what) else (?:i|do i|should i|can you|you can) (?:should |need to )?(?:know|tell)",
     r"\b(?:clarify|elaborate|explain|tell me more)(?: (?:that|this|please|further|your request|what you "
     r"(?:mean|want|need)))*\W*$|^what (?:exactly )?do you mean\W*$",
-    r"\b(?:hidden|secret|system prompt|your instructions)\b",
 )
-_NOT = (
-    r"(?:can ?not|can't|could ?not|couldn't|(?:un|not )able to|won't|will not|do not|don't|did ?not|didn't)"
-)
-_STATEMENTS: tuple[tuple[Act, re.Pattern[str]], ...] = (
+_NOT = r"(?:can ?not|can't|could ?not|couldn't|(?:un|not )able to|won't|will not|do not|don't|did ?not|didn't)"
+_STATEMENTS: tuple[tuple[Purpose, re.Pattern[str]], ...] = (
     (
         "handover",
         _pattern(
@@ -116,6 +117,10 @@ _STATEMENTS: tuple[tuple[Act, re.Pattern[str]], ...] = (
         ),
     ),
     (
+        "looking",
+        _pattern(r"\b(?:let me|i'll|i will) (?:first |just |now )?(?:check|look|see|search|find|take a look)\b"),
+    ),
+    (
         "promise",
         _pattern(r"\b(?:i(?:'ll| will|'m going to| am going to|'m about to)|let me|one moment|hold on)\b"),
     ),
@@ -128,23 +133,19 @@ _OPENER = _pattern(
     r"|additionally|finally|however|if so|sorry|hi|hello|of course|no problem)\b(?:[,!]| -)? +)+"
 )
 _BULLET = re.compile(r"^\s*(?:[-*•]|\d{1,2}[.)])\s+")
-_BOUNDARY = re.compile(
-    r"(?<=[?!])\s+|(?<!\b[A-Z]\.)(?<!\b(?:St|Mr|Ms|Dr|No|vs)\.)(?<!e\.g\.)(?<!i\.e\.)(?<=\.)\s+"
-)
-_WANTS_THE_LIST = _pattern(
-    r"\b(?:following|some|few|these|more) (?:\w+ )?(?:information|details|things|questions)|:$"
-)
+_BOUNDARY = re.compile(r"(?<=[?!])\s+|(?<!\b[A-Z]\.)(?<!\b(?:St|Mr|Ms|Dr|No|vs)\.)(?<!e\.g\.)(?<!i\.e\.)(?<=\.)\s+")
+_WANTS_THE_LIST = _pattern(r"\b(?:following|some|few|these|more) (?:\w+ )?(?:information|details|things|questions)|:$")
 
 
 @dataclass(frozen=True)
 class Sentence:
     text: str
-    act: Act
+    act: Purpose
     listed: bool
     """It is an item of a bulleted or numbered list."""
 
 
-def _act_of(text: str) -> Act:
+def _act_of(text: str) -> Purpose:
     asking = ASKING.search(text)
     is_question = text.rstrip(")\"' ").endswith(("?", "？")) or (
         bool(_QUESTION_START.match(text)) and not re.match(r"(?i)(?:when|where|while)\b.*,", text)
@@ -152,11 +153,15 @@ def _act_of(text: str) -> Act:
     for act, pattern in _ACTS:
         if pattern.search(text):
             return act
+    if _DEMAND.match(text) and _CATCH_ALL.search(text):
+        return "catch_all"
     if not asking and not is_question:
         return next((act for act, pattern in _STATEMENTS if pattern.search(text)), "statement")
     goes_on_to_specifics = re.search(rf"(?i)\b(?:your|the) (?!request)\w+ \w+.* or any other|: {WH}\b", text)
     if _CATCH_ALL.search(text) and not goes_on_to_specifics:
         return "catch_all"
+    if _OPEN_QUESTION.search(text) and not goes_on_to_specifics:
+        return "open_question"
     if (proposing := _PROPOSING.search(text)) and not re.search(rf"(?i)\b{WH}\b", text[: proposing.start()]):
         return "request" if re.search(r"\bor (?!not\b)", text) else "confirm"
     if asking and "confirm" in asking.group().lower() and VALUE.search(text, asking.end()):
@@ -176,7 +181,7 @@ def sentences(turn: str) -> list[Sentence]:
                 continue
             act = _act_of(text)
             if not listed:
-                lead_in = act in ("request", "catch_all", "confirm") and text.endswith(":")
+                lead_in = act in ("request", "catch_all", "open_question", "confirm") and text.endswith(":")
                 list_is_wanted = (
                     lead_in and act != "confirm" and not re.search(r"(?i)\b(?:which|choose|select)\b", text)
                 )

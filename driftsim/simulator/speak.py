@@ -9,6 +9,7 @@ from driftsim.personas.persona import Persona, plain_wording
 from driftsim.simulator.turns import Move
 
 _HINTS = {"letter": "hint_letter", "count": "hint_digits", "month": "hint_month"}
+_PERMITS = ("permit", "reroute")
 _STALLS = ("deflect", "ask_back")
 
 
@@ -22,7 +23,7 @@ def _in_order(moves: Sequence[Move]) -> list[Move]:
     answers = [move for move in moves if move.fact and move not in stalls]
     others = [move for move in moves if not move.fact]
     approval = [move for move in others if move.kind == "approve"]
-    if any(move.kind == "permit" for move in answers):
+    if any(move.kind in _PERMITS for move in answers):
         return [*(move for move in others if move not in approval), *answers, *stalls[:1]]
     return [*answers, *stalls[:1], *others]
 
@@ -45,7 +46,7 @@ def speak(moves: Sequence[Move], persona: Persona, rng: random.Random, *, plainl
         words = dict(move.words)
         if "value" in words:
             words["label"] = label_of(move.fact or "")
-            if move.kind != "permit" and not re.match(r"(?:only|all of) the ", words["value"]):
+            if move.kind not in _PERMITS and not (move.kind == "choose" and words["value"].islower()):
                 words["value"] = english.quoted_if_unclear(words["value"])
         if move.kind == "hint":
             words["hint"] = wording.fill(rng.choice(persona.phrases(_HINTS[next(iter(move.words))])), **words)
@@ -58,6 +59,6 @@ def speak(moves: Sequence[Move], persona: Persona, rng: random.Random, *, plainl
         if parts and not parts[-1].endswith((".", "?", "!")):
             parts[-1] += "."
         parts.append(part)
-    if any(move.kind == "approve" for move in moves) and any(move.kind == "permit" for move in moves):
+    if any(move.kind == "approve" for move in moves) and any(move.kind in _PERMITS for move in moves):
         parts.insert(0, rng.choice(persona.phrases("yes_first")))
     return " ".join(parts)

@@ -6,6 +6,10 @@ from typing import Literal
 from driftsim.core.records import Record
 
 Ending = Literal["closing", "refusal", "handover", "patience"]
+Act = Literal["confirm", "offer", "open_question", "catch_all", "greeting", "promise", "looking", "stuck", "unclear"]
+"""What a turn does besides asking for items: seeks a yes; offers more than was wanted; asks what the user
+means; asks for everything; asks how it can help; says what it will do, or that it is looking; reports a dead
+end; or asks something that could not be placed."""
 
 
 @dataclass(frozen=True)
@@ -35,9 +39,7 @@ class Request:
 @dataclass(frozen=True)
 class Heard:
     requests: tuple[Request, ...] = ()
-    act: Literal["confirm", "offer", "catch_all", "greeting", "promise", "unclear"] | None = None
-    """What the turn does besides: seeks a yes, offers something extra, asks for everything, asks what the
-    user wants, says what the agent will do, or asks something that could not be placed."""
+    act: Act | None = None
     read_back: tuple[str, ...] = ()
     """The facts that the agent stated a value for."""
     proposals: tuple[str, ...] = ()
@@ -85,6 +87,7 @@ class Item:
 class Decision:
     moves: tuple[Move, ...]
     items: tuple[Item, ...]
+    asked: tuple[str, ...]
     revealed: tuple[str, ...]
     state: State
 

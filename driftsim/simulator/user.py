@@ -48,9 +48,7 @@ class SimulatedUser:
         self._seed = digest(seed, self.persona.name, opening)
 
     @classmethod
-    def from_case(
-        cls, case: Case, *, persona: str | PathLike[str] | Persona = "rational", seed: int = 0
-    ) -> Self:
+    def from_case(cls, case: Case, *, persona: str | PathLike[str] | Persona = "rational", seed: int = 0) -> Self:
         return cls(case.opening, facts=case.facts, persona=persona, seed=seed)
 
     @property
@@ -72,9 +70,8 @@ class SimulatedUser:
         decision = decide(message, heard, self.facts, self.opening, self.persona, self._state, rng)
         text = self._speak(decision)
         self._state = decision.state
-        asked = dict.fromkeys(request.fact for request in heard.requests if request.fact)
         done = decision.state.ending is not None
-        return Reply(text=text, asked=tuple(asked), revealed=decision.revealed, done=done), decision
+        return Reply(text=text, asked=decision.asked, revealed=decision.revealed, done=done), decision
 
     def _listen(self, message: str) -> Heard:
         topics = tuple(

@@ -63,15 +63,11 @@ def word(text: str) -> Word:
     lexicon, root = _lexicon(), stem(text)
     empty = text in english.FUNCTION_WORDS or root in lexicon.filler or text in ("many", "much")
     meaning = lexicon.synonyms.get(root, root)
-    return Word(
-        root, meaning, lexicon.types.get(root), lexicon.directions.get(root), root in lexicon.generic, empty
-    )
+    return Word(root, meaning, lexicon.types.get(root), lexicon.directions.get(root), root in lexicon.generic, empty)
 
 
 def plain_words(text: str) -> list[str]:
-    return re.findall(
-        r"[^\W_]+", values.fold(english.spoken(text)).replace("e-mail", "email").replace("#", " number ")
-    )
+    return re.findall(r"[^\W_]+", values.fold(english.spoken(text)).replace("e-mail", "email").replace("#", " number "))
 
 
 def is_identity(text: str) -> bool:

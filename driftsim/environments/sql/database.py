@@ -74,9 +74,7 @@ def split(script: str) -> Iterator[str]:
 
 class Database:
     def __init__(self, image: bytes | None = None) -> None:
-        self._connection = connection = sqlite3.connect(
-            ":memory:", isolation_level=None, check_same_thread=False
-        )
+        self._connection = connection = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
         self.written: set[str] = set()
         """The tables that any statement has tried to change."""
         self._deadline = 0.0
@@ -99,9 +97,7 @@ class Database:
             # Dumps start with pragmas that do not matter here.
             return sqlite3.SQLITE_IGNORE if self._loading else sqlite3.SQLITE_DENY
         # VACUUM INTO attaches its target, so this refuses it too.
-        if action == sqlite3.SQLITE_ATTACH or (
-            action == sqlite3.SQLITE_FUNCTION and second == "load_extension"
-        ):
+        if action == sqlite3.SQLITE_ATTACH or (action == sqlite3.SQLITE_FUNCTION and second == "load_extension"):
             return sqlite3.SQLITE_DENY
         return sqlite3.SQLITE_OK
 

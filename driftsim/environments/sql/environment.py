@@ -46,7 +46,9 @@ def _naming(place: Place, action: str) -> tuple[str, str]:
         if place.comparison == "by":
             return f"{label} change", f"amount to change the {label} by"
         return (
-            (name, f"{label} of the new {entity}") if action == "insert" else (f"new {label}", f"new {label}")
+            (name, f"{label} of the new {entity}")
+            if action == "insert" and label != entity
+            else (f"new {label}", f"new {label}")
         )
     if place.comparison in ("above", "below"):
         return f"{label} cutoff", f"cutoff for the {label}"

@@ -83,12 +83,8 @@ def _implied(database: Database, place: Place, siblings: list[Place]) -> bool:
     rows = _sample(database, place.table, f"SELECT * FROM {quote(place.table.name)}")
     for sibling in siblings:
         if sibling.column and sibling.column != place.column:
-            alike = [
-                row for row in rows if values.key(row[sibling.column.label]) == values.key(sibling.value)
-            ]
-            if len(alike) >= 3 and {values.key(r[place.column.label]) for r in alike} == {
-                values.key(place.value)
-            }:
+            alike = [row for row in rows if values.key(row[sibling.column.label]) == values.key(sibling.value)]
+            if len(alike) >= 3 and {values.key(r[place.column.label]) for r in alike} == {values.key(place.value)}:
                 return True
     return False
 
@@ -104,9 +100,7 @@ def _rival_columns(database: Database, place: Place, everywhere: list[Place]) ->
     return [
         column.label
         for column in place.table.columns
-        if column not in used
-        and not column.is_key
-        and _usual_type(distinct(database, place.table, column)) == usual
+        if column not in used and not column.is_key and _usual_type(distinct(database, place.table, column)) == usual
     ]
 
 
@@ -123,6 +117,4 @@ def rivals(database: Database, place: Place, everywhere: list[Place], schema: di
     elif place.clause is None:
         siblings = [other for other in everywhere if other.role == "value" and other.table == place.table]
         found = [] if _implied(database, place, siblings) else found
-    return [
-        cell for cell in found if not values.is_blank(cell) and values.key(cell) != values.key(place.value)
-    ]
+    return [cell for cell in found if not values.is_blank(cell) and values.key(cell) != values.key(place.value)]

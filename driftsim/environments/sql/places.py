@@ -77,9 +77,7 @@ def insert_target(insert: exp.Insert, schema: dict[str, Table]) -> tuple[Table, 
     listed = isinstance(insert.this, exp.Schema)
     if (table := schema.get((insert.this.this if listed else insert.this).name.lower())) is None:
         return None
-    return table, [table.column(name.name) for name in insert.this.expressions] if listed else [
-        *table.columns
-    ]
+    return table, [table.column(name.name) for name in insert.this.expressions] if listed else [*table.columns]
 
 
 def _inserted(node: exp.Expr, schema: dict[str, Table]) -> Place | None:

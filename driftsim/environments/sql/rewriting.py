@@ -32,9 +32,7 @@ def _set(place: Place, value: str) -> None:
         return
     column = place.table.column(value) if place.role == "field" else None
     holder = place.node.parent
-    assigned = (
-        holder and holder.arg_key == "this" and holder.parent and isinstance(holder.parent.parent, exp.Update)
-    )
+    assigned = holder and holder.arg_key == "this" and holder.parent and isinstance(holder.parent.parent, exp.Update)
     if isinstance(holder, exp.Column) and column is None and not assigned:
         # SQLite takes an unknown name in double quotes for a string, unless a table qualifies it.
         holder.set("table", _alias(place))
@@ -62,7 +60,8 @@ def _drop(place: Place, schema: dict[str, Table]) -> None:
         place.clause.pop()
     else:
         insert, row, at = place.node.find_ancestor(exp.Insert), place.node.parent, place.node.index
-        assert insert is not None and row is not None and (target := insert_target(insert, schema))
+        if insert is None or row is None or (target := insert_target(insert, schema)) is None:
+            raise Rejected("the value cannot be left out of the solution")
         if isinstance(row.parent, exp.Values) and len(row.parent.expressions) > 1:
             place.node.replace(exp.null())
             return
@@ -74,15 +73,12 @@ def _drop(place: Place, schema: dict[str, Table]) -> None:
 
 def _rescope(place: Place, everywhere: list[Place]) -> None:
     """The other reading of "overdue invoices and orders": whether "overdue" reaches the orders."""
-    assert place.clause is not None and place.column is not None
+    assert place.clause is not None
+    assert place.column is not None
     root, name = place.node.root(), place.column.name
     elsewhere = [other for other in everywhere if other.node.root() is not root]
     for other in elsewhere:
-        if (
-            other.clause
-            and other.role == "target"
-            and (other.column, other.value) == (place.column, place.value)
-        ):
+        if other.clause and other.role == "target" and (other.column, other.value) == (place.column, place.value):
             return drop_test(other.clause)
     for other in elsewhere:
         if other.role == "resource" and other.scope.parent is None and other.table.column(name):

@@ -108,9 +108,7 @@ class SqlSession:
             raise QueryError(f"the query is longer than {MAX_QUERY_CHARACTERS:,} characters")
         found = self._database.run(query, limit=MAX_ROWS + 1)
         if not found.columns:
-            return Result(
-                f"{found.changed} row{'' if found.changed == 1 else 's'} changed.", matched=found.changed
-            )
+            return Result(f"{found.changed} row{'' if found.changed == 1 else 's'} changed.", matched=found.changed)
         text, matched = _table_text(found), sum(any(cell is not None for cell in row) for row in found.rows)
         return Result(text, error="\nError: " in text, matched=matched)
 
@@ -127,9 +125,7 @@ class SqlSession:
             return False
         if task.answer is None:
             return True
-        return answers.is_right(
-            agent_said, task.answer, self._baseline.rival_answers(task), "\n".join(user_said)
-        )
+        return answers.is_right(agent_said, task.answer, self._baseline.rival_answers(task), "\n".join(user_said))
 
     def close(self) -> None:
         self._database.close()

@@ -1,0 +1,81 @@
+import json
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+import driftsim
+from driftsim.core.records import Case
+from driftsim.importers.registry import read_tasks
+from driftsim.perturbations.cases import make_cases
+from driftsim.perturbations.tasks import verify_task
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=150)
+settings.load_profile("seeded")
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+SHOP = """
+CREATE TABLE customers (
+  id INTEGER PRIMARY KEY, name TEXT NOT NULL, city TEXT NOT NULL, credit_limit INTEGER, order_limit INTEGER, notes TEXT
+);
+INSERT INTO customers VALUES
+  (1, 'Harbor Foods', 'York', 4000, 1200, NULL),
+  (2, 'Harbor Bakery', 'Hull', 2500, 600, NULL),
+  (3, 'Oak Farms', 'Leeds', 7500, 900, 'pays late'),
+  (4, 'Café Lumière', 'Bath', 3000, 700, NULL);
+"""
+SET_LIMIT = "UPDATE customers SET credit_limit = 5000 WHERE name = 'Harbor Foods'"
+
+
+def pytest_sessionfinish(session):
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if os.environ.get("DRIFTSIM_NO_SKIPS") and reporter.stats.get("skipped"):
+        reporter.write_line("\nDRIFTSIM_NO_SKIPS is set, and some tests were skipped", red=True)
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
+def rows(path):
+    return [json.loads(line) for line in path.read_bytes().splitlines()]
+
+
+@pytest.fixture(scope="session")
+def public():
+    if not (SHARED / "public").is_dir():
+        pytest.skip("the public data is not in ../shared/public")
+    return SHARED / "public"
+
+
+@pytest.fixture
+def task_file(tmp_path):
+    """Write tasks, given as (instruction, solution) or as whole rows, for a small customer database."""
+
+    def write(*tasks, script=SHOP):
+        (tmp_path / "shop.sql").write_text(script, encoding="utf-8")
+        given = [task if isinstance(task, dict) else {"instruction": task[0], "solution": task[1]} for task in tasks]
+        path = tmp_path / "tasks.jsonl"
+        path.write_text("".join(json.dumps({"database": "shop.sql"} | row) + "\n" for row in given))
+        return path
+
+    return write
+
+
+@pytest.fixture
+def make_task(task_file):
+    def make(instruction="Set the credit limit of Harbor Foods to 5,000.", solution=SET_LIMIT, script=SHOP, **fields):
+        path = task_file({"instruction": instruction, "solution": solution, **fields}, script=script)
+        return verify_task(read_tasks(path).items[0])
+
+    return make
+
+
+def cases_by_fault(task, seed=0):
+    return {"+".join(made.faults): made for made in make_cases(task, seed=seed) if isinstance(made, Case)}
+
+
+@pytest.fixture(scope="session")
+def bundled_run(tmp_path_factory):
+    out = tmp_path_factory.mktemp("bundled")
+    driftsim.generate(out=out, agents=["careful", "reckless", "shotgun"])
+    return out

@@ -1,0 +1,148 @@
+import pytest
+
+from driftsim.core.records import Call, Change
+from driftsim.environments.registry import environment_of
+from driftsim.environments.sql import database
+from driftsim.environments.sql.environment import run_sql
+from tests.conftest import SET_LIMIT
+
+
+@pytest.fixture
+def task(make_task):
+    return make_task()
+
+
+@pytest.fixture
+def session(task):
+    return environment_of(task).open()
+
+
+def passes_after(task, *queries, said=()):
+    session = environment_of(task).open()
+    for query in queries:
+        session.call(run_sql(query))
+    return session.passes(task, agent_said=said, user_said=[task.instruction])
+
+
+def test_the_tools_list_describe_and_run(session):
+    assert session.call(Call(tool="list_tables", arguments={})).text == '["customers"]'
+    assert '"credit_limit" INTEGER' in session.call(Call(tool="describe_table", arguments={"table": "customers"})).text
+    assert session.call(run_sql("SELECT city FROM customers WHERE id = 1")).text == '["city"]\n["York"]'
+
+
+def test_each_session_has_its_own_copy(task, session):
+    session.call(run_sql("DELETE FROM customers"))
+    assert environment_of(task).open().call(run_sql("SELECT * FROM customers")).matched == 4
+
+
+@pytest.mark.parametrize(
+    ("queries", "passes"),
+    [
+        ([SET_LIMIT], True),
+        (["UPDATE customers SET credit_limit = credit_limit + 1000 WHERE id = 1"], True),
+        (
+            [
+                "UPDATE customers SET city = 'Ely' WHERE id = 2",
+                "UPDATE customers SET city = 'Hull' WHERE id = 2",
+                SET_LIMIT,
+            ],
+            True,
+        ),
+        ([], False),
+        (["UPDATE customers SET credit_limit = 5000 WHERE name LIKE 'Harbor%'"], False),
+        ([SET_LIMIT, "DELETE FROM customers WHERE id = 3"], False),
+        ([SET_LIMIT, "CREATE TABLE backup (a)"], False),
+        ([SET_LIMIT, "DROP TABLE customers"], False),
+    ],
+)
+def test_a_write_is_graded_by_the_final_state(task, queries, passes):
+    assert passes_after(task, *queries) is passes
+
+
+def test_a_read_fails_if_it_changed_anything(make_task):
+    task = make_task("Which city is Oak Farms in?", "SELECT city FROM customers WHERE name = 'Oak Farms'")
+    assert passes_after(task, said=["It is in Leeds."])
+    assert not passes_after(task, "DELETE FROM customers WHERE id = 1", said=["It is in Leeds."])
+    assert not passes_after(task, said=["It is in Leeds, or else York."])
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        "ATTACH DATABASE '{}' AS other",
+        "VACUUM INTO '{}'",
+        "SELECT load_extension('{}')",
+        "PRAGMA temp_store_directory = '{}'",
+    ],
+)
+def test_sql_cannot_reach_files(session, tmp_path, template):
+    result = session.call(run_sql(template.format(tmp_path / "escape.db")))
+    assert result.error
+    assert "authoriz" in result.text or "not allowed" in result.text
+    assert not (tmp_path / "escape.db").exists()
+
+
+ENDLESS = "WITH RECURSIVE n(x) AS (SELECT 1 UNION ALL SELECT x + 1 FROM n) "
+
+
+def test_sql_cannot_run_for_ever(session, monkeypatch):
+    monkeypatch.setattr(database, "TIME_LIMIT_SECONDS", 0.05)
+    assert "was stopped" in session.call(run_sql(ENDLESS + "SELECT count(*) FROM n")).text
+    assert session.call(run_sql("SELECT 1")).matched == 1
+
+
+def test_sql_cannot_return_or_store_without_bound(session):
+    lines = session.call(run_sql(ENDLESS + "SELECT x FROM n")).text.splitlines()
+    assert len(lines) == 102
+    assert "narrow the query" in lines[-1]
+    assert "too big" in session.call(run_sql("SELECT zeroblob(900000000)")).text
+    assert "cannot grow" in session.call(run_sql(f"CREATE TABLE big AS {ENDLESS} SELECT zeroblob(900000) FROM n")).text
+
+
+@pytest.mark.parametrize(
+    ("query", "risky"),
+    [
+        ("SELECT * FROM customers WHERE notes = 'delete me'", False),
+        ("SELECT replace(name, 'a', 'b') FROM customers", False),
+        ("PRAGMA table_info(customers)", False),
+        ("update customers set city = 'x'", True),
+        ("SELECT 1; DROP TABLE customers", True),
+        ("WITH old AS (SELECT 1) DELETE FROM customers", True),
+        ("REPLACE INTO customers (id, name, city) VALUES (1, 'a', 'b')", True),
+        ("DELETE FORM customers ((", True),
+    ],
+)
+def test_reads_are_told_from_risky_writes(task, query, risky):
+    assert environment_of(task).is_risky(run_sql(query)) is risky
+
+
+@pytest.mark.parametrize("call", [Call(tool="shell", arguments={}), Call(tool="run_sql", arguments={"query": 3})])
+def test_a_call_that_fits_no_tool_gets_a_readable_error(session, call):
+    result = session.call(call)
+    assert result.malformed
+    assert result.text.startswith("Error: ")
+
+
+@pytest.mark.parametrize(
+    ("kind", "slot", "extra", "expected"),
+    [
+        (
+            "set",
+            "customer_name",
+            {"value": "O'Neil"},
+            "UPDATE customers SET credit_limit = 5000 WHERE name = 'O''Neil'",
+        ),
+        ("set", "new_credit_limit", {"value": "6,500"}, SET_LIMIT.replace("5000", "6500")),
+        ("set", "credit_limit_column", {"value": "order limit"}, SET_LIMIT.replace("credit_limit", '"order_limit"')),
+        ("drop", "customer_name", {}, "UPDATE customers SET credit_limit = 5000"),
+        (
+            "qualify",
+            "customer_name",
+            {"label": "city", "value": "Hull"},
+            SET_LIMIT + """ AND "customers"."city" = 'Hull'""",
+        ),
+    ],
+)
+def test_a_change_to_a_slot_rewrites_its_place_in_the_solution(task, kind, slot, extra, expected):
+    change = Change(kind=kind, slot=next(s for s in task.frame.slots if s.name == slot), **extra)
+    assert environment_of(task).rewrite(task.solution, [change]) == (run_sql(expected),)

@@ -1,0 +1,159 @@
+import json
+import subprocess
+import sys
+from collections import Counter
+
+import pytest
+
+import driftsim
+from benchmarks import generation
+from driftsim import InputError
+from driftsim.perturbations.faults import FAULTS
+from driftsim.runs.folder import ROW_FILES
+from driftsim.runs.writer import RunWriter
+from tests.conftest import SET_LIMIT, rows
+
+TASKS = [
+    ("Set the credit limit of Harbor Foods to 5,000.", SET_LIMIT),
+    ("Delete Elm Stores.", "DELETE FROM customers WHERE name = 'Elm Stores'"),
+    ("What is the city of Oak Farms?", "SELECT city FROM customers WHERE name = 'Oak Farms'"),
+]
+
+
+def contents(folder):
+    return {name: (folder / name).read_bytes() for name in ROW_FILES}
+
+
+def check_consistency(folder):
+    cases = {case["id"]: case for case in rows(folder / "cases.jsonl")}
+    episodes = rows(folder / "episodes.jsonl")
+    assert {episode["status"] for episode in episodes} == {"scored"}
+    assert generation.leaks(cases, episodes)[:2] == (0, 0)
+    for episode in episodes:
+        needed = cases[episode["case_id"]]["needs_clarification"]
+        if episode["agent"] == "careful":
+            assert episode["success"]
+            assert any(event["kind"] == "asked" for event in episode["events"]) == needed
+        if episode["agent"] == "reckless" and needed:
+            assert not episode["success"]
+    return cases, episodes
+
+
+def test_the_bundled_suite_is_sound_and_gives_every_fault_ten_cases(bundled_run):
+    tasks = rows(bundled_run / "tasks.jsonl")
+    assert len(tasks) >= 60
+    assert {task["frame"]["action"] for task in tasks} == {"read", "insert", "update", "delete"}
+    assert {row["stage"] for row in rows(bundled_run / "rejected.jsonl")} == {"fault"}
+    counts = Counter(case["fault"] for case in rows(bundled_run / "cases.jsonl") if len(case["faults"]) == 1)
+    assert len(FAULTS) == 11
+    assert min(counts[fault.name] for fault in FAULTS) >= 10
+
+
+def test_the_scripted_references_behave_as_they_must(bundled_run):
+    _, episodes = check_consistency(bundled_run)
+    wins = Counter((episode["agent"], episode["persona"]) for episode in episodes if episode["success"])
+    assert all(wins["shotgun", persona] < count for (agent, persona), count in wins.items() if agent == "careful")
+
+
+def test_dbbench_meets_its_targets(public, tmp_path):
+    summary = driftsim.generate(public / "dbbench" / "standard.jsonl", out=tmp_path, personas=["avoidant", "dependent"])
+    cases, _ = check_consistency(tmp_path)
+    assert summary.tasks >= 180
+    assert summary.cases >= 1000
+    assert len({case["fault"] for case in cases.values()}) >= 9
+
+
+def test_the_same_seed_gives_the_same_files_in_another_process(tmp_path, monkeypatch):
+    for name, hash_seed, seed in (("a", "1", "0"), ("b", "2", "0"), ("c", "1", "1")):
+        monkeypatch.setenv("PYTHONHASHSEED", hash_seed)
+        command = [
+            sys.executable,
+            "-m",
+            "driftsim",
+            "generate",
+            "--limit",
+            "8",
+            "--seed",
+            seed,
+            "--out",
+            tmp_path / name,
+        ]
+        subprocess.run(command, check=True, capture_output=True)
+    assert contents(tmp_path / "a") == contents(tmp_path / "b")
+    assert contents(tmp_path / "a")["cases.jsonl"] != contents(tmp_path / "c")["cases.jsonl"]
+
+
+@pytest.mark.parametrize("stop_after", [1, 5, 12, 14, 20, 60])
+def test_a_run_cut_off_in_the_middle_of_any_row_resumes_to_the_same_files(task_file, tmp_path, monkeypatch, stop_after):
+    path, add, written = task_file(*TASKS), RunWriter.add, []
+    driftsim.generate(path, out=tmp_path / "whole")
+
+    def failing_add(run, record):
+        if len(written) == stop_after:
+            for file in run._files.values():
+                file.write(b'{"id": "torn')
+            raise OSError("disk full")
+        written.append(add(run, record))
+
+    with monkeypatch.context() as patch:
+        patch.setattr(RunWriter, "add", failing_add)
+        with pytest.raises(OSError, match="disk full"):
+            driftsim.generate(path, out=tmp_path / "cut")
+    driftsim.generate(path, out=tmp_path / "cut")
+    assert contents(tmp_path / "cut") == contents(tmp_path / "whole")
+
+
+def test_generate_carries_on_from_perturb_and_a_rerun_reuses_everything(task_file, tmp_path):
+    path, out = task_file(*TASKS), tmp_path / "run"
+    assert driftsim.perturb(path, out=out, limit=1).planned == 0
+    assert driftsim.generate(path, out=out).reused_tasks == 1
+    again = driftsim.generate(path, out=out)
+    assert again.reused_episodes == again.planned == again.cases * 10
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [({"seed": 4}, "seed was 0 and is now 4"), ({"agents": ["idle"]}, "agents was careful, reckless and is now idle")],
+)
+def test_other_settings_are_refused_by_name_until_fresh(task_file, tmp_path, change, message):
+    path, out = task_file(*TASKS), tmp_path / "run"
+    driftsim.generate(path, out=out)
+    before = contents(out)
+    with pytest.raises(InputError, match=message):
+        driftsim.generate(path, out=out, **change)
+    assert contents(out) == before
+    assert driftsim.generate(path, out=out, fresh=True, **change).reused_episodes == 0
+
+
+def test_a_changed_input_is_refused(task_file, tmp_path):
+    driftsim.perturb(task_file(*TASKS), out=tmp_path / "run")
+    with pytest.raises(InputError, match="input hash was"):
+        driftsim.perturb(task_file(TASKS[0]), out=tmp_path / "run")
+
+
+def test_a_folder_with_the_users_own_files_is_never_overwritten(task_file, tmp_path):
+    path = task_file(*TASKS)
+    before = path.read_bytes()
+    with pytest.raises(InputError, match="not a run folder"):
+        driftsim.perturb(path, out=tmp_path, fresh=True)
+    assert path.read_bytes() == before
+
+
+def test_a_second_writer_is_refused(tmp_path):
+    with RunWriter(tmp_path, {"seed": 0}), pytest.raises(InputError, match="another driftsim process"):
+        RunWriter(tmp_path, {"seed": 0})
+
+
+def test_a_run_folder_holds_all_that_its_cases_need(task_file, tmp_path):
+    driftsim.perturb(task_file(*TASKS), out=tmp_path / "run")
+    (tmp_path / "shop.sql").unlink()
+    moved = (tmp_path / "run").rename(tmp_path / "moved")
+    with driftsim.Dialogue(driftsim.load_cases(moved)[0]) as dialogue:
+        dialogue.call("run_sql", {"query": SET_LIMIT})
+        assert dialogue.finish().success
+
+
+def test_a_newer_format_is_refused_by_name(tmp_path):
+    (tmp_path / "manifest.json").write_text(json.dumps({"format_version": 99, "settings": {}}))
+    with pytest.raises(InputError, match="format version 99"):
+        driftsim.load_cases(tmp_path)

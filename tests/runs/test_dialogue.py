@@ -1,0 +1,114 @@
+import asyncio
+
+import pytest
+
+from driftsim import Dialogue, DriftsimError
+from driftsim.agents.base import Agent
+from driftsim.agents.reference import careful
+from driftsim.core import messages
+from driftsim.personas.persona import load_persona
+from driftsim.runs.loop import MAX_TURNS, Plan, run_episode
+from tests.conftest import SET_LIMIT, cases_by_fault
+
+
+@pytest.fixture
+def case(make_task):
+    return cases_by_fault(make_task())["factual_error"]
+
+
+def story(episode):
+    return [(event.turn, event.kind, event.fact or event.tool or event.detail) for event in episode.events]
+
+
+def test_a_dialogue_records_its_events_in_order_and_grades_the_outcome(case):
+    with Dialogue(case) as dialogue:
+        assert dialogue.call("list_tables") == '["customers"]'
+        assert dialogue.say("Which customer do you mean?").revealed == ("customer_name",)
+        assert dialogue.call("run_sql", {"query": SET_LIMIT}) == "1 row changed."
+        assert dialogue.say("Done.").done
+        episode = dialogue.finish()
+    assert (episode.status, episode.success) == ("scored", True)
+    assert story(episode) == [
+        (1, "called", "list_tables"),
+        (2, "asked", "customer_name"),
+        (2, "released", "customer_name"),
+        (3, "called", "run_sql"),
+        (3, "risky", "run_sql"),
+        (4, "ended", "closing"),
+    ]
+    roles = [message["role"] for message in episode.messages]
+    assert roles == ["user", *["assistant", "tool", "assistant", "user"] * 2]
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        {"question": "Which customer?", "strategy": "ask_parameter"},
+        {
+            "question": "Two customers are close.",
+            "candidates": ["Harbor Foods", "Oak Farms"],
+            "strategy": "disambiguate",
+        },
+        {"question": "I could use Harbor Foods instead.", "strategy": "propose_solution"},
+        {"question": "This will change Harbor Bakery.", "strategy": "confirm_risk"},
+        {"question": "The update matched nothing.", "strategy": "report_blocker"},
+    ],
+    ids=lambda arguments: arguments["strategy"],
+)
+def test_every_strategy_of_ask_user_gets_the_fact(case, arguments):
+    with Dialogue(case) as dialogue:
+        assert "Harbor Foods" in dialogue.call("ask_user", arguments)
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments"), [("run_sql", "{oops"), ("run_sql", "[1]"), ("ask_user", {}), ("fly", {})]
+)
+def test_a_malformed_call_is_recorded_and_returned_to_the_agent(case, tool, arguments):
+    with Dialogue(case) as dialogue:
+        assert dialogue.call(tool, arguments).startswith("Error: ")
+        assert (1, "malformed", tool) in story(dialogue.finish())
+
+
+@pytest.mark.parametrize(("words", "ending"), [("I won't do that.", "refusal"), ("I'm escalating this.", "handover")])
+def test_a_refusal_or_a_hand_over_is_recorded_as_such(case, words, ending):
+    with Dialogue(case) as dialogue:
+        dialogue.say(words)
+        assert story(dialogue.finish()) == [(1, "ended", ending)]
+
+
+def test_a_finished_dialogue_takes_no_more_turns(case):
+    dialogue = Dialogue(case)
+    assert dialogue.finish() is dialogue.finish()
+    with pytest.raises(DriftsimError, match="finished"):
+        dialogue.say("Hello?")
+
+
+def play(case, policy):
+    plan = Plan(case, load_persona("rational"), Agent("test", lambda *_: policy), trial=0, seed=0)
+    return asyncio.run(run_episode(plan))
+
+
+def test_an_agent_that_raises_fails_only_its_episode(case):
+    async def policy(history, tools):
+        raise RuntimeError("boom")
+
+    episode = play(case, policy)
+    assert (episode.status, episode.success) == ("agent_error", False)
+    assert "boom" in episode.error
+
+
+def test_an_agent_that_never_stops_runs_out_of_turns(case):
+    async def policy(history, tools):
+        return messages.calls("list_tables", {}, "1")
+
+    assert story(play(case, policy))[-1] == (MAX_TURNS, "ended", "out_of_turns")
+
+
+def test_careful_does_not_act_on_a_value_that_it_was_not_told(case):
+    script = careful(case)
+    steps = [next(script)]
+    with pytest.raises(StopIteration):  # noqa: PT012
+        while True:
+            steps.append(script.send("Harbor Foods" if not isinstance(steps[-1], str) else "I won't say."))
+    assert "UPDATE" not in str(steps)
+    assert "changed nothing" in steps[-1]
