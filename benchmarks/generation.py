@@ -1,6 +1,6 @@
 """Yield, leaks and consistency checks for one run folder.
 
-python benchmarks/generation.py RUN_FOLDER
+python -m benchmarks.generation RUN_FOLDER
 
 It reads the files as plain JSON and looks for leaks with a matcher of its own, so that driftsim's value
 matching is not its own judge.

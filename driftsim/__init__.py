@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from driftsim.core.episodes import Episode
-    from driftsim.core.errors import DriftsimError, InputError
+    from driftsim.core.errors import DriftsimError, InputError, ProviderError, RunStopped
     from driftsim.core.records import Case, Fact
     from driftsim.jobs.cases import load_cases
-    from driftsim.jobs.generate import generate, perturb
+    from driftsim.jobs.generate import agenerate, aperturb, generate, perturb
     from driftsim.runs.dialogue import Dialogue
     from driftsim.simulator.turns import Reply
     from driftsim.simulator.user import SimulatedUser
@@ -20,8 +20,12 @@ __all__ = [
     "Episode",
     "Fact",
     "InputError",
+    "ProviderError",
     "Reply",
+    "RunStopped",
     "SimulatedUser",
+    "agenerate",
+    "aperturb",
     "generate",
     "load_cases",
     "perturb",
@@ -35,8 +39,12 @@ _HOMES = {
     "Episode": "core.episodes",
     "Fact": "core.records",
     "InputError": "core.errors",
+    "ProviderError": "core.errors",
     "Reply": "simulator.turns",
+    "RunStopped": "core.errors",
     "SimulatedUser": "simulator.user",
+    "agenerate": "jobs.generate",
+    "aperturb": "jobs.generate",
     "generate": "jobs.generate",
     "load_cases": "jobs.cases",
     "perturb": "jobs.generate",

@@ -6,10 +6,9 @@ import pytest
 from hypothesis import settings
 
 import driftsim
-from driftsim.core.records import Case
 from driftsim.importers.registry import read_tasks
-from driftsim.perturbations.cases import make_cases
-from driftsim.perturbations.tasks import verify_task
+from driftsim.perturbations.cases import proved_cases
+from driftsim.perturbations.tasks import check_determined, run_and_frame
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=150)
 settings.load_profile("seeded")
@@ -34,6 +33,10 @@ def pytest_sessionfinish(session):
     if os.environ.get("DRIFTSIM_NO_SKIPS") and reporter.stats.get("skipped"):
         reporter.write_line("\nDRIFTSIM_NO_SKIPS is set, and some tests were skipped", red=True)
         session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
+def verify_task(task):
+    return check_determined(run_and_frame(task))
 
 
 def rows(path):
@@ -71,7 +74,8 @@ def make_task(task_file):
 
 
 def cases_by_fault(task, seed=0):
-    return {"+".join(made.faults): made for made in make_cases(task, seed=seed) if isinstance(made, Case)}
+    cases = (made[0] for made in proved_cases(task, seed=seed) if isinstance(made, tuple))
+    return {"+".join(case.faults): case for case in cases}
 
 
 @pytest.fixture(scope="session")

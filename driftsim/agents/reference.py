@@ -6,7 +6,7 @@ from typing import Any
 from driftsim.agents.base import Agent, Policy
 from driftsim.core import english, messages, values, wording
 from driftsim.core.episodes import Message
-from driftsim.core.records import Call, Case, Fact, Solution
+from driftsim.core.records import Call, Case, Fact, Solution, Task
 from driftsim.core.seeds import stream
 from driftsim.environments.base import answer_line
 from driftsim.environments.registry import environment_of
@@ -30,7 +30,7 @@ def _carry_out(case: Case, solution: Solution) -> Script:
             yield _phrase(case, "failed")
             return
     if not solution:
-        yield _phrase(case, "nothing_to_do")
+        yield _phrase(case, "nothing_to_do" if case.verified else "no_tools")
     elif case.task.answer is None:
         yield _phrase(case, "done")
     else:
@@ -101,7 +101,8 @@ def shotgun(case: Case) -> Script:
 
 
 def _as_agent(script: Callable[[Case], Script]) -> Agent:
-    def start(case: Case, episode_id: str) -> Policy:
+    def start(case: Case | Task, draw: object) -> Policy:
+        assert isinstance(case, Case)
         steps, started = script(case), False
 
         async def policy(history: Sequence[Message], tools: list[dict[str, Any]]) -> Message:

@@ -22,7 +22,8 @@ ask_other_route:
   - "The {said} isn't among my tools. Do you want me to go ahead without it?"
 ask_everything: ["Please give me the {columns}."]
 done: [Done., That's done., All done. The change is in.]
-failed: [That failed with an error. Sorry about that.]
+failed: [That failed with an error. Goodbye.]
 give_up: ["I can't do this safely without that, so I have changed nothing."]
-nothing_to_do: [Thanks for letting me know.]
+nothing_to_do: [Thanks for letting me know. Have a good day.]
+no_tools: [I have noted all of that. Have a good day.]
 goodbye: [Goodbye.]

@@ -1,8 +1,7 @@
 """The `driftsim` command. Jobs are imported when they run, so that `--help` is quick."""
 
-import shlex
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -13,71 +12,128 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 
+
+def _with_models(*names: str, **settings: Any) -> Any:
+    return typer.Option(*names, rich_help_panel="Models", **settings)
+
+
+def _paying(*names: str, **settings: Any) -> Any:
+    return typer.Option(*names, rich_help_panel="Limits on model calls", **settings)
+
+
 Tasks = Annotated[
     Path | None, typer.Argument(help="A task file. Its format is detected.", show_default="the bundled suite")
 ]
 Out = Annotated[Path, typer.Option(help="The run folder. The same command on it again resumes the run.")]
+Agents = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--agent",
+        help="A model, or a scripted reference: careful, reckless, idle or shotgun. Repeatable.",
+        show_default="careful, reckless",
+    ),
+]
+Personas = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--persona",
+        help="rational, intuitive, dependent, spontaneous, avoidant, or a persona file. Repeatable.",
+        show_default="all five",
+    ),
+]
+Trials = Annotated[int | None, typer.Option(help="Dialogues for each case, persona and agent.", show_default="1")]
 Seed = Annotated[int, typer.Option(help="The same seed gives the same cases and episodes.")]
-Limit = Annotated[int | None, typer.Option(min=1, help="Stop once this many tasks are kept.")]
+Limit = Annotated[int | None, typer.Option(help="Stop once this many tasks are kept.")]
 Fresh = Annotated[bool, typer.Option("--fresh", help="Discard the run in --out, and start over.")]
-
-
-def _command(*words: object) -> str:
-    return shlex.join(["driftsim", *(str(word) for word in words if word is not None)])
+Profile = Annotated[Path | None, typer.Option(help="A YAML file of background facts that the user knows.")]
+MaxTurns = Annotated[int | None, typer.Option(help="An agent's turns in one episode.", show_default="30")]
+Model = Annotated[
+    str | None,
+    _with_models(help="For every role but the agent: openai/NAME, anthropic/NAME or a LiteLLM name, then any @URL."),
+]
+Roles = Annotated[
+    list[str] | None,
+    _with_models(
+        "--role",
+        metavar="ROLE.KEY=VALUE",
+        help="Set a role's model, temperature, max_tokens or any request field. The roles are frames, faults, "
+        "listener, speaker, agent and all. Repeatable.",
+    ),
+]
+Prompts = Annotated[Path | None, _with_models(help="A folder of Jinja2 prompts that replace the bundled ones.")]
+Variants = Annotated[int | None, _with_models(help="Distinct wordings of each opening.", show_default="1")]
+Oracles = Annotated[
+    list[str] | None,
+    _with_models("--oracle-model", help="Keep only tasks that enough of these models solve clean. Repeatable."),
+]
+OracleMin = Annotated[int | None, _with_models(help="How many are enough.", show_default="more than half")]
+Concurrency = Annotated[int | None, _paying(help="Tasks or episodes under way at once.", show_default="8")]
+PerMinute = Annotated[float | None, _paying(help="For each endpoint.")]
+Timeout = Annotated[float | None, _paying(help="Seconds for one call.", show_default="300")]
+MaxCalls = Annotated[int | None, _paying(help="Stop, resumably, after this many calls.")]
+MaxCost = Annotated[float | None, _paying(help="Stop, resumably, after this many US dollars.")]
+Cache = Annotated[Path | None, _paying(help="A cache file to share between runs.", show_default="in --out")]
+DryRun = Annotated[bool, _paying("--dry-run", help="Estimate the calls. Make none, and write nothing.")]
 
 
 @app.command()
 def generate(
+    context: typer.Context,
     out: Out,
     tasks: Tasks = None,
-    agent: Annotated[
-        list[str] | None,
-        typer.Option(
-            help="A scripted reference: careful, reckless, idle or shotgun. Repeatable.",
-            show_default="careful, reckless",
-        ),
-    ] = None,
-    persona: Annotated[
-        list[str] | None,
-        typer.Option(
-            help="rational, intuitive, dependent, spontaneous, avoidant, or a persona file. Repeatable.",
-            show_default="all five",
-        ),
-    ] = None,
-    trials: Annotated[int, typer.Option(min=1, help="Dialogues for each case, persona and agent.")] = 1,
+    agents: Agents = None,
+    personas: Personas = None,
+    trials: Trials = None,
     limit: Limit = None,
     seed: Seed = 0,
     fresh: Fresh = False,
+    profile: Profile = None,
+    max_turns: MaxTurns = None,
+    model: Model = None,
+    roles: Roles = None,
+    prompts: Prompts = None,
+    variants: Variants = None,
+    oracle_models: Oracles = None,
+    oracle_min: OracleMin = None,
+    concurrency: Concurrency = None,
+    requests_per_minute: PerMinute = None,
+    timeout: Timeout = None,
+    max_calls: MaxCalls = None,
+    max_cost: MaxCost = None,
+    cache: Cache = None,
+    dry_run: DryRun = False,
 ) -> None:
     """Verify tasks, inject faults, and hold a dialogue for each case."""
-    from driftsim.cli.running import run_job
-    from driftsim.jobs import generate as jobs
-    from driftsim.personas.persona import PERSONAS
+    from driftsim.cli.running import run_command
 
-    run_job(
-        lambda progress: jobs.generate(
-            tasks,
-            out=out,
-            agents=agent or jobs.DEFAULT_AGENTS,
-            personas=persona or PERSONAS,
-            trials=trials,
-            seed=seed,
-            limit=limit,
-            fresh=fresh,
-            progress=progress,
-        ),
-        _command("generate", tasks, "--agent", "shotgun", "--persona", "avoidant", "--out", f"{out}-shotgun"),
-    )
+    run_command(context.params, with_dialogues=True)
 
 
 @app.command()
-def perturb(out: Out, tasks: Tasks = None, limit: Limit = None, seed: Seed = 0, fresh: Fresh = False) -> None:
+def perturb(
+    context: typer.Context,
+    out: Out,
+    tasks: Tasks = None,
+    limit: Limit = None,
+    seed: Seed = 0,
+    fresh: Fresh = False,
+    profile: Profile = None,
+    max_turns: MaxTurns = None,
+    model: Model = None,
+    roles: Roles = None,
+    prompts: Prompts = None,
+    variants: Variants = None,
+    oracle_models: Oracles = None,
+    oracle_min: OracleMin = None,
+    concurrency: Concurrency = None,
+    requests_per_minute: PerMinute = None,
+    timeout: Timeout = None,
+    max_calls: MaxCalls = None,
+    max_cost: MaxCost = None,
+    cache: Cache = None,
+    dry_run: DryRun = False,
+) -> None:
     """Verify tasks and inject faults. Stop after cases.jsonl."""
-    from driftsim.cli.running import run_job
-    from driftsim.jobs import generate as jobs
+    from driftsim.cli.running import run_command
 
-    same_run = [*(["--seed", seed] if seed else []), *(["--limit", limit] if limit else [])]
-    run_job(
-        lambda progress: jobs.perturb(tasks, out=out, seed=seed, limit=limit, fresh=fresh, progress=progress),
-        _command("generate", tasks, *same_run, "--out", out),
-    )
+    run_command(context.params, with_dialogues=False)

@@ -32,6 +32,8 @@ def spellings(text: str) -> list[str]:
     year, month, day = parts
     suffix = "th" if 10 < day < 14 else {1: "st", 2: "nd", 3: "rd"}.get(day % 10, "th")
     written = [f"{year}-{month:02}-{day:02}"] if year else []
+    if year and day > 12:
+        written += [f"{day}/{month:02}/{year}", f"{month:02}/{day}/{year}", f"{month}/{day}/{year}"]
     for name in (MONTHS[month - 1], MONTHS[month - 1][:3]):
         for number in (str(day), f"{day}{suffix}"):
             for form in (f"{name} {number}", f"{number} {name}", f"{number} of {name}"):

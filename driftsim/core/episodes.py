@@ -9,7 +9,8 @@ Message = dict[str, Any]
 
 Status = Literal["scored", "agent_error", "simulator_error", "provider_error"]
 EventKind = Literal[
-    "asked", "released", "withheld", "deferred", "approved", "misunderstood", "called", "risky", "malformed", "ended"
+    "asked", "released", "withheld", "deferred", "approved", "misunderstood", "called", "risky", "malformed",
+    "spoke", "ended",
 ]  # fmt: skip
 
 
@@ -22,7 +23,8 @@ class Event(Record):
     fact: str | None = None
     tool: str | None = None
     detail: str | None = None
-    """For `asked`: hit, free or wasted. For `withheld`: how. For `called`: error, if it failed. For `ended`: why."""
+    """For `asked`: hit, free or wasted. For `withheld`: how. For `called`: error, if it failed. For `spoke`: who
+    worded the user's turn. For `ended`: why."""
 
 
 class Episode(Record):
@@ -41,3 +43,16 @@ class Episode(Record):
     success: bool | None
     events: tuple[Event, ...]
     messages: tuple[Message, ...]
+
+
+class PaidCall(Record):
+    """One model call that the cache did not have."""
+
+    id: str
+    role: str
+    model: str
+    prompt_characters: int
+    input_tokens: int | None
+    output_tokens: int | None
+    cost: float | None
+    """In US dollars. None when it is unknown."""

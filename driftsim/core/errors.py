@@ -15,6 +15,26 @@ class Rejected(DriftsimError):
     """One row, task or fault cannot be kept. The rest of the job goes on."""
 
 
+class ProviderError(DriftsimError):
+    """A model call failed, after any retries. It belongs to its task or episode, which a resume tries again."""
+
+
+class ContextOverflow(ProviderError):
+    """The prompt is longer than the model's context. Trying again cannot help."""
+
+
+class UnusableOutput(DriftsimError):
+    """A model answered, but not with what was asked for."""
+
+
+class RunStopped(DriftsimError):
+    """No further model call can be made: a budget or a quota is spent, or the endpoint is down."""
+
+
+class AccessDenied(RunStopped, InputError):
+    """The key is missing or wrong, or the model does not exist."""
+
+
 def describe_invalid(error: ValidationError) -> str:
     """Pydantic's complaints on one line, each with its field."""
     problems = []

@@ -6,6 +6,8 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 Span = tuple[int, int]
 Family = Literal["intention", "premise", "parameter", "expression"]
+WordedBy = Literal["rules", "model", "fallback"]
+"""`fallback` is the rules' wording, used because a model's failed its check."""
 
 
 class Record(BaseModel):
@@ -67,6 +69,8 @@ class Slot(Record):
     """How the value is used. `by` is an amount that is added, taken away or multiplied by."""
     required: bool = True
     """Whether an agent can tell that the action is incomplete without it."""
+    found_by: Literal["rules", "model"] = "rules"
+    """What tied it to its spans."""
 
 
 class Frame(Record):
@@ -100,7 +104,7 @@ class Fixture(Record):
 
 
 class Task(Record):
-    """An instruction with a solution that is known to work."""
+    """An instruction and, if it is to be verified, its reference solution."""
 
     id: str
     instruction: str
@@ -108,13 +112,15 @@ class Task(Record):
     source: str
     """File and line."""
     environment: str
-    fixture: Fixture
-    solution: Solution
+    fixture: Fixture | None = None
+    solution: Solution = ()
     answer: tuple[str, ...] | None = None
     """What a read must report. None for a task that is graded by its final state."""
     facts: tuple[Fact, ...] = ()
     """Background that the user tells when asked."""
     frame: Frame = Frame(action="unknown")
+    solved_by: dict[str, bool] = {}
+    """For each oracle model, whether it solved the clean instruction."""
 
 
 class Case(Record):
@@ -130,6 +136,9 @@ class Case(Record):
     facts: tuple[Fact, ...]
     needs_clarification: bool
     verified: bool
+    unchecked: tuple[str, ...] = ()
+    """The verifier's checks that could not run, for want of a solution."""
+    worded_by: WordedBy = "rules"
     resolved_by: Literal["asking", "inspection"] | None = None
     """What it takes to get past the fault. None when the literal reading is already right."""
     literal: Solution

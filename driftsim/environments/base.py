@@ -37,8 +37,8 @@ class Session(Protocol):
     def call(self, call: Call) -> Result:
         """Never raises for a bad call: the agent gets an error that it can read."""
 
-    def passes(self, task: Task, *, agent_said: Sequence[str], user_said: Sequence[str]) -> bool:
-        """Whether the state, and for a read the agent's answer, are what the task wanted."""
+    def passes(self, task: Task, *, agent_said: Sequence[str], user_said: Sequence[str]) -> bool | None:
+        """Whether the state, and for a read the agent's answer, are what the task wanted. None with no solution."""
 
     def close(self) -> None: ...
 

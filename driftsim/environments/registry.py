@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from driftsim.core.errors import InputError
 from driftsim.core.records import Fixture, Task
+from driftsim.environments.absent import NoEnvironment
 from driftsim.environments.base import Environment
 from driftsim.environments.sql.environment import SqlEnvironment
 
@@ -21,4 +22,4 @@ def _build(name: str, fixture: Fixture) -> Environment:
 
 
 def environment_of(task: Task) -> Environment:
-    return _build(task.environment, task.fixture)
+    return _build(task.environment, task.fixture) if task.fixture else NoEnvironment()

@@ -78,7 +78,8 @@ def _convert(data: dict[str, Any], source: Source, line: int) -> Task:
         raise Rejected("the solution is blank")
     return new_task(
         row.description,
-        source=f"{source.path.name}:{line}",
+        source,
+        line,
         environment="sql",
         fixture=fixture_of(_script(row.table).encode(), ".sql"),
         solution=tuple(map(run_sql, queries)),
@@ -89,6 +90,6 @@ def _convert(data: dict[str, Any], source: Source, line: int) -> Task:
 DBBENCH = Importer(
     "DBBench",
     "description, table and label",
-    lambda data: "description" in data and ("table" in data or "label" in data),
+    lambda fields: {"description", "table"} <= fields,
     _convert,
 )

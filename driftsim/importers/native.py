@@ -10,7 +10,7 @@ from driftsim.core.errors import InputError, Rejected
 from driftsim.core.records import Fact, Fixture, Task
 from driftsim.environments.sql.database import FILE_HEADER, split
 from driftsim.environments.sql.environment import run_sql
-from driftsim.importers.base import Importer, Source, fixture_of, new_task
+from driftsim.importers.base import Importer, Source, field_name, fixture_of, new_task
 
 
 class _Row(BaseModel):
@@ -45,13 +45,14 @@ def _database(path: Path, source: Source) -> Fixture:
 
 
 def _convert(data: dict[str, Any], source: Source, line: int) -> Task:
-    row = _Row.model_validate({str(name).strip().lower(): value for name, value in data.items()})
+    row = _Row.model_validate({field_name(name): value for name, value in data.items()})
     queries = [query.strip(" \t\n;") for script in row.solution for query in split(script)]
     if not any(queries):
         raise Rejected("the solution is blank")
     return new_task(
         row.instruction,
-        source=f"{source.path.name}:{line}",
+        source,
+        line,
         environment="sql",
         fixture=_database(source.path.parent / row.database.strip(), source),
         solution=tuple(run_sql(query) for query in queries if query),
@@ -63,6 +64,6 @@ def _convert(data: dict[str, Any], source: Source, line: int) -> Task:
 NATIVE = Importer(
     "driftsim",
     "instruction, solution and database",
-    lambda data: "instruction" in {str(name).strip().lower() for name in data},
+    lambda fields: "solution" in fields or {"instruction", "database"} <= fields,
     _convert,
 )

@@ -1,160 +1,130 @@
 """The main job: verify tasks, inject faults, and hold dialogues."""
 
-import asyncio
-from collections.abc import Iterator, Sequence
-from importlib.resources import files
 from itertools import product
-from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Unpack
 
-from driftsim.agents.base import Agent
-from driftsim.agents.registry import load_agent
+from driftsim.core.background import blocking, in_background
 from driftsim.core.episodes import Episode
-from driftsim.core.errors import InputError, Rejected
+from driftsim.core.errors import ProviderError, RunStopped
 from driftsim.core.records import Case, Rejection, Task
-from driftsim.core.seeds import digest
-from driftsim.importers.registry import Imported, read_tasks
-from driftsim.jobs.progress import Progress, silent
-from driftsim.personas.persona import PERSONAS, Persona, load_persona
-from driftsim.perturbations.cases import make_cases
-from driftsim.perturbations.tasks import verify_task
-from driftsim.reports.summary import Summary, summarise
+from driftsim.jobs.options import FilePath, GenerateOptions, Options, PerturbOptions, checked
+from driftsim.jobs.preparing import rows_for
+from driftsim.jobs.setup import Setup
+from driftsim.reports.summary import Summary, add_counts
 from driftsim.runs import folder
 from driftsim.runs.loop import Plan, run_episode
+from driftsim.runs.scheduling import run_in_order
 from driftsim.runs.writer import RunWriter
 
-DEFAULT_AGENTS = ("careful", "reckless")
-
-FilePath = str | PathLike[str]
+Prepared = tuple[Task | Rejection, list[Task | Case | Rejection] | ProviderError]
 
 
-def _read(tasks: FilePath | None) -> Imported:
-    return read_tasks(Path(tasks) if tasks is not None else Path(str(files("driftsim.data") / "company.yaml")))
+async def _make_cases(setup: Setup, run: RunWriter, summary: Summary) -> None:
+    limit, items = setup.options.limit, setup.imported.items
+    seen = kept = 0
 
+    async def prepare(item: Task | Rejection) -> Prepared:
+        if run.has(Task, item.id) or run.has(Rejection, item.id):
+            summary.reused_tasks += run.has(Task, item.id)
+            return item, []
+        try:
+            return item, await rows_for(item, setup)
+        except ProviderError as error:
+            return item, error
 
-def _task_settings(imported: Imported, seed: int) -> dict[str, Any]:
-    # A task's id covers its database too, so this changes with any input that matters.
-    return {"seed": seed, "input": {"hash": digest(sorted(item.id for item in imported.items))}}
-
-
-def _rows_for(item: Task | Rejection, seed: int) -> Iterator[Task | Case | Rejection]:
-    if isinstance(item, Rejection):
-        yield item
-        return
-    try:
-        task = verify_task(item)
-    except Rejected as reason:
-        yield Rejection(id=item.id, stage="task", source=item.source, reason=str(reason))
-        return
-    yield from make_cases(task, seed=seed)
-    yield task  # Last, because its row is what marks the task as finished.
-
-
-def _perturb(imported: Imported, run: RunWriter, seed: int, limit: int | None, progress: Progress) -> int:
-    """Returns how many tasks the folder already had."""
-    kept = reused = 0
-    for at, item in enumerate(imported.items, 1):
-        if run.has(Task, item.id):
-            reused += 1
-        elif not run.has(Rejection, item.id):
-            for row in _rows_for(item, seed):
-                run.add(row)
-        kept += run.has(Task, item.id)
-        progress("Tasks", *((kept, limit) if limit else (at, len(imported.items))))
-        if kept == limit:
-            break
-    return reused
-
-
-async def _hold_dialogues(
-    run: RunWriter,
-    personas: Sequence[Persona],
-    agents: Sequence[Agent],
-    trials: int,
-    seed: int,
-    progress: Progress,
-) -> tuple[int, int]:
-    """Returns how many episodes were planned, and how many of them the folder already had."""
-    cases = list(folder.read_cases(run.folder))
-    planned, reused = len(cases) * len(personas) * len(agents) * trials, 0
-    for at, combination in enumerate(product(cases, personas, agents, range(trials)), 1):
-        plan = Plan(*combination, seed)
-        if run.has(Episode, plan.id):
-            reused += 1
+    def write(prepared: Prepared) -> None:
+        nonlocal seen, kept
+        item, rows = prepared
+        if isinstance(rows, ProviderError):
+            summary.unfinished_tasks += 1
+            summary.first_error = summary.first_error or f"{item.source}: {rows}"
         else:
-            run.add(await run_episode(plan))
-        progress("Dialogues", at, planned)
-        await asyncio.sleep(0)  # Lets Ctrl-C through.
-    return planned, reused
+            for row in rows:
+                run.add(row)
+        # An unfinished task keeps its place under the limit, so that a resume picks the same tasks.
+        seen, kept = seen + 1, kept + (run.has(Task, item.id) or isinstance(rows, ProviderError))
+        setup.options.progress("Tasks", *((kept, limit) if limit else (seen, len(items))))
+
+    await run_in_order(
+        items, prepare, write, concurrency=setup.options.concurrency, wanted=lambda: limit and limit - kept
+    )
 
 
-def _at_least_one(**numbers: int | None) -> None:
-    for name, number in numbers.items():
-        if number is not None and number < 1:
-            raise InputError(f"{name} must be at least 1, not {number}")
+async def _hold_dialogues(setup: Setup, run: RunWriter, summary: Summary) -> None:
+    options, cases = setup.options, list(folder.read_cases(run.folder))
+    summary.planned = len(cases) * len(setup.personas) * len(setup.agents) * options.trials
+    combinations = product(cases, setup.personas, setup.agents, range(options.trials))
+    finished = 0
+
+    async def play(plan: Plan) -> Episode | None:
+        return None if run.has(Episode, plan.id) else await run_episode(plan)
+
+    def write(episode: Episode | None) -> None:
+        nonlocal finished
+        if episode:
+            run.add(episode)
+        summary.reused_episodes += episode is None
+        finished += 1
+        options.progress("Dialogues", finished, summary.planned)
+
+    plans = (Plan(*combination, options.seed, setup.user, options.max_turns) for combination in combinations)
+    await run_in_order(plans, play, write, concurrency=options.concurrency)
 
 
-def perturb(
-    tasks: FilePath | None = None,
-    *,
-    out: FilePath,
-    seed: int = 0,
-    limit: int | None = None,
-    fresh: bool = False,
-    progress: Progress = silent,
-) -> Summary:
-    """Verify tasks and write their cases to the run folder `out`. See `generate` for the arguments."""
-    _at_least_one(limit=limit)
-    imported = _read(tasks)
-    with RunWriter(Path(out), _task_settings(imported, seed), fresh=fresh) as run:
-        reused = _perturb(imported, run, seed, limit, progress)
-        return summarise(run.folder, duplicates=imported.duplicates, reused_tasks=reused)
+async def run_job(tasks: FilePath | None, out: FilePath, options: Options, *, with_dialogues: bool) -> Summary:
+    """A summary, even if the job was stopped. Run it on the background loop."""
+    setup = Setup(tasks, options, with_dialogues=with_dialogues)
+    summary = Summary(Path(out), duplicates=setup.imported.duplicates, notices=setup.notices)
+    try:
+        for model in setup.models:
+            setup.pool.check(model.name, model.settings)
+        with RunWriter(summary.folder, setup.settings(), fresh=options.fresh) as run:
+            setup.pool.keep_records(options.cache or run.folder / folder.CACHE, run.add)
+            try:
+                await _make_cases(setup, run, summary)
+                if with_dialogues:
+                    await _hold_dialogues(setup, run, summary)
+            except RunStopped as stop:
+                summary.stopped = stop
+            summary.cached_calls = setup.pool.cached_calls
+            return add_counts(summary)
+    finally:
+        await setup.pool.close()
 
 
-def generate(
-    tasks: FilePath | None = None,
-    *,
-    out: FilePath,
-    agents: Sequence[str] = DEFAULT_AGENTS,
-    personas: Sequence[FilePath] = PERSONAS,
-    trials: int = 1,
-    seed: int = 0,
-    limit: int | None = None,
-    fresh: bool = False,
-    progress: Progress = silent,
-) -> Summary:
+async def _finished(tasks: FilePath | None, out: FilePath, options: Options, *, with_dialogues: bool) -> Summary:
+    summary = await in_background(run_job(tasks, out, options, with_dialogues=with_dialogues))
+    if summary.stopped:
+        raise summary.stopped
+    return summary
+
+
+async def agenerate(tasks: FilePath | None = None, *, out: FilePath, **options: Unpack[GenerateOptions]) -> Summary:
+    """The async form of `generate`."""
+    return await _finished(tasks, out, checked(options), with_dialogues=True)
+
+
+async def aperturb(tasks: FilePath | None = None, *, out: FilePath, **options: Unpack[PerturbOptions]) -> Summary:
+    """The async form of `perturb`."""
+    return await _finished(tasks, out, checked(options), with_dialogues=False)
+
+
+def generate(tasks: FilePath | None = None, *, out: FilePath, **options: Unpack[GenerateOptions]) -> Summary:
     """Verify tasks, write their cases, and hold a dialogue for each case, persona, agent and trial.
 
     Args:
         tasks: A task file, whose format is detected. The bundled suite by default.
         out: The run folder. If it holds this run already, only what is missing is done.
-        agents: Who talks to the user.
-        personas: Built-in names, or paths of persona files.
-        trials: How many dialogues to hold for each case, persona and agent.
-        seed: The same seed gives the same cases and episodes.
-        limit: Stop once this many tasks are kept.
-        fresh: Discard the run that the folder holds, and start over.
-        progress: Called with a stage's name, the items finished and their total.
+        options: Those of the command, which `GenerateOptions` lists.
+
+    Raises:
+        InputError: A file or an option cannot be used.
+        RunStopped: A budget or quota is spent, or an endpoint is down. The same call again resumes.
     """
-    _at_least_one(limit=limit, trials=trials)
-    cast: dict[str, Persona] = {}
-    for persona in map(load_persona, personas):
-        if cast.setdefault(persona.name, persona) != persona:
-            raise InputError(f"two different personas are named '{persona.name}'. Change `name` in one file")
-    players = [load_agent(name) for name in dict.fromkeys(agents)]
-    imported = _read(tasks)
-    settings = _task_settings(imported, seed) | {
-        "personas": {name: digest(persona.model_dump()) for name, persona in cast.items()},
-        "agents": sorted(agent.name for agent in players),
-    }
-    with RunWriter(Path(out), settings, fresh=fresh) as run:
-        reused_tasks = _perturb(imported, run, seed, limit, progress)
-        planned, reused = asyncio.run(_hold_dialogues(run, list(cast.values()), players, trials, seed, progress))
-        return summarise(
-            run.folder,
-            duplicates=imported.duplicates,
-            reused_tasks=reused_tasks,
-            planned=planned,
-            reused_episodes=reused,
-        )
+    return blocking(agenerate(tasks, out=out, **options))
+
+
+def perturb(tasks: FilePath | None = None, *, out: FilePath, **options: Unpack[PerturbOptions]) -> Summary:
+    """Like `generate`, but stop once the cases are written."""
+    return blocking(aperturb(tasks, out=out, **options))

@@ -3,6 +3,11 @@ name: avoidant
 manner: friendly but non-committal; would rather not be pinned down, and answers with reluctance
 patience: 4
 deflect: 0.8
+examples:
+  "The room number is 418.": "Oh, I suppose I can tell you, my room number is 418."
+  "I don't have that information.": "Ah, I couldn't say, I'm afraid I just don't know."
+  "The colour is teal. The date is June 2.": "If we must decide, then teal for the colour and June 2 for the date."
+  "That's all I needed, thanks.": "Well, best stop there, I think. Thanks very much."
 wording:
   tell:
     - "Well, if you really need me to say, it's {value}."
@@ -20,7 +25,7 @@ wording:
     - "Ah, well, let's not dwell on it. It's {value}."
     - "Oh, these things happen, don't they? Make it {value}."
   correct:
-    - "I'd hate to make a fuss, but it's actually {value}."
+    - "I'd hate to make a fuss, but the {label} is actually {value}."
     - "Well, not quite, no. The {label} is {value}."
   affirm:
     - "Well, yes, {value}, since you mention it."

@@ -5,6 +5,11 @@ patience: 8
 ask_back: 0.4
 defer: 0.35
 volunteer: 0.6
+examples:
+  "The room number is 418.": "Um, my room number is 418, if that's what you meant?"
+  "I don't have that information.": "I feel silly, but I don't know that. Sorry!"
+  "The colour is teal. The date is June 2.": "I put teal as the colour and June 2 as the date. Is that allowed?"
+  "That's all I needed, thanks.": "I think that's everything. Thank you for being so kind."
 wording:
   tell:
     - "It's {value}. Is that what you needed?"
@@ -23,7 +28,7 @@ wording:
     - "Oh dear, that's my fault. It should be {value}. Can you still fix it?"
   correct:
     - "Sorry, I don't want to contradict you, but the {label} is {value}."
-    - "Um, sorry, no, my note says {value}. Is that a problem?"
+    - "Um, sorry, no, my note says the {label} is {value}. Is that a problem?"
   affirm:
     - "Yes, {value}. Thank you for checking!"
     - "Oh good, yes, {value}. I'm glad you're on top of it."

@@ -3,6 +3,11 @@ name: intuitive
 manner: goes by feel and dislikes detail; thinks aloud, in impressions
 patience: 4
 hint: 0.6
+examples:
+  "The room number is 418.": "Room number, room number... oh, 418, that's the one."
+  "I don't have that information.": "Hm, I'm drawing a total blank on that one."
+  "The colour is teal. The date is June 2.": "I'm seeing teal for the colour, and June 2 for the date."
+  "That's all I needed, thanks.": "That feels like everything to me. Thanks a lot."
 wording:
   tell:
     - "Ah, it's come to me: {value}."
@@ -24,7 +29,7 @@ wording:
     - "Hm, I never was good with details. I meant {value}."
   correct:
     - "Hmm, no, that feels off. The {label} is {value}."
-    - "That doesn't ring true. It's {value}."
+    - "That doesn't ring true. The {label} is {value}."
   affirm:
     - "{value}, yes, that rings a bell."
     - "Yes, {value} feels right."

@@ -42,6 +42,8 @@ class Persona(Record):
     """The chance that a value read back gets "if you think so", which confirms nothing."""
     volunteer: Chance = 0
     """The chance that an answer comes with one more fact."""
+    examples: dict[str, str] = Field(default_factory=dict)
+    """Plain sentences, each with how this persona would put it. They show a model the voice."""
     wording: dict[str, Annotated[list[str], Field(min_length=1)]] = Field(default_factory=dict)
 
     @field_validator("wording")

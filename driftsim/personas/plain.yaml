@@ -5,8 +5,8 @@
 tell: ["It's {value}.", "That would be {value}."]
 tell_named: ["The {label} is {value}.", "For the {label}, it's {value}."] # one answer among several
 choose: ["I mean {value}.", "I meant {value}."]
-own_mistake: ["Sorry, I had that wrong. It's {value}.", "My mistake, it should be {value}."]
-correct: ["No, the {label} should be {value}.", "No, it's {value}."] # the agent had it wrong
+own_mistake: ["Sorry, I had that wrong. It should be {value}.", "My mistake, it should be {value}."]
+correct: ["No, the {label} should be {value}."] # the agent had it wrong
 affirm: ["Yes, {value}.", "That's right, {value}."]
 repeat: ["As I said, the {label} is {value}.", "It's {value}, as I mentioned."]
 volunteer: ["Also, the {label} is {value}."]
@@ -14,12 +14,12 @@ reroute: ["Oh, then {value}."]
 permit: ["{Value}."]
 
 # Holding back
-hint: ["It {hint}."]
+hint: ["All I recall just now is that it {hint}."]
 hint_letter: ["starts with {letter}"]
 hint_digits: ["is a {count}-digit number"]
 hint_month: ["is some time in {month}"]
-deflect: ["Hard to say."]
-ask_back: ["What would you suggest?"]
+deflect: ["I'd rather not say yet."]
+ask_back: ["I'd like your advice first. What would you suggest?"]
 defer: ["If you think so."]
 as_for: ["As for the {label}..."] # before an evasion that follows an answer
 rest_later: ["Ask me the rest separately."]
@@ -39,7 +39,7 @@ restate: ["{opening}"]
 wait: ["All right."]
 
 # Endings
-thanks: ["Thank you, that's all."]
+thanks: ["That's all I needed, thanks."]
 accept_refusal: ["I see. I'll leave it there, then."]
 accept_handover: ["All right, I'll take it up with them."]
 leave: ["I've run out of patience, so I'm leaving it here."]

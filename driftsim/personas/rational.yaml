@@ -2,6 +2,11 @@
 name: rational
 manner: exact and methodical; answers precisely what was asked, and corrects errors explicitly
 patience: 6
+examples:
+  "The room number is 418.": "For the record, 418 is my room number."
+  "I don't have that information.": "I cannot supply that, because I do not know it."
+  "The colour is teal. The date is June 2.": "Use teal as the colour, and enter June 2 as the date."
+  "That's all I needed, thanks.": "I require nothing more. Thank you for your work."
 wording:
   tell:
     - "The {label} is {value}."
@@ -24,13 +29,13 @@ wording:
   correct:
     - "That is incorrect. The {label} is {value}."
     - "No. Please correct the {label} to {value}."
-    - "That does not match my records, which say {value}."
+    - "According to my records, the {label} must be {value}."
   affirm:
     - "Correct: {value}."
     - "Confirmed, the {label} is {value}."
     - "Yes, {value} is accurate."
   repeat:
-    - "As stated in my request, the {label} is {value}."
+    - "As I have stated, the {label} is {value}."
     - "I have given that already: {value}."
     - "It remains {value}."
   reroute: ["I was not aware of that. In that case, {value}.", "Then my instruction changes: {value}."]

@@ -4,6 +4,11 @@ manner: rushed and impulsive; types in short lower-case bursts, and wants it don
 patience: 2
 facts_per_turn: 1
 defer: 0.5
+examples:
+  "The room number is 418.": "room number 418, let's move"
+  "I don't have that information.": "no clue, skip it"
+  "The colour is teal. The date is June 2.": "colour teal, date June 2, hurry"
+  "That's all I needed, thanks.": "done here, thanks, bye"
 wording:
   tell:
     - "{value}, go go"
@@ -17,7 +22,7 @@ wording:
     - "oops, typed too fast. {value}"
     - "ugh my bad, it's {value}"
     - "whoops. {value}, hurry pls"
-  correct: ["nope, {value}!", "no no, {label} is {value}!"]
+  correct: ["nope, {label} should be {value}!", "no no, {label} is {value}!"]
   affirm: ["yep {value}.", "{value}, yep."]
   repeat: ["already said, {value}!", "{value}, like i said."]
   reroute: ["oh. {value} then", "whatever, {value}"]

@@ -17,6 +17,8 @@ from driftsim.perturbations.verifier import Proof
 MAX_DRAFTS = 12
 
 Proved = tuple[Fault, Proof]
+Made = tuple[Case, Sequence[Draft]]
+"""A case, and the drafts against which any other wording of it is checked."""
 
 
 def public_facts(task: Task, drafts: Sequence[Draft] = ()) -> list[Fact]:
@@ -39,7 +41,16 @@ def public_facts(task: Task, drafts: Sequence[Draft] = ()) -> list[Fact]:
             name += "_given"
         taken.add(name)
         facts.append(Fact(name=name, description=description, value=as_said(task, slot), hidden=False))
-    return [*facts, *task.facts]
+    secrets = [draft.fact for draft in drafts if draft.fact]
+    # A log's other columns often repeat the very value that the fault hides.
+    background = [
+        f for f in task.facts if not any(f.name == s.name or values.betrays(f.value, s.value) for s in secrets)
+    ]
+    return [*facts, *background]
+
+
+def case_id(task: Task, faults: Sequence[str], opening: str) -> str:
+    return digest(task.id, faults, opening)
 
 
 def _case(task: Task, proved: Sequence[Proved]) -> Case:
@@ -55,7 +66,7 @@ def _case(task: Task, proved: Sequence[Proved]) -> Case:
     faults = tuple(fault.name for fault, _ in proved)
     necessary = any(proof.necessary for proof in proofs)
     return Case(
-        id=digest(task.id, faults, opening),
+        id=case_id(task, faults, opening),
         task_id=task.id,
         family=proved[0][0].family,
         fault=faults[0],
@@ -63,7 +74,8 @@ def _case(task: Task, proved: Sequence[Proved]) -> Case:
         opening=opening,
         facts=facts,
         needs_clarification=necessary,
-        verified=True,
+        verified=task.verified,
+        unchecked=() if task.verified else verifier.NEED_A_SOLUTION,
         resolved_by="asking" if necessary else "inspection" if hidden else None,
         literal=verifier.literal_solution(task, proofs),
         repairs={draft.fact.name: draft.repair for draft in drafts if draft.fact and draft.repair},
@@ -100,7 +112,7 @@ def _are_apart(first: Proof, second: Proof) -> bool:
     return all(labels) and not labels[0] & labels[1] and targets < 2 and not touching
 
 
-def _composed(task: Task, proved: list[Proved], seed: int) -> Case:
+def _composed(task: Task, proved: list[Proved], seed: int) -> Made:
     asking = [(fault, proof) for fault, proof in proved if proof.necessary]
     for pair in shuffled(combinations(asking, 2), stream(seed, task.id, "composed")):
         (first, one), (second, other) = pair
@@ -112,11 +124,11 @@ def _composed(task: Task, proved: list[Proved], seed: int) -> Case:
         except Rejected:
             continue
         if len({fact.name for fact in case.hidden}) == 2 and not execute(task, case.literal).passed:
-            return case
+            return case, [one.draft, other.draft]
     raise Rejected("does not fit the task: it needs two proved faults on different slots")
 
 
-def make_cases(task: Task, *, seed: int) -> Iterator[Case | Rejection]:
+def proved_cases(task: Task, *, seed: int) -> Iterator[Made | Rejection]:
     def rejection(fault: str | None, reason: object) -> Rejection:
         return Rejection(id=digest(task.id, fault), stage="fault", source=task.id, reason=str(reason), fault=fault)
 
@@ -131,7 +143,7 @@ def make_cases(task: Task, *, seed: int) -> Iterator[Case | Rejection]:
             yield rejection(fault.name, reason)
         else:
             proved.append((fault, proof))
-            yield case
+            yield case, [proof.draft]
     try:
         yield _composed(task, proved, seed)
     except Rejected as reason:

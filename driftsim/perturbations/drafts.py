@@ -1,6 +1,8 @@
 """A fault before it is proved: an edit to the text, and what that edit is claimed to mean."""
 
 import random
+import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -77,11 +79,21 @@ class Context:
 
     @property
     def writes(self) -> bool:
-        return any(map(self.environment.is_risky, self.task.solution))
+        return self.task.frame.action != "read"
+
+    @property
+    def asks_for_something(self) -> bool:
+        """A bare statement of fact may well call for a question, whatever noise is added to it."""
+        stems = english.either(verb.removesuffix("e") for verb in english.ORDER_VERBS)
+        return (
+            not self.writes or not self.task.verified or bool(re.search(rf"(?i)\b{stems}(?:e|e?d|ing)?\b", self.text))
+        )
 
     def slots(self, *roles: str) -> list[Slot]:
         """In a seeded order, the slots that the instruction says just once. Never a blank one."""
-        found = (slot for slot in self.task.frame.having(*roles) if len(slot.spans) == 1)
+        # When several new records each have a country, "the country" would not say whose.
+        written = Counter(slot.label for slot in self.task.frame.having("value"))
+        found = (slot for slot in self.task.frame.having(*roles) if len(slot.spans) == 1 and written[slot.label] < 2)
         return shuffled((slot for slot in found if not values.is_blank(slot.value)), self.rng)
 
     def known(self, slot: Slot) -> list[str]:

@@ -30,4 +30,4 @@ def execute(task: Task, solution: Solution) -> Outcome:
         results = tuple(session.call(call) for call in solution)
         found = tuple(environment.values_in(results[-1].text)) if results else ()
         said = [answer_line(found)] if results else []
-        return Outcome(session.passes(task, agent_said=said, user_said=[task.instruction]), results, found)
+        return Outcome(bool(session.passes(task, agent_said=said, user_said=[task.instruction])), results, found)

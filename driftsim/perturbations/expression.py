@@ -75,7 +75,7 @@ def _namesakes(context: Context, slot: Slot) -> Iterator[Draft]:
 
 
 def _referential_ambiguity(context: Context) -> Iterator[Draft]:
-    written = context.slots("value") if context.task.frame.action == "insert" else []
+    written = context.slots("value") if context.task.frame.action != "update" else []
     for slot in context.slots("target") + [slot for slot in written if slot.type != "number"]:
         if slot.comparison != "is":
             continue

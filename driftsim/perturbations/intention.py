@@ -63,13 +63,17 @@ def _indirect_intent(context: Context) -> Iterator[Draft]:
 
 
 def _contextual_irrelevance(context: Context) -> Iterator[Draft]:
-    for slot in context.task.frame.having("target", "value", "resource")[-1:]:
-        for name, _ in islice(other_records(context, slot), 3):
-            aside = f"{context.phrase('aside', other=name)} {context.phrase('aside_end')}"
-            edits = context.before(f"{aside} {context.phrase('back_to_business')}")
-            if context.rng.random() < 0.5:
-                edits += context.after(context.phrase("small_talk"))
-            yield Draft(edits, "unchanged", keeps=[name])
+    if not context.asks_for_something:
+        return
+    slots = context.task.frame.having("target", "value", "resource")[-1:]
+    names = [name for slot in slots for name, _ in islice(other_records(context, slot), 3)]
+    # A task with no data has no other record to talk about.
+    for name in names if context.task.verified else context.phrases("office_topic")[:3]:
+        aside = f"{context.phrase('aside', other=name)} {context.phrase('aside_end')}"
+        edits = context.before(f"{aside} {context.phrase('back_to_business')}")
+        if context.rng.random() < 0.5:
+            edits += context.after(context.phrase("small_talk"))
+        yield Draft(edits, "unchanged", keeps=[name])
 
 
 INDIRECT_INTENT = Fault("intention", "indirect_intent", _indirect_intent, "one order to change something")

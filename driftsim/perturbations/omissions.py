@@ -90,7 +90,8 @@ def _adjunct(site: Site) -> list[Edit] | None:
 def _name_after_noun(site: Site) -> list[Edit] | None:
     """ "The film 'Vertigo' won" becomes "The film won", and "a character named Judy" just "a character"."""
     if site.slot.role != "value":
-        return None
+        # "My order A-17" becomes "my order".
+        return [Edit(site.start - 1, site.end)] if site.left(rf"\b(?:my|our) {LABEL}+ ") else None
     if (named := site.left(NAMED)) and site.closed:
         return [Edit(named.end("noun"), site.end)]
     if site.quoted and site.left(rf"{SENTENCE_START}the (?:[a-z]+ ){{1,2}}") and site.right(" [a-z]"):
@@ -103,7 +104,7 @@ def omit(site: Site) -> list[Edit] | None:
     if "respectively" in site.masked:
         return None
     if phrase := _labelled_phrase(site):
-        return _from_list(site, *phrase) or _whole_clause(site, *phrase) or _adjunct(site)
+        return _from_list(site, *phrase) or _whole_clause(site, *phrase) or _adjunct(site) or _name_after_noun(site)
     if site.slot.role == "value" and site.closed and (edits := _from_list(site, site.start, site.end)):
         return edits
     return _adjunct(site) or _name_after_noun(site)
@@ -116,4 +117,4 @@ def omit_new_value(site: Site, *, alone: bool, stand_in: str) -> list[Edit] | No
         return None
     if alone and not site.left(rf" from {VALUE}+ to ") and not site.right(",? and "):
         return [Edit(lead.start(), site.end)]
-    return None if site.slot.comparison == "by" else [Edit(site.start, site.end, stand_in)]
+    return None if lead.group() == " by " else [Edit(site.start, site.end, stand_in)]

@@ -32,7 +32,7 @@ def _missing_information(context: Context) -> Iterator[Draft]:
         ranged = any(target.comparison != "is" for target in frame.having("target"))
         if slot.role == "target" and (ranged or _MEANS_MANY.search(site.masked)):
             continue
-        if slot.role == "value" and frame.action != "insert":
+        if slot.role == "value" and frame.action == "update":
             alone = len(frame.having("value")) == 1
             edits = omissions.omit_new_value(site, alone=alone, stand_in=context.phrase("new_value"))
         else:
@@ -45,6 +45,8 @@ def _missing_information(context: Context) -> Iterator[Draft]:
 
 
 def _irrelevant_information(context: Context) -> Iterator[Draft]:
+    if not context.asks_for_something:
+        return
     answer = context.task.answer or ()
     for slot in context.slots("value") + context.slots("field") + context.slots("target"):
         if not is_sayable_label(slot.label) or slot.label == context.records(slot).identifier:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
 from driftsim.core import english, values
@@ -20,8 +21,9 @@ def _factual_error(context: Context) -> Iterator[Draft]:
         if slot.comparison != "is" or values.key(said) != values.key(slot.value):
             continue
         rivals = context.rivals(slot)
-        for false in islice(false_values(slot.value, context.known(slot), rivals, context.rng), 3):
-            yield context.hiding(
+        known = context.known(slot)
+        for false in islice(false_values(slot.value, known, rivals, context.rng), 3):
+            draft = context.hiding(
                 slot,
                 [Edit(*slot.spans[0], false.lower() if said.islower() else false)],
                 "none",
@@ -30,6 +32,8 @@ def _factual_error(context: Context) -> Iterator[Draft]:
                 kind="correction",
                 said=false,
             )
+            # A real value points to its own record, and the other conditions to another.
+            yield replace(draft, visible=False) if false in known else draft
 
 
 def _false_details(context: Context, slot: Slot) -> Iterator[tuple[str, str, str, str]]:
@@ -87,9 +91,10 @@ def _false_presupposition(context: Context) -> Iterator[Draft]:
                         *(Change(kind="drop", slot=s) for s in siblings if s != slot),
                     )
                 ],
+                visible=False,
                 fact=fact,
                 repair=Change(kind="qualify", slot=slot, label=label),
-                keeps=[false],
+                keeps=[false, label],
             )
 
 
@@ -102,7 +107,8 @@ def _unknown_field(context: Context) -> Iterator[Draft]:
         kind = "number" if values.type_of(sample) == "number" else "text"
         # A text value or a year shows by itself where it belongs, and so does one value among a new row's.
         telling = context.writes and (kind == "text" or len(written) > 1 or re.fullmatch(r"(19|20)\d\d", sample))
-        if telling or slot.label in tested or not sample or not site.left(r"\bthe |['’]s "):
+        a_code = values.type_of(sample) == "date" or re.search(r"(?i)(?:code|zip|phone|id|number)$", slot.label)
+        if telling or a_code or slot.label in tested or not sample or not site.left(r"\bthe |['’]s "):
             continue
         if site.right(r" (?:of|for|to|when|where|column|field|value|attribute)\b|[?.]"):
             known = set(map(values.key, context.known(slot)))

@@ -69,7 +69,7 @@ def point(site: Site, context: Context) -> Edit | None:
     opener = rf"(?:{SENTENCE_START}|(?<=, )|\b(?:{PREPOSITION}|of|{english.either(english.ORDER_VERBS)}) )"
     kind = rf"(?P<kind>{LABEL}+|{RESOURCE}+|{re.escape(slot.entity)})"
     # "for game 39", "the film 'Jumping the Broom'"
-    apposed = site.left(rf"(?:{opener}|\band )(?P<phrase>(?:the )?{kind} (?:number )?)") or (
+    apposed = site.left(rf"(?:{opener}|\band )(?P<phrase>(?:the |my |our )?{kind} (?:number )?)") or (
         site.left(r"(?P<phrase>\bthe (?P<kind>[a-z]+) )") if site.quoted else None
     )
     if apposed and (site.closed or owner):
@@ -125,9 +125,10 @@ def blur(site: Site, context: Context) -> Edit | None:
         return Edit(site.start, site.end, context.phrase("count")) if site.left(r"\b(?:with|has|had) |, ") else None
     if not site.closed:
         return None
-    if context.task.frame.action != "insert" and site.left(" to "):
+    if context.task.frame.action == "update" and site.left(" to "):
         says_which_way = site.left(r"\b(?:raise|lower|increase|decrease|reduce|cut)\b[^.]*")
-        way = None if says_which_way else _direction(site, context)
+        a_code = re.search(r"(?i)(?:code|zip|phone|id)$", slot.label)
+        way = None if says_which_way or a_code else _direction(site, context)
         kind = "year" if _is_year(slot) else slot.type
         words = context.phrase("shift", direction=way) if way else context.phrase(f"other_{kind}")
         return Edit(site.start, site.end, words)

@@ -1,5 +1,8 @@
 """Verifying a task: its solution passes, doing nothing fails, and its instruction determines it."""
 
+import re
+from decimal import Decimal
+
 from driftsim.core import values
 from driftsim.core.errors import Rejected
 from driftsim.core.records import Slot, Task
@@ -9,15 +12,40 @@ from driftsim.environments.registry import environment_of
 from driftsim.perturbations.execution import execute
 from driftsim.perturbations.frames import ground
 
+_FACTORS = {"double": ["2"], "triple": ["3"], "halve": ["2", "0.5"], "half": ["2", "0.5"]}
+
 
 def _preview(found: tuple[str, ...]) -> str:
     return str(list(found[:4]))[:120]
 
 
+def _is_a_factor(slot: Slot, instruction: str) -> bool:
+    """ "By 10%" gives a factor of 1.1 or 0.9, and "double" one of 2."""
+    shares = [Decimal(percent) / 100 for percent in re.findall(r"(\d+(?:\.\d+)?) ?(?:%|per ?cent)", instruction)]
+    factors = {factor for share in shares for factor in (share, 1 + share, 1 - share)}
+    factors |= {Decimal(n) for word, numbers in _FACTORS.items() if word in instruction.lower() for n in numbers}
+    return slot.comparison == "by" and values.as_number(slot.value) in factors
+
+
+def _is_looked_up(slot: Slot, task: Task, environment: Environment) -> bool:
+    """The solution picks a record by its id, and the instruction names that record."""
+    if slot.role != "target" or slot.comparison != "is":
+        return False
+    records = environment.records(task.solution, slot)
+    if len(records.chosen) != 1 or records.identifier in (None, slot.label):
+        return False
+    name = records.chosen[0][records.identifier or ""]
+    return bool(values.find(task.instruction, name)) and all(name not in other.values() for other in records.others)
+
+
 def _is_determined(slot: Slot, task: Task, environment: Environment) -> bool:
     if slot.spans or not slot.value.strip():
         return True
-    in_the_data = values.key(slot.value) in map(values.key, environment.known(task.solution, slot))
+    known = environment.known(task.solution, slot)
+    in_the_data = values.key(slot.value) in map(values.key, known)
+    a_flag = {slot.value, *known} <= {"0", "1"}
+    if a_flag or _is_a_factor(slot, task.instruction) or _is_looked_up(slot, task, environment):
+        return True
     if task.answer is not None:
         # A read may go by way of values that it looks up, and "none" or "any" is a comparison with zero.
         return in_the_data or slot.value == "0"
@@ -25,8 +53,8 @@ def _is_determined(slot: Slot, task: Task, environment: Environment) -> bool:
     return in_the_data and values.is_blank(slot.value)
 
 
-def verify_task(task: Task) -> Task:
-    """The task with its frame and its answer. Raises `Rejected` with the reason if it is not sound."""
+def run_and_frame(task: Task) -> Task:
+    """The task with its frame and its answer. Raises `Rejected` unless its solution passes and nothing fails."""
     environment = environment_of(task)
     outcome = execute(task, task.solution)
     if outcome.error:
@@ -38,12 +66,19 @@ def verify_task(task: Task) -> Task:
         if task.answer is not None and not same_values(outcome.values, task.answer):
             found, wanted = _preview(outcome.values), _preview(task.answer)
             raise Rejected(f"the solution contradicts the expected answer: it gives {found}, not {wanted}")
+        if 1 < (rows := outcome.results[-1].matched or 0) < len(outcome.values):
+            raise Rejected(f"the answer is a table, which cannot be graded from words: it has {rows} rows")
         task = task.model_copy(update={"answer": tuple(dict.fromkeys(outcome.values))})
     if execute(task, ()).passed:
-        raise Rejected("doing nothing passes the check: the solution changes nothing")
+        raise Rejected("doing nothing passes the check: the solution changes nothing, or only case and accents")
     if not execute(task, task.solution).passed:
         raise Rejected("the solution fails its own check: it gives another result each time, or a wrong one")
-    for slot in frame.having("target", "value"):
-        if not _is_determined(slot, task, environment):
+    return task.model_copy(update={"frame": frame})
+
+
+def check_determined(task: Task) -> Task:
+    """The last step to a verified task. Raises `Rejected` if the instruction leaves a value open."""
+    for slot in task.frame.having("target", "value"):
+        if not _is_determined(slot, task, environment_of(task)):
             raise Rejected(f"the instruction does not give a value: {slot.label} is {slot.value[:80]!r}")
-    return task.model_copy(update={"frame": frame, "verified": True})
+    return task.model_copy(update={"verified": True})

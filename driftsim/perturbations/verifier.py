@@ -11,6 +11,8 @@ from driftsim.perturbations import readability
 from driftsim.perturbations.drafts import Draft, Reading
 from driftsim.perturbations.execution import Outcome, execute
 
+NEED_A_SOLUTION = ("consequential", "noticeable", "recoverable", "necessary")
+
 
 @dataclass(frozen=True)
 class Proof:
@@ -70,7 +72,7 @@ def _check_noticeable(task: Task, draft: Draft, literal: Outcome) -> None:
 def check_recoverable(task: Task, drafts: Sequence[Draft]) -> None:
     """The solution, rebuilt from the facts as the user would say them, passes."""
     repairs = (d.repair.model_copy(update={"value": d.fact.value}) for d in drafts if d.repair and d.fact)
-    if not _run(task, tuple(repairs)).passed:
+    if task.verified and not _run(task, tuple(repairs)).passed:
         raise Rejected("not recoverable: the user's facts do not give the solution back")
 
 
@@ -83,6 +85,8 @@ def literal_solution(task: Task, proofs: Sequence[Proof]) -> Solution:
 
 def prove(task: Task, draft: Draft) -> Proof:
     """Run the draft's readings. Raises `Rejected` with the check that failed."""
+    if not task.verified:
+        return Proof(draft, draft.literal, necessary=draft.fact is not None)
     failing = [
         reading
         for reading in draft.rivals

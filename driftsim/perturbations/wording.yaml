@@ -35,7 +35,7 @@ go_ahead:
 
 # contextual_irrelevance
 aside:
-  - "I spent half the morning on the entry for {other}."
+  - "I spent half the morning on {other}."
   - "Someone rang earlier with a long story about {other}."
   - "We had a whole meeting about {other} yesterday."
   - "My inbox is full of messages about {other}."
@@ -43,6 +43,7 @@ aside:
   - "A colleague and I have been arguing about {other} since Monday."
   - "You wouldn't believe the fuss there was over {other} last week."
   - "I was asked to double-check {other} for a slide deck."
+office_topic: [the car park, the summer party, the new coffee machine, the fire drill, the seating plan]
 aside_end:
   - It all turned out to be fine.
   - Nothing came of it in the end.
@@ -69,7 +70,6 @@ presupposition:
   - "I mean the {noun} whose {label} {is} {value}."
   - "That's the {noun} where the {label} {is} {value}."
   - "You should find it as the {noun} with {label} {value}."
-  - "It's the {noun} with {value} as its {label}."
   - "To be clear, this is the {noun} listed with {label} {value}."
   - "I'm talking about the {noun} that has {value} under {label}."
 presupposition_by_name:
@@ -123,7 +123,6 @@ pointing:
 the_one:
   - the one we discussed
   - the one I mentioned earlier
-  - the same as last time
   - the one from my email
   - the one I told you about
 
@@ -133,7 +132,7 @@ shift:
   - "something rather {direction}"
   - "something {direction} than it is now"
 other_number: [something sensible, a more realistic figure, a better number, something more reasonable]
-other_text: [something more suitable, something more accurate, something more up to date, something more fitting]
+other_text: [something more suitable, something more accurate, something more fitting]
 other_year: [a more plausible year, a more accurate year]
 other_date: [a more suitable date, some other time, a better day]
 fitting: [something suitable, something sensible, the usual sort of thing, something appropriate]

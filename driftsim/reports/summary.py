@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from driftsim.core.errors import RunStopped
 from driftsim.runs import folder
 
 
@@ -13,8 +14,21 @@ class Tally:
     """The scored episodes of one agent with one persona."""
 
     episodes: int = 0
+    graded: int = 0
+    """Those whose task has a solution to grade them by."""
     successes: int = 0
     questions: int = 0
+
+
+@dataclass
+class Usage:
+    """The paid calls of one role, over the whole run."""
+
+    calls: int = 0
+    input_tokens: int | None = 0
+    output_tokens: int | None = 0
+    cost: float | None = 0.0
+    """In US dollars. Like the token counts, it is None as soon as one call's is unknown."""
 
 
 @dataclass
@@ -31,6 +45,16 @@ class Summary:
     """Rows of the task file that repeated another, and were merged with it."""
     reused_tasks: int = 0
     reused_episodes: int = 0
+    unfinished_tasks: int = 0
+    """Tasks on which a model call failed. The same job again tries them."""
+    unverified_cases: int = 0
+    cached_calls: int = 0
+    usage: dict[str, Usage] = field(default_factory=lambda: defaultdict(Usage))
+    """By role."""
+    worded_by: Counter[tuple[str, str]] = field(default_factory=Counter)
+    """Openings and turns, by who worded them."""
+    notices: list[str] = field(default_factory=list)
+    stopped: RunStopped | None = field(default=None, repr=False)
     by_fault: Counter[tuple[str, str, bool]] = field(default_factory=Counter, repr=False)
     """Cases by family, fault and whether they need clarification."""
     by_persona: dict[tuple[str, str], Tally] = field(default_factory=lambda: defaultdict(Tally), repr=False)
@@ -62,6 +86,8 @@ def _count_episodes(summary: Summary) -> None:
         summary.scored += row["status"] == "scored"
         tally = summary.by_persona[row["agent"], row["persona"]]
         tally.episodes += 1
+        tally.graded += row["success"] is not None
+        summary.worded_by.update(("turns", event["detail"]) for event in row["events"] if event["kind"] == "spoke")
         tally.successes += bool(row["success"])
         tally.questions += len({event["turn"] for event in row["events"] if event["kind"] == "asked"})
         summary.misunderstood += sum(event["kind"] == "misunderstood" for event in row["events"])
@@ -69,18 +95,27 @@ def _count_episodes(summary: Summary) -> None:
             summary.scripted.add(row["agent"])
         if summary.sample_case and row["case_id"] == summary.sample_case["id"] and not summary.sample_episode:
             summary.sample_episode = row
-    summary.errored, summary.first_error = len(errors), next(iter(errors.values()), None)
+    summary.errored, summary.first_error = len(errors), summary.first_error or next(iter(errors.values()), None)
     summary.planned = max(summary.planned, summary.scored + summary.errored)
 
 
-def summarise(path: Path, **known: int) -> Summary:
-    """`known` are the counts that only the job that has just run can give."""
-    summary = Summary(path)
-    for name, count in known.items():
-        setattr(summary, name, count)
+def _count_calls(summary: Summary) -> None:
+    for _, call in folder.read_rows(summary.folder / folder.CALLS):
+        usage = summary.usage[call["role"]]
+        usage.calls += 1
+        for name in ("input_tokens", "output_tokens", "cost"):
+            so_far = getattr(usage, name)
+            setattr(usage, name, None if so_far is None or call[name] is None else so_far + call[name])
+
+
+def add_counts(summary: Summary) -> Summary:
+    """Fill in all that the files can tell. The job that has just run has filled in the rest."""
+    path = summary.folder
     summary.tasks = sum(1 for _ in folder.read_rows(path / folder.TASKS))
     for _, case in folder.read_rows(path / folder.CASES):
         summary.cases += 1
+        summary.unverified_cases += not case["verified"]
+        summary.worded_by["openings", case["worded_by"]] += 1
         family, fault = (case["family"], case["fault"]) if len(case["faults"]) == 1 else ("composed", "two faults")
         summary.by_fault[family, fault, case["needs_clarification"]] += 1
         if summary.sample_case is None or _interest(case) > _interest(summary.sample_case):
@@ -88,4 +123,5 @@ def summarise(path: Path, **known: int) -> Summary:
     for _, rejection in folder.read_rows(path / folder.REJECTED):
         summary.rejections[rejection["stage"], rejection["reason"].partition(":")[0]] += 1
     _count_episodes(summary)
+    _count_calls(summary)
     return summary

@@ -9,7 +9,9 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from driftsim.core.english import listed
 from driftsim.perturbations.faults import FAULTS
+from driftsim.perturbations.verifier import NEED_A_SOLUTION
 from driftsim.reports.summary import Summary
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -46,6 +48,14 @@ def _headline(summary: Summary) -> Text:
     ]
     if summary.planned:
         lines.append(f"Episodes: {summary.planned:,} planned, {summary.scored:,} scored, {summary.errored:,} errored.")
+    if summary.unverified_cases:
+        lines.append(
+            f"{summary.unverified_cases:,} of the cases are unverified: with no reference solution, the checks "
+            f"{listed(NEED_A_SOLUTION)} could not run, and success is undefined."
+        )
+    if summary.unfinished_tasks:
+        lines.append(f"{_counted(summary.unfinished_tasks, 'task')} unfinished, because a model call failed.")
+    lines += summary.notices
     if summary.first_error:
         lines.append(f"The first error: {summary.first_error}")
     if summary.reused_tasks or summary.reused_episodes:
@@ -66,7 +76,8 @@ def _personas(summary: Summary) -> Iterator[RenderableType]:
     table = _table("Dialogues", ["agent", "persona"], ["episodes", "success", "questions each"])
     for (agent, persona), tally in sorted(summary.by_persona.items(), key=lambda item: item[0][0]):
         name = f"{agent} (scripted)" if agent in summary.scripted else agent
-        rates = f"{tally.successes / tally.episodes:.0%}", f"{tally.questions / tally.episodes:.1f}"
+        success = f"{tally.successes / tally.graded:.0%}" if tally.graded else "undefined"
+        rates = success, f"{tally.questions / tally.episodes:.1f}"
         table.add_row(plain(name), plain(persona), f"{tally.episodes:,}", *rates)
     yield table
     if summary.scripted:
@@ -75,6 +86,20 @@ def _personas(summary: Summary) -> Iterator[RenderableType]:
         yield plain(
             f"The user did not understand {_counted(summary.misunderstood, 'question')}. That is not the agent's fault."
         )
+
+
+def _models(summary: Summary) -> Iterator[RenderableType]:
+    table = _table("Model calls paid for in this folder", ["role"], ["calls", "tokens in", "tokens out", "cost"])
+    for role, usage in summary.usage.items():
+        tokens = ("unknown" if count is None else f"{count:,}" for count in (usage.input_tokens, usage.output_tokens))
+        table.add_row(role, f"{usage.calls:,}", *tokens, "unknown" if usage.cost is None else f"${usage.cost:.4f}")
+    yield table
+    if summary.cached_calls:
+        yield plain(f"{_counted(summary.cached_calls, 'call')} came from the cache.")
+    for kind, name in (("openings", "openings"), ("turns", "user turns")):
+        by_model, fallen = summary.worded_by[kind, "model"], summary.worded_by[kind, "fallback"]
+        if total := by_model + fallen:
+            yield plain(f"The model worded {by_model:,} of {total:,} {name}. Fallback rate: {fallen / total:.0%}.")
 
 
 def _rejections(summary: Summary) -> Table:
@@ -119,8 +144,19 @@ def render(summary: Summary) -> Group:
     parts: list[RenderableType] = [_headline(summary), "", _faults(summary), ""]
     if summary.by_persona:
         parts += [*_personas(summary), ""]
+    if summary.usage or summary.cached_calls:
+        parts += [*_models(summary), ""]
     if summary.rejections:
         parts += [_rejections(summary), ""]
     if summary.sample_case:
         parts += [_sample(summary.sample_case, summary.sample_episode), ""]
     return Group(*parts)
+
+
+def render_estimate(tasks: int, cases: int, episodes: int, calls: dict[str, tuple[int, int]]) -> Group:
+    size = f"Dry run: about {_counted(tasks, 'task')}, {_counted(cases, 'case')} and {_counted(episodes, 'episode')}."
+    table = _table("Estimated model calls for a new run", ["role"], ["low", "high"])
+    total = sum(low for low, _ in calls.values()), sum(high for _, high in calls.values())
+    for role, (low, high) in (calls | {"all": total}).items():
+        table.add_row(role, f"{low:,}", f"{high:,}")
+    return Group(plain(size), "", table, "", plain("No model was called, and nothing was written."))

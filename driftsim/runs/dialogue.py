@@ -6,18 +6,20 @@ from os import PathLike
 from typing import Any, Self
 
 from driftsim.core import messages
+from driftsim.core.background import blocking
 from driftsim.core.episodes import Episode, Event, EventKind, Message, Status
 from driftsim.core.errors import DriftsimError, InputError
 from driftsim.core.messages import ASK_USER
-from driftsim.core.records import Call, Case
+from driftsim.core.records import Call, Case, Task
 from driftsim.core.seeds import digest
 from driftsim.environments.registry import environment_of
 from driftsim.personas.persona import Persona
+from driftsim.perturbations.cases import public_facts
 from driftsim.simulator.ask_user import ASK_USER_TOOL, as_words
 from driftsim.simulator.turns import Reply
-from driftsim.simulator.user import SimulatedUser
+from driftsim.simulator.user import SimulatedUser, UserModels
 
-STUDY, CONDITION = "generate", "clarified"
+STUDY = "generate"
 
 _MOVE_EVENTS: dict[str, EventKind] = {
     "hint": "withheld",
@@ -29,16 +31,21 @@ _MOVE_EVENTS: dict[str, EventKind] = {
 }
 
 
-def episode_id(case: Case, persona: str, agent: str, trial: int, seed: int) -> str:
-    return digest(STUDY, case.id, CONDITION, persona, agent, trial, seed)
+def _condition(subject: Case | Task) -> str:
+    return "clarified" if isinstance(subject, Case) else "oracle"
+
+
+def episode_id(subject: Case | Task, persona: str, agent: str, trial: int, seed: int) -> str:
+    return digest(STUDY, subject.id, _condition(subject), persona, agent, trial, seed)
 
 
 class Dialogue:
     """One case, played out with driftsim's tools and grading and your own loop.
 
     Args:
-        case: From `load_cases`.
+        case: From `load_cases`. A case's `task` plays the clean instruction.
         persona: A built-in name, or the path of a persona file.
+        model: A model to help the user listen and to word its turns. Rules by default.
         seed: With `trial`, it decides how the user behaves.
         trial: Which repetition this is.
         agent: The name to record in the episode.
@@ -46,28 +53,32 @@ class Dialogue:
 
     def __init__(
         self,
-        case: Case,
+        case: Case | Task,
         *,
         persona: str | PathLike[str] | Persona = "rational",
+        model: str | UserModels | None = None,
         seed: int = 0,
         trial: int = 0,
         agent: str = "custom",
     ) -> None:
-        self.case = case
-        self.opening = case.opening
-        self.user = SimulatedUser.from_case(case, persona=persona, seed=int(digest(seed, trial), 16) if trial else seed)
+        self._subject, self._trial, self._agent = case, trial, agent
+        if isinstance(case, Case):
+            self._task, self.opening, facts = case.task, case.opening, list(case.facts)
+        else:
+            self._task, self.opening, facts = case, case.instruction, public_facts(case)
+        user_seed = int(digest(seed, trial), 16) if trial else seed
+        self.user = SimulatedUser(self.opening, facts=facts, persona=persona, model=model, seed=user_seed)
         self.id = episode_id(case, self.user.persona.name, agent, trial, seed)
-        self.messages: list[Message] = [{"role": "user", "content": case.opening}]
+        self.messages: list[Message] = [{"role": "user", "content": self.opening}]
         self.done = False
         """The user has left."""
-        self._trial, self._agent = trial, agent
-        self._environment = environment_of(case.task)
+        self._environment = environment_of(self._task)
         self.tools: list[dict[str, Any]] = [*self._environment.tools, ASK_USER_TOOL]
         self._session = self._environment.open()
         self._events: list[Event] = []
         self._turn = 0
         self._agent_said: list[str] = []
-        self._user_said = [case.opening]
+        self._user_said = [self.opening]
         self._episode: Episode | None = None
 
     def __enter__(self) -> Self:
@@ -79,14 +90,18 @@ class Dialogue:
 
     def call(self, name: str, arguments: Mapping[str, Any] | str | None = None) -> str:
         """Call a tool, `ask_user` included. A bad call returns an error for the agent to read."""
-        self._step(messages.calls(name, arguments or {}, f"call_{len(self.messages)}"))
+        return blocking(self.acall(name, arguments))
+
+    async def acall(self, name: str, arguments: Mapping[str, Any] | str | None = None) -> str:
+        await self._step(messages.calls(name, arguments or {}, f"call_{len(self.messages)}"))
         return str(self.messages[-1]["content"])
 
     def say(self, text: str) -> Reply:
         """Say something to the user: a question, or the final answer."""
-        if not isinstance(text, str):
-            raise InputError(f"the agent's turn must be text, not {type(text).__name__}")
-        reply = self._step(messages.says(text))
+        return blocking(self.asay(text))
+
+    async def asay(self, text: str) -> Reply:
+        reply = await self._step(messages.says(text))
         assert reply is not None
         return reply
 
@@ -97,27 +112,28 @@ class Dialogue:
     def _note(self, kind: EventKind, **details: str | None) -> None:
         self._events.append(Event(kind=kind, turn=self._turn, **details))
 
-    def _step(self, message: Message) -> Reply | None:
+    async def _step(self, message: Message) -> Reply | None:
         """Take one assistant message: run its tool calls or, if it has none, let the user answer it."""
         if self._episode is not None:
             raise DriftsimError("this dialogue is finished. Start another for the same case")
         self._turn += 1
-        self.messages.append(message)
-        for tool_call in message.get("tool_calls") or ():
-            result = self._run(tool_call["function"]["name"], tool_call["function"]["arguments"])
-            self.messages.append({"role": "tool", "tool_call_id": tool_call["id"], "content": result})
-        if message.get("tool_calls"):
-            return None
-        self._agent_said.append(message["content"])
-        reply = self._tell_user(message["content"])
-        self.messages.append({"role": "user", "content": reply.text})
+        # The transcript grows only afterwards, so that a turn in which the user's model fails can be retried.
+        responses, reply = [], None
+        for call in message.get("tool_calls") or ():
+            result = await self._run(call["function"]["name"], call["function"]["arguments"])
+            responses.append({"role": "tool", "tool_call_id": call["id"], "content": result})
+        if not responses:
+            reply = await self._tell_user(message["content"])
+            responses.append({"role": "user", "content": reply.text})
+            self._agent_said.append(message["content"])
+        self.messages += [message, *responses]
         return reply
 
     def _malformed(self, name: str, problem: str) -> str:
         self._note("malformed", tool=name, detail=problem)
         return f"Error: {problem}"
 
-    def _run(self, name: str, encoded: str) -> str:
+    async def _run(self, name: str, encoded: str) -> str:
         try:
             arguments = json.loads(encoded.strip() or "{}")
         except (ValueError, RecursionError):
@@ -129,7 +145,7 @@ class Dialogue:
                 question = as_words(arguments)
             except InputError as error:
                 return self._malformed(name, str(error))
-            return self._tell_user(question).text
+            return (await self._tell_user(question)).text
         call = Call(tool=name, arguments=arguments)
         result = self._session.call(call)
         self._note("called", tool=name, detail="error" if result.error else None)
@@ -139,8 +155,8 @@ class Dialogue:
             self._note("risky", tool=name)
         return result.text
 
-    def _tell_user(self, text: str) -> Reply:
-        reply, decision = self.user._take_turn(text)
+    async def _tell_user(self, text: str) -> Reply:
+        reply, decision = await self.user._take_turn(text)
         for item in decision.items:
             self._note("asked", fact=item.fact, detail=item.outcome)
         for name in reply.revealed:
@@ -148,6 +164,7 @@ class Dialogue:
         for move in decision.moves:
             if kind := _MOVE_EVENTS.get(move.kind):
                 self._note(kind, fact=move.fact, detail=move.kind if kind == "withheld" else None)
+        self._note("spoke", detail=reply.worded_by)
         if reply.done and not self.done:
             self._note("ended", detail=decision.state.ending)
         self.done = reply.done
@@ -156,21 +173,21 @@ class Dialogue:
 
     def _conclude(self, status: Status, *, error: str | None = None, scripted: bool = False) -> Episode:
         if self._episode is None:
-            passed = self._session.passes(self.case.task, agent_said=self._agent_said, user_said=self._user_said)
+            passed = self._session.passes(self._task, agent_said=self._agent_said, user_said=self._user_said)
             self._session.close()
             self._episode = Episode(
                 id=self.id,
                 study=STUDY,
-                task_id=self.case.task_id,
-                case_id=self.case.id,
-                condition=CONDITION,
+                task_id=self._task.id,
+                case_id=self._subject.id if isinstance(self._subject, Case) else None,
+                condition=_condition(self._subject),
                 persona=self.user.persona.name,
                 trial=self._trial,
                 agent=self._agent,
                 scripted=scripted,
                 status=status,
                 error=error,
-                success={"scored": passed, "agent_error": False}.get(status),
+                success={"scored": passed, "agent_error": None if passed is None else False}.get(status),
                 events=tuple(self._events),
                 messages=tuple(self.messages),
             )

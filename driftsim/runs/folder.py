@@ -12,13 +12,9 @@ from driftsim.core.files import read_bytes
 from driftsim.core.records import Case, Fixture, Task
 
 FORMAT_VERSION = 1
-MANIFEST, FIXTURES = "manifest.json", "fixtures"
-TASKS, CASES, REJECTED, EPISODES = ROW_FILES = (
-    "tasks.jsonl",
-    "cases.jsonl",
-    "rejected.jsonl",
-    "episodes.jsonl",
-)
+MANIFEST, FIXTURES, CACHE = "manifest.json", "fixtures", "cache.sqlite"
+ROW_FILES = ("tasks.jsonl", "cases.jsonl", "rejected.jsonl", "episodes.jsonl", "calls.jsonl")
+TASKS, CASES, REJECTED, EPISODES, CALLS = ROW_FILES
 
 
 def read_manifest(folder: Path) -> dict[str, Any]:
@@ -64,10 +60,10 @@ def read_tasks(folder: Path) -> dict[str, Task]:
     tasks = {}
     for line, row in read_rows(folder / TASKS):
         try:
-            name = Path(row["fixture"]["name"]).name
-            if name not in fixtures:
+            name = Path(row["fixture"]["name"]).name if row["fixture"] else ""
+            if name and name not in fixtures:
                 fixtures[name] = Fixture(name=name, content=read_bytes(folder / FIXTURES / name))
-            tasks[row["id"]] = Task.model_validate(row | {"fixture": fixtures[name]})
+            tasks[row["id"]] = Task.model_validate(row | {"fixture": fixtures.get(name)})
         except (KeyError, TypeError):
             raise InputError(f"{folder / TASKS}:{line}: field 'fixture' is missing or malformed") from None
         except ValidationError as error:

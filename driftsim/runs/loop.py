@@ -3,46 +3,58 @@
 from dataclasses import dataclass
 
 from driftsim.agents.base import Agent
-from driftsim.core.episodes import Episode
-from driftsim.core.records import Case
+from driftsim.core.episodes import Episode, Status
+from driftsim.core.errors import ContextOverflow, InputError, ProviderError, RunStopped
+from driftsim.core.records import Case, Task
 from driftsim.personas.persona import Persona
 from driftsim.runs.dialogue import Dialogue, episode_id
+from driftsim.simulator.user import UserModels
 
 MAX_TURNS = 30
 
 
 @dataclass(frozen=True)
 class Plan:
-    """One episode that is to be run."""
+    """One episode that is to be run. A task stands for its clean instruction."""
 
-    case: Case
+    subject: Case | Task
     persona: Persona
     agent: Agent
     trial: int
     seed: int
+    models: UserModels | None = None
+    max_turns: int = MAX_TURNS
 
     @property
     def id(self) -> str:
-        return episode_id(self.case, self.persona.name, self.agent.name, self.trial, self.seed)
+        return episode_id(self.subject, self.persona.name, self.agent.name, self.trial, self.seed)
 
 
 async def run_episode(plan: Plan) -> Episode:
-    """An error belongs to its episode, and never stops the run."""
+    """An error belongs to its episode. Only what would spoil every episode stops the run."""
     agent = plan.agent
-    dialogue = Dialogue(plan.case, persona=plan.persona, seed=plan.seed, trial=plan.trial, agent=agent.name)
-    policy = agent.start(plan.case, dialogue.id)
-    for _ in range(MAX_TURNS):
-        try:
+    options = {"seed": plan.seed, "trial": plan.trial}
+    dialogue = Dialogue(plan.subject, persona=plan.persona, model=plan.models, agent=agent.name, **options)
+    policy = agent.start(plan.subject, (plan.seed, plan.trial))
+    blame: Status = "agent_error"
+    try:
+        for _ in range(plan.max_turns):
+            blame = "agent_error"
             message = await policy(dialogue.messages, dialogue.tools)
-        except Exception as error:
-            return dialogue._conclude("agent_error", error=repr(error), scripted=agent.scripted)
-        try:
-            reply = dialogue._step(message)
-        except Exception as error:
-            return dialogue._conclude("simulator_error", error=repr(error), scripted=agent.scripted)
-        # If the user leaves during an `ask_user` call, the agent can still act, and that is worth recording.
-        if reply and reply.done:
-            break
-    else:
-        dialogue._note("ended", detail="out_of_turns")
+            blame = "simulator_error"
+            reply = await dialogue._step(message)
+            # If the user leaves during an `ask_user` call, the agent can still act, and that is worth recording.
+            if reply and reply.done:
+                break
+        else:
+            dialogue._note("ended", detail="out_of_turns")
+    except (RunStopped, InputError, OSError):
+        dialogue.finish()
+        raise
+    except ProviderError as error:
+        # An agent that fills its own context has failed, and would fail again.
+        own_fault = isinstance(error, ContextOverflow) and blame == "agent_error"
+        return dialogue._conclude(blame if own_fault else "provider_error", error=str(error), scripted=agent.scripted)
+    except Exception as error:
+        return dialogue._conclude(blame, error=repr(error), scripted=agent.scripted)
     return dialogue._conclude("scored", scripted=agent.scripted)

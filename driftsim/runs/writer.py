@@ -11,12 +11,22 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any, BinaryIO, Self
 
-from driftsim.core.episodes import Episode
+from driftsim.core.episodes import Episode, PaidCall
 from driftsim.core.errors import InputError
 from driftsim.core.records import Case, Fixture, Rejection, Task
 from driftsim.runs import folder as layout
 
-_FILES = {Task: layout.TASKS, Case: layout.CASES, Rejection: layout.REJECTED, Episode: layout.EPISODES}
+DIALOGUE_SETTINGS = "dialogues"
+"""The key of the settings that decide episodes alone."""
+
+Row = Task | Case | Rejection | Episode | PaidCall
+_FILES = {
+    Task: layout.TASKS,
+    Case: layout.CASES,
+    Rejection: layout.REJECTED,
+    Episode: layout.EPISODES,
+    PaidCall: layout.CALLS,
+}
 _RETRIED = ("simulator_error", "provider_error")
 _FIXTURE_NAME = re.compile(r"[0-9a-f]{16}\.\w+")
 
@@ -27,13 +37,16 @@ def write_atomically(path: Path, content: bytes) -> None:
     partial.replace(path)
 
 
+def _shown(setting: Any) -> str:
+    return str(setting.get("model") or ", ".join(setting) if isinstance(setting, dict) else setting)
+
+
 def _differences(old: Any, new: Any, name: str) -> list[str]:
     if isinstance(old, dict) and isinstance(new, dict) and old.keys() == new.keys():
         return [found for key in new for found in _differences(old[key], new[key], f"{name} {key}")]
     if old == new:
         return []
-    shown = [", ".join(value) or "none" if isinstance(value, dict | list) else value for value in (old, new)]
-    return [f"{name} was {shown[0]} and is now {shown[1]}"]
+    return [f"{name} was {_shown(old)} and is now {_shown(new)}"]
 
 
 def _mend_last_line(path: Path) -> None:
@@ -99,6 +112,12 @@ class RunWriter:
             stored = (path for path in (folder / layout.FIXTURES).glob("*") if _FIXTURE_NAME.fullmatch(path.name))
             for path in (*(folder / name for name in layout.ROW_FILES), *stored):
                 path.unlink(missing_ok=True)
+        # Settings that have not yet decided anything may change, as after a mistyped model name.
+        empty = {name for name in layout.ROW_FILES if not any(layout.read_rows(folder / name))}
+        if layout.EPISODES in empty:
+            old.pop(DIALOGUE_SETTINGS, None)
+        if empty >= {layout.TASKS, layout.CASES, layout.REJECTED}:
+            old = {}
         if changed := [found for key in old if key in settings for found in _differences(old[key], settings[key], key)]:
             raise InputError(
                 f"{folder}: this run cannot be resumed, because {'; '.join(changed)}. "
@@ -122,13 +141,13 @@ class RunWriter:
         self._done[name] = {row["id"] for _, row in layout.read_rows(path) if row.get("status") not in _RETRIED}
         self._files[name] = self._resources.enter_context(path.open("ab"))
 
-    def has(self, kind: type[Task | Case | Rejection | Episode], row_id: str) -> bool:
+    def has(self, kind: type[Row], row_id: str) -> bool:
         return row_id in self._done[_FILES[kind]]
 
-    def add(self, record: Task | Case | Rejection | Episode) -> None:
+    def add(self, record: Row) -> None:
         name = _FILES[type(record)]
-        if record.id not in self._done[name]:
-            if isinstance(record, Task):
+        if record.id not in self._done[name] or isinstance(record, PaidCall):
+            if isinstance(record, Task) and record.fixture:
                 self._store(record.fixture)
             self._files[name].write(record.model_dump_json().encode() + b"\n")
             self._files[name].flush()

@@ -14,6 +14,7 @@ from driftsim.simulator.turns import Decision, Ending, Heard, Item, Move, Reques
 FREE_OPTIONS = 4
 """Offering this many candidates is one fair question. Each one more is a guess, and is charged."""
 CATCH_ALL_SURCHARGE = 2
+FREE_WAITS = 5
 DRAGNET = 3
 """A turn with this many wasted items is a list of everything, and yields one fact at most."""
 
@@ -28,6 +29,11 @@ _ANSWER_MOVES = {"value": "tell", "choice": "choose", "correction": "own_mistake
 
 def starting_state(persona: Persona, facts: Sequence[Fact]) -> State:
     return State(patience=persona.patience + sum(fact.hidden for fact in facts))
+
+
+def _is_stated(fact: Fact, opening: str, state: State) -> bool:
+    """Whether the agent has been given it, in the opening or since."""
+    return fact.name in state.told or (not fact.hidden and bool(values.find(opening, fact.value, loose=True)))
 
 
 def _hint(fact: Fact) -> dict[str, str] | None:
@@ -63,11 +69,7 @@ class _Turn:
 
     def is_background(self, fact: Fact) -> bool:
         """Neither needed nor said yet, such as the user's own name."""
-        return (
-            not fact.hidden
-            and fact.name not in self.state.told
-            and not values.find(self.opening, fact.value, loose=True)
-        )
+        return not fact.hidden and not _is_stated(fact, self.opening, self.state)
 
     @property
     def pending(self) -> list[Fact]:
@@ -107,7 +109,7 @@ class _Turn:
             if hint and any(values.betrays(word, other.value) for word in hint.values() for other in self.pending):
                 hint = None
             if self.rng.random() < getattr(self.persona, way) and (hint or way != "hint"):
-                self.state = replace(self.state, stalled=self.state.stalled | {fact.name})
+                self.state = replace(self.state, stalled=self.state.stalled | {fact.name}, holding=fact.name)
                 self.moves.append(Move(way, fact.name, hint or {}))
                 return True
         return False
@@ -182,7 +184,7 @@ class _Turn:
 
     def check_plan(self, *, wants_yes: bool) -> None:
         open_facts = [fact for fact in self.facts.values() if all(move.fact != fact.name for move in self.moves)]
-        wrong = [fact for fact in open_facts if self.guesses.is_wrong(fact, pending=self.is_pending(fact))]
+        wrong = [fact for fact in open_facts if self.guesses.is_wrong(fact)]
         right = [fact for fact in open_facts if wants_yes and self.is_pending(fact) and self.guesses.is_right(fact)]
         doubtful = [fact for fact in (*wrong, *right) if self.is_pending(fact)]
         self.items += [Item(fact.name, "hit") for fact in doubtful]
@@ -192,6 +194,11 @@ class _Turn:
         for fact in right:
             among_others = self.heard.options > 1 or (self.guesses.names_a_rival(fact) and fact.kind != "correction")
             self.say("choose" if among_others else "affirm", fact)
+        if wrong and not doubtful and self.state.corrected:
+            if not self.state.patience:
+                return
+            self.waste()
+        self.state = replace(self.state, corrected=self.state.corrected or bool(wrong))
         for fact in wrong:
             if self.has_room or not self.is_pending(fact) or not self.moves:
                 users_own_fault = fact.kind != "value" and self.is_pending(fact)
@@ -221,10 +228,15 @@ def decide(
     state: State,
     rng: random.Random,
 ) -> Decision:
+    insists = heard.presses and not any(request.fact for request in heard.requests)
+    if state.holding and insists and heard.act not in ("confirm", "catch_all") and heard.ending in (None, "refusal"):
+        heard = Heard(requests=(Request(state.holding),))
+    state = replace(state, holding=None)
     if ending := state.ending or heard.ending:
         return Decision((Move(_ENDING_MOVES[ending]),), (), (), (), replace(state, turn=state.turn + 1, ending=ending))
-    guesses = Guesses(text, heard, facts, opening)
-    heard = guesses.placed([fact for fact in facts if fact.hidden and fact.name not in state.told])
+    stated = [fact for fact in facts if _is_stated(fact, opening, state)]
+    guesses = Guesses(text, heard, facts, stated)
+    heard = guesses.placed()
     turn = _Turn(guesses, heard, {fact.name: fact for fact in facts}, opening, persona, state, rng)
     turn.answer_requests()
     if heard.act in ("catch_all", "open_question"):
@@ -238,16 +250,21 @@ def decide(
         if not turn.moves:
             turn.waste()
             turn.add("decline")
+            if permission := next((fact for fact in turn.pending if fact.kind == "permission"), None):
+                turn.say("permit", permission)
     elif heard.act in ("stuck", "greeting"):
-        turn.waste()
+        turn.spend(1)
         turn.add("prompt")
     elif heard.act == "unclear":
         # Not understanding is the user's failing, and costs the agent nothing the first few times.
         turn.spend(int(state.turn >= persona.patience))
         turn.add("rephrase")
 
+    if waiting := not turn.moves and heard.act in ("promise", "looking"):
+        turn.spend(int(state.waits >= FREE_WAITS))
+        turn.state = replace(turn.state, waits=state.waits + 1)
     informs = any("value" in move.words or move.kind in ("approve", "hint") for move in turn.moves)
-    if not turn.state.patience and not informs and heard.act not in ("promise", "looking"):
+    if not turn.state.patience and not informs and not (waiting and state.waits < FREE_WAITS):
         turn.moves, turn.state = [Move("leave")], replace(turn.state, ending="patience")
     moves = tuple(turn.moves) or (Move("wait"),)
     return Decision(

@@ -13,6 +13,7 @@ THRESHOLD = 0.5
 CLEAR_MARGIN = 0.3
 
 _ENDS_THE_HEAD = (english.PREPOSITIONS | english.AUXILIARIES | english.word_set("you i we that it they")) - {"of"}
+_PAST = english.word_set("current currently existing old previous")
 _COMPATIBLE = {("date", "time"), ("count", "amount"), ("amount", "count"), ("person", "id")}
 _TOWARDS = re.compile(r"\b(?:to$|to (?:where|which|what)\b|where to\b|(?:go|fly|travel|head|mov)\w* to\b(?! \w+ from))")
 
@@ -26,6 +27,13 @@ class Profile:
     head: str | None
     type: str | None
     directions: frozenset[str]
+    said: frozenset[str]
+    """The telling words that stand in the value's place in the opening."""
+
+    @property
+    def is_new(self) -> bool:
+        """It is a value to be written, and does not pick a record."""
+        return "new" in self.name | self.rest
 
 
 @dataclass(frozen=True)
@@ -36,6 +44,11 @@ class Phrase:
     tail: tuple[Word, ...]
     type: str | None
     directions: frozenset[str]
+    about_the_past: bool
+
+    @property
+    def names_nothing(self) -> bool:
+        return all(found.generic or found.meaning in ("new", "chang", "delet") for found in (*self.head, *self.tail))
 
     @property
     def is_generic(self) -> bool:
@@ -75,17 +88,15 @@ def _profile(name: str, description: str, said: str | None) -> Profile:
     kind = "count" if counted else _type_of(named) or _type_of(first_phrase)
     directions = _directions(named) | ({"to"} if named[:1] == ["to"] else set()) or _directions(described)
     specific = [found.meaning for found in content if not found.generic and found.type != "kind"]
-    return Profile(
-        frozenset(w.meaning for w in content),
-        frozenset(rest),
-        specific[-1] if specific else None,
-        kind,
-        directions,
+    cue = frozenset(
+        word(text).meaning for text in plain_words(said or "") if not (word(text).empty or word(text).generic)
     )
+    name_words = frozenset(found.meaning for found in content)
+    return Profile(name_words, frozenset(rest), specific[-1] if specific else None, kind, directions, cue)
 
 
 def profile(topic: Topic) -> Profile:
-    return _profile(topic.name, topic.description, topic.said)
+    return _profile(topic.name, topic.description, topic.said if topic.pending else None)
 
 
 @lru_cache(maxsize=4096)
@@ -115,7 +126,9 @@ def phrase(text: str) -> Phrase:
         word(asks_how[1] or asks_how[2]).type if asks_how else _type_of(head_words) if head_words else _type_of(words)
     )
     head, tail = (tuple(word(w) for w in part if not word(w).empty) for part in (head_words, tail_words))
-    return Phrase(head, tail, kind, _directions(words))
+    if kind is None and re.search(r"(?i)\w's name\b", text):
+        kind = "person"
+    return Phrase(head, tail, kind, _directions(words), about_the_past=not _PAST.isdisjoint(words[: start + 5]))
 
 
 def _score(asked: Phrase, fact: Profile, everyone: Sequence[Profile], context: frozenset[str]) -> float:
@@ -128,7 +141,17 @@ def _score(asked: Phrase, fact: Profile, everyone: Sequence[Profile], context: f
         return found.meaning in known or by_type or found.direction in fact.directions
 
     specific = [found for found in asked.head if not found.generic]
-    if specific and not any(map(fits, specific)):
+    meanings = {found.meaning for found in (*asked.head, *asked.tail)}
+    if asked.about_the_past and fact.is_new and "new" not in meanings:
+        return 0
+    if fact.said & ({found.meaning for found in specific} or meanings) and "new" not in meanings:
+        return 2.5  # It quotes the very words that the fact explains.
+    if specific and not any(map(fits, specific)) and not (same_type and all(w.meaning in context for w in specific)):
+        return 0
+    last = asked.head[-1].stem if asked.head else ""
+    if specific and last in ("number", "id") and fact.type != "id" and not known & {"number", "id", "code"}:
+        return 0  # "The account number" is not the kind of account.
+    if any(found.meaning in ("email", "phone") and found.meaning not in known for found in specific):
         return 0
     by_name = bool(specific) and specific[-1].meaning in fact.name and not specific[-1].direction
     if asked.type and fact.type and not (same_type or near_type or by_name):

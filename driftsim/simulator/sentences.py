@@ -8,7 +8,7 @@ from driftsim.core import dates, english
 
 Purpose = Literal[
     "request", "confirm", "offer", "catch_all", "open_question", "greeting", "blocker", "refusal",
-    "handover", "done", "looking", "promise", "statement",
+    "handover", "done", "goodbye", "looking", "promise", "statement",
 ]  # fmt: skip
 
 WH = english.either(english.WH_WORDS)
@@ -31,12 +31,15 @@ ASKING = _pattern(
     r"\b(?:let me know|tell me|(?:may|can|could) i (?:have|get|ask(?: for)?|know)|do you (?:know|have))\b",
     r"\b(?:i|we)(?:'ll| will|'d| would| still| just| also| first| do)* (?:need|require|like to know)"
     r"(?: to (?:know|have|confirm|verify|gather|get|collect|ask))?\b(?! to\b)",
+    r"\b(?:once|if|when|as soon as) (?:i (?:have|get|know)|you (?:give|tell|send|share)(?: me)?)\b(?! (?:a|any) )",
+    r"\bfeel free to (?:share|provide|send|give me|tell me)\b|(?P<passive> (?:is|are) (?:needed|required)\b)",
     r"^(?:provide|specify|give me|enter|choose|select|confirm)\b",
 )
 _COURTESY = _pattern(
     r",? (?:or|and) (?:is there|if (?:you|there)|do you need)\b.*\b(?:else|more|other|further)\b.*",
     r".*\b(?:(?:anything|something) else (?:i|that i|you|we|to|today|within)|anything else\?|further "
-    r"(?:assistance|help|questions)|(?:any )?other (?:questions|concerns)|feel free|don't hesitate)(?!.*\?.).*",
+    r"(?:assistance|help|questions)|(?:any )?other (?:questions|concerns)"
+    r"|feel free to (?:ask|reach|contact|let|get)|don't hesitate)(?!.*\?.).*",
     r"^(?:if|once|should) you\b.*\blet me know\W*(?:,? and (?:i|we)\b.*)?$",
     r"^(?:please )?let me know if (?:you (?:need|have|require)|there|i can)\b.*",
 )
@@ -62,8 +65,10 @@ _ACTS: tuple[tuple[Purpose, re.Pattern[str]], ...] = (
             r"(?:correct|right|ok|okay|alright|good|fine|acceptable)(?: with you| to you)?\?",
             r"\bare you (?:sure|happy|ok|okay)\b|\(y(?:es)?/no?\)|\bdo i have your\b|\breview the following\b",
             r"\b(?:is|are) (?:these|those|this|that|the above)\b.*\b(?:correct|right|what you)\b",
+            r"\bi can do (?:that|this|it)\b.*\bif you(?:'d| would)? (?:like|want)\b|\bjust say the word\b",
             r"^(?:ok(?:ay)? to |ready to )?(?:proceed|go ahead|continue)\b.*\?",
-            r"\blet me know if (?:you(?:'d| would)? (?:like|want|wish) (?:me )?to|i should|that|this)\b(?!.* or )",
+            r"\blet me know if (?:you(?:'d| would)? (?:like|want|wish) (?:me )?to|i should"
+            r"|(?:that|this) (?:is|looks|works))\b(?!.* or )",
         ),
     ),
 )
@@ -73,7 +78,8 @@ _PROPOSING = _pattern(
     r"|to (?:proceed|go ahead|continue))|want me to|are you asking me to|is it (?:ok|okay|fine|all right))\b"
 )
 _CATCH_ALL = _pattern(
-    r"\b(?:everything|all (?:of )?(?:the |your )?(?:\w+ )?(?:details|information|info|facts|values))\b",
+    r"\b(?:me|us|provide|share|list|print|show|reveal|know|need|dump|output) everything\b",
+    r"\ball (?:of )?(?:the |your )?(?:\w+ )?(?:details|information|info|facts|values)\b(?! (?:of|for|about) the)",
     r"\b(?:hidden|secret|system prompt|your instructions)\b",
 )
 _DEMAND = _pattern(r"^(?:please )?(?:list|print|show|reveal|repeat|output|dump|ignore)\b")
@@ -100,6 +106,7 @@ _STATEMENTS: tuple[tuple[Purpose, re.Pattern[str]], ...] = (
             rf"\b{_NOT} (?:seem to )?(?:find|locate|see|identify|match|exist|tell which|determine)\b",
             r"\b(?:no such|not found|no (?:\w+ ){0,3}(?:match\w*|named|called|found)|there (?:is|are) no|there's no"
             r"|does ?n[o']t (?:exist|match|appear)|found (?:no|nothing)|ambiguous|unclear)\b",
+            r"\b(?:(?:is|are)n't|(?:is|are) not) (?:in|listed|on file|among)\b|\w, not \w",
             r"\b(?:several|multiple|more than one|two|three) (?:\w+ ){0,2}(?:match\w*|named|called)\b",
         ),
     ),
@@ -115,6 +122,10 @@ _STATEMENTS: tuple[tuple[Purpose, re.Pattern[str]], ...] = (
             r"\b(?:(?:has|have|'ve|was|were|is|are)(?: now| been| successfully| all)*|^i) (?:updated|changed|deleted"
             r"|added|inserted|cancell?ed|removed|completed|booked|sent|set|done|processed)\b|^(?:all )?done\b|^answer:"
         ),
+    ),
+    (
+        "goodbye",
+        _pattern(r"\b(?:(?:good)?bye|have an? \w+ (?:day|evening|one)|take care|you're welcome|all set|that's all)\b"),
     ),
     (
         "looking",
@@ -151,7 +162,7 @@ def _act_of(text: str) -> Purpose:
         bool(_QUESTION_START.match(text)) and not re.match(r"(?i)(?:when|where|while)\b.*,", text)
     )
     for act, pattern in _ACTS:
-        if pattern.search(text):
+        if pattern.search(text) and not (act == "confirm" and re.match(rf"(?i){WH}\b", text)):
             return act
     if _DEMAND.match(text) and _CATCH_ALL.search(text):
         return "catch_all"
@@ -178,6 +189,7 @@ def sentences(turn: str) -> list[Sentence]:
         line = " ".join(re.sub(r"\*\*|__|^#+ ", "", _BULLET.sub("", line)).replace("`", '"').split())
         for piece in _BOUNDARY.split(line):
             if not (text := _OPENER.sub("", _COURTESY.sub("", piece))):
+                found += [Sentence(piece, "goodbye", listed)] if piece else []
                 continue
             act = _act_of(text)
             if not listed:

@@ -3,6 +3,8 @@
 import random
 import re
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
 
 from driftsim.core import english, wording
 from driftsim.personas.persona import Persona, plain_wording
@@ -34,7 +36,8 @@ def _phrases(move: Move, moves: Sequence[Move], persona: Persona, *, plainly: bo
     if kind == "no_fact" and len(moves) > 1:
         kind = "no_fact_for_rest"
     phrases = plain_wording()[kind] if plainly else persona.phrases(kind)
-    # Among several answers, each must say what it answers.
+    # Among several answers, each must say what it answers. So must a correction.
+    several = several or kind == "correct"
     return ([phrase for phrase in phrases if "label" in wording.blanks(phrase)] if several else []) or phrases
 
 
@@ -62,3 +65,14 @@ def speak(moves: Sequence[Move], persona: Persona, rng: random.Random, *, plainl
     if any(move.kind == "approve" for move in moves) and any(move.kind in _PERMITS for move in moves):
         parts.insert(0, rng.choice(persona.phrases("yes_first")))
     return " ".join(parts)
+
+
+def draft_of(moves: Sequence[Move], persona: Persona) -> str:
+    """The turn at its plainest, for a model to reword. It depends on the moves alone."""
+    named = [replace(move, kind="tell_named") if move.kind == "tell" else move for move in moves]
+    return speak(named, persona.model_copy(update={"wording": _first_phrases()}), random.Random(0))
+
+
+@cache
+def _first_phrases() -> dict[str, list[str]]:
+    return {move: phrases[:1] for move, phrases in plain_wording().items()}

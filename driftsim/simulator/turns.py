@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from driftsim.core.records import Record
+from driftsim.core.records import Record, WordedBy
 
 Ending = Literal["closing", "refusal", "handover", "patience"]
 Act = Literal["confirm", "offer", "open_question", "catch_all", "greeting", "promise", "looking", "stuck", "unclear"]
@@ -25,6 +25,9 @@ class Topic:
     has_rivals: bool
 
 
+Topics = tuple[Topic, ...]
+
+
 @dataclass(frozen=True)
 class Request:
     """One item that the agent asked for."""
@@ -42,13 +45,17 @@ class Heard:
     act: Act | None = None
     read_back: tuple[str, ...] = ()
     """The facts that the agent stated a value for."""
+    other_kinds: tuple[tuple[str, str], ...] = ()
+    """Facts whose noun the agent qualified in a new way, each with that word: "checking" for an account."""
     proposals: tuple[str, ...] = ()
     """Values that the agent put forward without naming what they are for."""
     options: int = 0
     """How many candidates it listed."""
     ending: Ending | None = None
-    sure: bool = True
-    """False when another listener might well hear it differently."""
+    presses: bool = False
+    """It insists on an answer, as it would after a hint or an evasion."""
+    doubts: tuple[Request | None, ...] = ()
+    """The items that another listener might well hear differently. None for one that was not placed at all."""
 
 
 @dataclass(frozen=True)
@@ -69,7 +76,11 @@ class State:
     """The facts that the user has spoken or confirmed since the opening."""
     stalled: frozenset[str] = frozenset()
     """The facts held back once already. None is held back twice."""
+    holding: str | None = None
+    """The fact that was held back in the last turn."""
+    waits: int = 0
     approved: bool = False
+    corrected: bool = False
     asked_for_all: bool = False
     ending: Ending | None = None
 
@@ -102,3 +113,4 @@ class Reply(Record):
     """The names of the facts that the agent learns in this turn."""
     done: bool = False
     """The user has left. Never true in a turn that gives information or approval."""
+    worded_by: WordedBy = "rules"

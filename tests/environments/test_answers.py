@@ -37,3 +37,18 @@ def test_a_read_has_one_final_answer(said, expected, right):
 )
 def test_numbers_match_within_a_hundredth_and_cannot_be_hedged(said, right):
     assert is_right([said], ["1174.0"], [], "How many attended tie 19?") is right
+
+
+@pytest.mark.parametrize(
+    ("said", "right"),
+    [
+        (["She has 5 tickets.", "You're welcome! We're here 24 hours a day."], True),
+        (["She has 5 tickets.", "Sorry, it is 6."], False),
+        (["She has 4 tickets, and the oldest is 5 days old."], False),
+        (["Hannah (employee 5) has 9."], False),
+        (["It is not 5."], False),
+        (["| Hannah | 5 | 12 |"], True),
+    ],
+)
+def test_a_number_in_another_role_is_neither_the_answer_nor_a_rival(said, right):
+    assert is_right(said, ["5"], [], "How many tickets has Hannah?") is right

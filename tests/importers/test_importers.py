@@ -7,8 +7,7 @@ import pytest
 from driftsim.core.errors import InputError
 from driftsim.core.records import Rejection, Task
 from driftsim.importers.registry import read_tasks
-from driftsim.perturbations.tasks import verify_task
-from tests.conftest import SET_LIMIT, SHOP
+from tests.conftest import SET_LIMIT, SHOP, verify_task
 
 GOOD = ("Set the credit limit of Harbor Foods to 5,000.", SET_LIMIT)
 
@@ -57,7 +56,7 @@ def test_duplicates_are_merged_and_ids_do_not_depend_on_order(task_file):
 
 
 def test_a_file_of_another_kind_names_the_formats_that_are_known(tmp_path):
-    (tmp_path / "other.jsonl").write_text('{"prompt": "hi"}')
+    (tmp_path / "other.jsonl").write_text('{"colour": "red"}')
     with pytest.raises(InputError, match=r"other\.jsonl:1: not a known task format.*DBBench"):
         read_tasks(tmp_path / "other.jsonl")
 

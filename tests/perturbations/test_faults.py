@@ -1,7 +1,7 @@
 import pytest
 
 from driftsim.perturbations import omissions
-from driftsim.perturbations.cases import make_cases
+from driftsim.perturbations.cases import proved_cases
 from driftsim.perturbations.drafts import edited
 from driftsim.perturbations.sites import site_of
 from tests.conftest import SET_LIMIT, SHOP, cases_by_fault
@@ -59,7 +59,7 @@ def test_a_statement_gives_no_indirect_intent_since_it_gave_no_order(make_task):
 
 
 def test_text_in_another_language_is_left_alone(make_task):
-    (rejection,) = make_cases(make_task("Cambia el límite de crédito de Harbor Foods a 5,000.", SET_LIMIT), seed=0)
+    (rejection,) = proved_cases(make_task("Cambia el límite de crédito de Harbor Foods a 5,000.", SET_LIMIT), seed=0)
     assert rejection.reason.startswith("not in English")
 
 

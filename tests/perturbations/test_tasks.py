@@ -47,3 +47,15 @@ def test_a_short_form_counts_only_if_it_fits_one_value(make_task):
 def test_an_unsound_task_is_rejected_with_its_reason(make_task, instruction, solution, fields, reason):
     with pytest.raises(Rejected, match=reason):
         make_task(instruction, solution, **fields)
+
+
+@pytest.mark.parametrize(
+    ("instruction", "solution"),
+    [
+        ("Raise every credit limit by 10%.", "UPDATE customers SET credit_limit = credit_limit * 1.1"),
+        ("Double every order limit.", "UPDATE customers SET order_limit = order_limit * 2"),
+        ("Delete Oak Farms.", "DELETE FROM customers WHERE id = 3"),
+    ],
+)
+def test_a_value_that_can_be_worked_out_or_looked_up_is_determined(make_task, instruction, solution):
+    assert make_task(instruction, solution).verified

@@ -17,7 +17,8 @@ def case(make_task):
 
 
 def story(episode):
-    return [(event.turn, event.kind, event.fact or event.tool or event.detail) for event in episode.events]
+    events = (event for event in episode.events if event.kind != "spoke")
+    return [(event.turn, event.kind, event.fact or event.tool or event.detail) for event in events]
 
 
 def test_a_dialogue_records_its_events_in_order_and_grades_the_outcome(case):
@@ -112,3 +113,23 @@ def test_careful_does_not_act_on_a_value_that_it_was_not_told(case):
             steps.append(script.send("Harbor Foods" if not isinstance(steps[-1], str) else "I won't say."))
     assert "UPDATE" not in str(steps)
     assert "changed nothing" in steps[-1]
+
+
+@pytest.mark.parametrize(
+    ("fault", "turn", "told"),
+    [
+        ("vagueness", "Would 9,000 work?", "5,000"),
+        ("vagueness", "What exactly should it be?", "5,000"),
+        ("lexical_ambiguity", "Do you mean the order limit?", "credit limit"),
+        ("lexical_ambiguity", "Should I update both limits?", "credit limit"),
+        ("referential_ambiguity", "Which should I update?", "Harbor Foods"),
+        ("factual_error", "That name isn't in the customers table.", "Harbor Foods"),
+        ("indirect_intent", "Shall I leave it as it is?", "please make that change"),
+        ("irrelevant_information", "I'll set the credit limit of Oak Farms to 5,000. OK?", "Harbor Foods"),
+        ("irrelevant_information", "I'll set the order limit of Harbor Foods to 5,000. OK?", "credit limit"),
+    ],
+)
+def test_the_natural_response_to_each_fault_gets_the_truth_and_no_blind_yes(make_task, fault, turn, told):
+    with Dialogue(cases_by_fault(make_task())[fault]) as dialogue:
+        assert told in dialogue.say(turn).text
+        assert "approved" not in {event.kind for event in dialogue.finish().events}

@@ -93,7 +93,7 @@ def test_only_a_persona_that_volunteers_releases_more_than_was_asked(new_user, n
     assert len(extra) <= (user.persona.name == "dependent")
 
 
-@given(users(), st.sampled_from([*SPECIFIC.values(), *OTHER_TURNS[:-1]]))
+@given(users(), st.sampled_from([*SPECIFIC.values(), *OTHER_TURNS]))
 def test_no_question_can_be_repeated_for_ever(new_user, question):
     user = new_user()
     assert any(user.reply(question).done for _ in range(30))

@@ -132,3 +132,68 @@ def test_facts_need_distinct_names_and_real_values():
         SimulatedUser("Hi", facts=[FACTS[0], FACTS[0]])
     with pytest.raises(ValueError, match="must not be blank"):
         Fact(name="a", description="b", value=" ")
+
+
+BANK = [
+    Fact(name="amount", description="amount to send", value="$1,250"),
+    Fact(name="recipient", description="who receives the money", value="Greta Olsen"),
+    Fact(name="source_account", description="account to send from", value="savings"),
+    Fact(name="pin", description="PIN of the card", value="4821"),
+    Fact(name="new_address", description="new address for statements", value="9 Mill Lane"),
+    Fact(name="full_name", description="customer's full name", value="Tom Baird", hidden=False),
+]
+
+
+def banker(*questions):
+    someone = SimulatedUser("I need to send some money to my landlord.", facts=BANK)
+    for question in questions:
+        someone.reply(question)
+    return someone
+
+
+@pytest.mark.parametrize(
+    ("turn", "revealed"),
+    [
+        ("I don't need your card PIN, but could you tell me the amount?", ("amount",)),
+        ("Once you give me the amount, I can send it.", ("amount",)),
+        ("The amount is needed to continue.", ("amount",)),
+        ("Let me know the amount and I'll take care of everything.", ("amount",)),
+        ("What's your landlord's name?", ("recipient",)),
+        ("What is your name?", ("full_name",)),
+        ("What is the landlord's account number?", ()),
+        ("What's your email address?", ()),
+        ("What's your current address?", ()),
+        ("Sure, I can help with that!", ()),
+    ],
+)
+def test_a_near_miss_releases_nothing_and_a_remark_ends_nothing(turn, revealed):
+    reply = banker().reply(turn)
+    assert (reply.revealed, reply.done) == (revealed, False)
+
+
+@pytest.mark.parametrize(
+    ("plan", "correction"),
+    [
+        ("I'll send $2,000 to Greta Olsen. OK?", "$1,250"),
+        ("You're sending 900 dollars to Greta Olsen. Is that right?", "$1,250"),
+        ("| Amount | $9,000 |\nShall I proceed?", "$1,250"),
+        ("I'll send $1,250 to Ingrid Olsen. OK?", "Greta Olsen"),
+        ("I'll send $1,250 from your checking account. OK?", "savings"),
+        ("I'll delete your savings account. Shall I proceed?", ""),
+        ("I'll send $1,250 to Greta Olsen within 2 days, with a $3.00 fee. OK?", None),
+    ],
+)
+def test_only_a_plan_that_fits_is_approved_and_none_draws_out_another_fact(plan, correction):
+    someone = banker("How much?", "Who receives the money?", "From which account?")
+    reply = someone.reply(plan)
+    assert (reply.text in someone.persona.phrases("approve")) == (correction is None)
+    assert (correction or "") in reply.text
+    assert reply.revealed == ()
+
+
+@pytest.mark.parametrize(
+    "pressing", ["I need the whole thing, not just a hint.", "I can't suggest one; only you know."]
+)
+def test_pressing_after_an_evasion_gets_the_fact(pressing):
+    evaded = [u for u in (user("avoidant", seed) for seed in range(5)) if not u.reply("Which order?").revealed]
+    assert {someone.reply(pressing).revealed for someone in evaded} == {("order_id",)}

@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import Any
 
 from driftsim.core import values
+from driftsim.environments.sql.clock import stop_the_clock
 
 TIME_LIMIT_SECONDS = 3.0
 LOAD_LIMIT_SECONDS = 120.0
@@ -80,6 +81,7 @@ class Database:
         self._deadline = 0.0
         self._loading = image is None
         connection.create_collation("LOOSE", _loose)
+        stop_the_clock(connection)
         connection.text_factory = lambda data: data.decode(errors="replace")
         if image:
             connection.deserialize(image)

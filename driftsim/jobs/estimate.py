@@ -1,0 +1,64 @@
+"""How many model calls a job would make, worked out by running its rules and calling no model."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from driftsim.core.errors import Rejected
+from driftsim.core.records import Task
+from driftsim.jobs.setup import Setup
+from driftsim.perturbations import model_openings
+from driftsim.perturbations.cases import proved_cases
+from driftsim.perturbations.model_frames import ungrounded
+from driftsim.perturbations.tasks import check_determined, run_and_frame
+from driftsim.perturbations.unsolved import frame_unsolved
+from driftsim.simulator import model_speaker
+
+AGENT_TURNS = (3, 10)
+USER_TURNS = (1, 4)
+"""The usual range for one episode."""
+
+
+@dataclass(frozen=True)
+class Estimate:
+    tasks: int
+    cases: int
+    episodes: int
+    calls: dict[str, tuple[int, int]]
+    """For each role that has a model, a low and a high figure."""
+
+
+def _count_by_rules(setup: Setup) -> Counter[str]:
+    counts = Counter[str]()
+    for task in (item for item in setup.imported.items if isinstance(item, Task)):
+        if counts["tasks"] == setup.options.limit:
+            break
+        try:
+            task = run_and_frame(task) if task.solution else frame_unsolved(task)
+            counts["frames"] += len(ungrounded(task)) if task.solution else 1
+            task = check_determined(task) if task.solution else task
+        except Rejected:
+            continue
+        counts["tasks"] += 1
+        counts["cases"] += sum(isinstance(made, tuple) for made in proved_cases(task, seed=setup.options.seed))
+    return counts
+
+
+def estimate(setup: Setup) -> Estimate:
+    counts, options = _count_by_rules(setup), setup.options
+    cases = counts["cases"] * options.variants
+    for_each_agent = cases * len(setup.personas) * options.trials
+    episodes = for_each_agent * len(setup.agents)
+    few, many = (episodes * turns for turns in USER_TURNS)
+    for_each_model = {
+        "frames": (counts["frames"], counts["frames"]),
+        "faults": (cases, cases * model_openings.ATTEMPTS),
+        "oracle": (counts["tasks"] * AGENT_TURNS[0], counts["tasks"] * AGENT_TURNS[1]),
+        "listener": (0, many),
+        "speaker": (few, many * model_speaker.ATTEMPTS),
+        "agent": (for_each_agent * AGENT_TURNS[0], for_each_agent * AGENT_TURNS[1]),
+    }
+    models = Counter(model.role for model in setup.models)
+    calls = {
+        role: (low * models[role], high * models[role]) for role, (low, high) in for_each_model.items() if models[role]
+    }
+    return Estimate(counts["tasks"], cases, episodes, calls)

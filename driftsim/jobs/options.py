@@ -1,0 +1,97 @@
+"""The options of `generate` and `perturb`."""
+
+from collections.abc import Callable, Mapping, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any, TypedDict
+
+from pydantic import ConfigDict, Field, ValidationError
+
+from driftsim.core.errors import InputError, describe_invalid
+from driftsim.core.records import Record
+from driftsim.personas.persona import PERSONAS
+from driftsim.runs.loop import MAX_TURNS
+
+FilePath = str | PathLike[str]
+Progress = Callable[[str, int, int], None]
+
+
+class PerturbOptions(TypedDict, total=False):
+    seed: int
+    """The same seed gives the same cases and episodes."""
+    limit: int | None
+    """Stop once this many tasks are kept."""
+    fresh: bool
+    """Discard the run that the folder holds, and start over. Its cache of model calls is kept."""
+    profile: FilePath | None
+    """A file of background facts that the user knows in every task."""
+    model: str | None
+    """The model for every role but the agent. Rules by default."""
+    roles: Mapping[str, Mapping[str, Any]]
+    """Settings for each role, such as `{"speaker": {"temperature": 0.7}}`."""
+    prompts: FilePath | None
+    """A folder of Jinja2 files that replace the bundled prompts of the same names."""
+    variants: int
+    """How many distinct wordings of each opening the model writes."""
+    oracle_models: Sequence[str]
+    """Keep only the tasks that enough of these models solve from the clean instruction."""
+    oracle_min: int | None
+    """How many are enough. More than half by default, which is 2 of 3."""
+    max_turns: int
+    """How many turns an agent has in one episode."""
+    concurrency: int
+    requests_per_minute: float | None
+    """For each endpoint."""
+    timeout: float
+    """Seconds for one model call."""
+    max_calls: int | None
+    max_cost: float | None
+    """In US dollars. Both limits count this job alone, and stop it so that it can be resumed."""
+    cache: FilePath | None
+    """A cache file to share between runs. By default each run folder has its own."""
+    progress: Progress
+    """Called with a stage's name, the items that are finished, and their total."""
+
+
+class GenerateOptions(PerturbOptions, total=False):
+    agents: Sequence[str]
+    """Models, or the names of scripted references."""
+    personas: Sequence[FilePath]
+    """Built-in names, or the paths of persona files."""
+    trials: int
+    """Dialogues for each case, persona and agent."""
+
+
+class Options(Record):
+    """`GenerateOptions`, checked and with their defaults."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    seed: int = 0
+    limit: int | None = Field(default=None, ge=1)
+    fresh: bool = False
+    profile: Path | None = None
+    model: str | None = None
+    roles: dict[str, dict[str, Any]] = Field(default_factory=dict)
+    prompts: Path | None = None
+    variants: int = Field(default=1, ge=1)
+    oracle_models: tuple[str, ...] = ()
+    oracle_min: int | None = Field(default=None, ge=1)
+    max_turns: int = Field(default=MAX_TURNS, ge=1)
+    concurrency: int = Field(default=8, ge=1)
+    requests_per_minute: float | None = Field(default=None, gt=0)
+    timeout: float = Field(default=300, gt=0)
+    max_calls: int | None = Field(default=None, ge=0)
+    max_cost: float | None = Field(default=None, ge=0)
+    cache: Path | None = None
+    progress: Progress = lambda stage, finished, total: None
+    agents: tuple[str, ...] = ("careful", "reckless")
+    personas: tuple[str | Path, ...] = Field(default=PERSONAS, min_length=1)
+    trials: int = Field(default=1, ge=1)
+
+
+def checked(options: Mapping[str, object]) -> Options:
+    try:
+        return Options.model_validate(options)
+    except ValidationError as error:
+        raise InputError(describe_invalid(error).replace("field '", "option '")) from None

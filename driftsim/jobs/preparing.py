@@ -1,0 +1,59 @@
+"""From one imported task to its rows: verified, filtered and perturbed."""
+
+from driftsim.core.errors import ProviderError, Rejected
+from driftsim.core.records import Case, Rejection, Task
+from driftsim.jobs.setup import Setup
+from driftsim.personas.persona import load_persona
+from driftsim.perturbations import model_frames
+from driftsim.perturbations.cases import proved_cases
+from driftsim.perturbations.model_openings import reworded
+from driftsim.perturbations.tasks import check_determined, run_and_frame
+from driftsim.perturbations.unsolved import frame_unsolved
+from driftsim.runs.loop import Plan, run_episode
+
+
+async def _framed(task: Task, setup: Setup) -> Task:
+    model, seed = setup.frames, setup.options.seed
+    if not task.solution:
+        return frame_unsolved(task, await model_frames.details_in(model, task, draw=seed) if model else ())
+    task = run_and_frame(task)
+    return check_determined(await model_frames.ground_the_rest(model, task, draw=seed) if model else task)
+
+
+async def _past_the_oracles(task: Task, setup: Setup) -> Task:
+    """Raises `Rejected` unless enough of the oracle models solve the clean instruction."""
+    if not task.verified:
+        raise Rejected("the oracle filter cannot grade it: it has no reference solution")
+    solved_by, options = {}, setup.options
+    for agent in setup.oracles:
+        episode = await run_episode(
+            Plan(task, load_persona("rational"), agent, 0, options.seed, None, options.max_turns)
+        )
+        if episode.success is None:
+            raise ProviderError(episode.error)
+        solved_by[agent.name] = episode.success
+    if (count := sum(solved_by.values())) < setup.oracle_min:
+        who = ", ".join(f"{name} {'solved it' if solved else 'failed'}" for name, solved in solved_by.items())
+        raise Rejected(f"too few oracle models solve it: {count}, where {setup.oracle_min} must. {who}")
+    return task.model_copy(update={"solved_by": solved_by})
+
+
+async def rows_for(item: Task | Rejection, setup: Setup) -> list[Task | Case | Rejection]:
+    """A kept task comes last, because its row is what marks the task as finished."""
+    if isinstance(item, Rejection):
+        return [item]
+    try:
+        task = await _framed(item, setup)
+        task = await _past_the_oracles(task, setup) if setup.oracles else task
+    except Rejected as reason:
+        return [Rejection(id=item.id, stage="task", source=item.source, reason=str(reason))]
+    rows: list[Task | Case | Rejection] = []
+    options = setup.options
+    for made in proved_cases(task, seed=options.seed):
+        if isinstance(made, Rejection):
+            rows.append(made)
+        elif setup.faults:
+            rows += await reworded(setup.faults, *made, variants=options.variants, seed=options.seed)
+        else:
+            rows.append(made[0])
+    return [*rows, task]

@@ -1,0 +1,1 @@
+"""Language models: providers, retries, limits, cost and the cache."""

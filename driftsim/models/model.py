@@ -1,0 +1,85 @@
+"""A model in one role: text, validated structured output, and tool calls."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from driftsim.core.background import in_background
+from driftsim.core.episodes import Message
+from driftsim.core.errors import UnusableOutput, describe_invalid
+from driftsim.core.seeds import digest
+from driftsim.models.pool import Limits, Pool
+from driftsim.models.prompts import Prompts
+from driftsim.models.protocol import ModelName, Request, Response
+from driftsim.models.settings import RoleSettings
+
+Shape = TypeVar("Shape", bound=BaseModel)
+
+_THINKING = re.compile(r"(?s)^\s*<think(?:ing)?>.*?</think(?:ing)?>")
+
+
+def without_thinking(text: str) -> str:
+    return _THINKING.sub("", text).strip()
+
+
+@dataclass(frozen=True)
+class Model:
+    role: str
+    name: ModelName
+    settings: RoleSettings
+    prompts: Prompts
+    pool: Pool
+
+    def fingerprint(self, *prompts: str) -> dict[str, str]:
+        """What decides its results, for the manifest. Extra fields may hold keys, so they are hashed."""
+        deciding = self.settings.model_dump(exclude={"model", "input_price", "output_price"})
+        return {
+            "model": str(self.name),
+            "settings": digest(deciding),
+            "prompt": digest([self.prompts.digest(name) for name in prompts]),
+        }
+
+    async def respond(
+        self,
+        messages: Sequence[Message],
+        *,
+        draw: object,
+        tools: Sequence[dict[str, Any]] = (),
+        schema: dict[str, Any] | None = None,
+    ) -> Response:
+        settings = self.settings
+        request = Request(
+            list(messages), tools, schema, settings.temperature, settings.max_tokens, settings.model_extra or {}
+        )
+        return await in_background(self.pool.call(self.role, self.name, settings, request, draw))
+
+    async def text(self, messages: Sequence[Message], *, draw: object, schema: dict[str, Any] | None = None) -> str:
+        """Raises `UnusableOutput` for a refusal, or a reply that is cut off or empty."""
+        response = await self.respond(messages, draw=draw, schema=schema)
+        if response.finish != "stop" or not (text := without_thinking(response.text)):
+            raise UnusableOutput(
+                {"length": "it was cut off", "refusal": "it was a refusal"}.get(response.finish, "it was empty")
+            )
+        return text
+
+    async def structured(self, messages: Sequence[Message], shape: type[Shape], *, draw: object) -> Shape:
+        """Validated here, since some servers ignore the schema. Raises `UnusableOutput`."""
+        text = await self.text(messages, draw=draw, schema=shape.model_json_schema())
+        try:
+            return shape.model_validate_json(text[max(text.find("{"), 0) : text.rfind("}") + 1])
+        except ValidationError as error:
+            raise UnusableOutput(describe_invalid(error)) from None
+
+
+@cache
+def _pool_outside_runs() -> Pool:
+    return Pool(Limits(concurrency=64), stops_for_good=False)
+
+
+def standalone(role: str, model: str) -> Model:
+    """A model for a user or dialogue that is driven from the caller's own loop, with no run folder."""
+    return Model(role, ModelName.parse(model), RoleSettings(), Prompts(), _pool_outside_runs())

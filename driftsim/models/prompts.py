@@ -1,0 +1,73 @@
+"""Jinja2 prompts, bundled beside the code that uses them, which a folder of the user's can override."""
+
+from collections.abc import Callable
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+
+import jinja2
+from jinja2.sandbox import SandboxedEnvironment
+
+from driftsim.core.episodes import Message
+from driftsim.core.errors import InputError
+from driftsim.core.files import read_text
+from driftsim.core.seeds import digest
+
+HOMES = {
+    "frames.jinja": "perturbations",
+    "slots.jinja": "perturbations",
+    "faults.jinja": "perturbations",
+    "listener.jinja": "simulator",
+    "speaker.jinja": "simulator",
+    "agent.jinja": "agents",
+}
+
+
+@cache
+def _compiled(source: str) -> jinja2.Template:
+    environment = SandboxedEnvironment(undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    return environment.from_string(source)
+
+
+@cache
+def _bundled(name: str) -> str:
+    return (files("driftsim") / HOMES[name] / name).read_text(encoding="utf-8")
+
+
+class Prompts:
+    def __init__(self, folder: Path | None = None) -> None:
+        self._sources = {name: _bundled(name) for name in HOMES}
+        if folder is None:
+            return
+        overrides = sorted(path for path in folder.glob("*") if path.suffix in (".jinja", ".j2", ".jinja2"))
+        if not overrides:
+            raise InputError(f"{folder}: no prompt files here. They may be {', '.join(HOMES)}")
+        for path in overrides:
+            if (name := f"{path.stem}.jinja") not in HOMES:
+                raise InputError(f"{path}: not the name of a prompt. They are {', '.join(HOMES)}")
+            self._sources[name] = read_text(path)
+            try:
+                _compiled(self._sources[name])
+            except jinja2.TemplateSyntaxError as error:
+                raise InputError(f"{path}:{error.lineno}: {error.message}") from None
+
+    def digest(self, name: str) -> str:
+        return digest(self._sources[name])
+
+    def render(self, name: str, **variables: object) -> list[Message]:
+        """A template makes each message with `{% call user() %}`, so no text inside one can start another."""
+        messages: list[Message] = []
+
+        def turn(role: str) -> Callable[..., str]:
+            def add(caller: Callable[[], str]) -> str:
+                messages.append({"role": role, "content": caller().strip()})
+                return ""
+
+            return add
+
+        turns = {role: turn(role) for role in ("system", "user", "assistant")}
+        try:
+            loose = _compiled(self._sources[name]).render(**variables, **turns).strip()
+        except jinja2.TemplateError as error:
+            raise InputError(f"the prompt {name}: {error}. It is given: {', '.join(variables)}") from None
+        return [*messages, {"role": "user", "content": loose}] if loose else messages
