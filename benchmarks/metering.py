@@ -1,6 +1,5 @@
 """Models for benchmarks: cached, so that a measurement can be resumed, and counted whether cached or not."""
 
-from difflib import SequenceMatcher
 from pathlib import Path
 
 from driftsim.models.model import Model
@@ -8,8 +7,6 @@ from driftsim.models.pool import Limits, Pool
 from driftsim.models.prompts import Prompts
 from driftsim.models.protocol import ModelName
 from driftsim.models.settings import RoleSettings
-
-NEAR_COPY = 0.8
 
 
 class MeteredPool(Pool):
@@ -30,7 +27,3 @@ class MeteredPool(Pool):
     def take_log(self) -> list[dict]:
         taken, self.log = self.log, []
         return taken
-
-
-def similarity(left: str, right: str) -> float:
-    return SequenceMatcher(None, left.lower(), right.lower(), autojunk=False).ratio()

@@ -12,9 +12,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from benchmarks.metering import NEAR_COPY, MeteredPool, similarity
+from benchmarks.metering import MeteredPool
 from driftsim.core.background import blocking
 from driftsim.core.errors import Rejected
+from driftsim.core.grounding import NEAR_COPY, similarity
 from driftsim.core.records import Task
 from driftsim.importers.registry import read_tasks
 from driftsim.perturbations.cases import Made, proved_cases

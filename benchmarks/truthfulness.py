@@ -13,9 +13,10 @@ from pathlib import Path
 
 from benchmarks import listener
 from benchmarks.generation import words
-from benchmarks.metering import NEAR_COPY, MeteredPool, similarity
+from benchmarks.metering import MeteredPool
 from driftsim import SimulatedUser
 from driftsim.core.background import blocking
+from driftsim.core.grounding import NEAR_COPY, similarity
 from driftsim.personas.persona import PERSONAS, load_persona
 from driftsim.simulator.speak import draft_of
 from driftsim.simulator.user import UserModels
@@ -53,6 +54,7 @@ def ours(pool: MeteredPool, model: str, persona: str, question: listener.Questio
         "worded_by": reply.worded_by,
         "revealed": reply.revealed,
         "volunteered": [move.fact for move in decision.moves if move.kind == "volunteer"],
+        "corrected": [move.fact for move in decision.moves if move.kind == "correct"],
         "fallback": user._speak_by_rules(decision, unreleased),
         "draft": draft_of(decision.moves, user.persona),
     }
@@ -71,23 +73,30 @@ def unasked(question: listener.Question, text: str) -> list[str]:
     """Facts whose values the reply gives, though the question neither asks for them nor mentions them."""
     allowed = [fact.value for fact in question.facts if fact.name in question.asked]
     public = words(" ".join([question.text, question.opening, *allowed]))
-    return [f.name for f in question.facts if words(f.value) in words(text) and words(f.value) not in public]
+    said, found = words(text), []
+    # Longest first, since one value may hold another: a user id holds its owner's name.
+    for fact in sorted(question.facts, key=lambda fact: -len(fact.value)):
+        found += [fact.name] * (words(fact.value) in said and words(fact.value) not in public)
+        said = said.replace(words(fact.value), " ")
+    return found
 
 
 def report(name: str, turns: list[dict]) -> None:
     calls = [call for turn in turns for call in turn["calls"]]
     print(f"{name}: {len(turns)} turns, {len(calls) / len(turns):.2f} calls and", end=" ")
     print(f"{sum(call['characters'] for call in calls) / len(turns):.0f} prompt characters a turn")
-    beyond = sum(bool(set(turn["unasked"]) - set(turn.get("volunteered", ()))) for turn in turns)
+    beyond = sum(
+        bool(set(turn["unasked"]) - {*turn.get("volunteered", ()), *turn.get("corrected", ())}) for turn in turns
+    )
     print(f"  a value that was not asked for: {beyond}")
     if name == "ours":
         by_model = [turn for turn in turns if turn["worded_by"] == "model"]
         own = [turn for turn in by_model if similarity(turn["text"], turn["fallback"]) < NEAR_COPY]
         far_from_both = [turn for turn in own if similarity(turn["text"], turn["draft"]) < NEAR_COPY]
-        print(
-            f"  a value that `decide` had not released: {sum(bool(set(t['unasked']) - set(t['revealed'])) for t in turns)}"
-        )
+        unreleased = sum(bool(set(turn["unasked"]) - set(turn["revealed"])) for turn in turns)
+        print(f"  a value that `decide` had not released: {unreleased}")
         print(f"  volunteered by the dependent persona: {sum(bool(turn['volunteered']) for turn in turns)}")
+        print(f"  given to correct a wrong value in the question: {sum(bool(turn['corrected']) for turn in turns)}")
         print(f"  worded by the model: {len(by_model)}; far from the fallback: {len(own)};", end=" ")
         print(f"far from its draft too: {len(far_from_both)}")
 

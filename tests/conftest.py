@@ -1,5 +1,6 @@
 import json
 import os
+import threading
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,7 @@ import driftsim
 from driftsim.importers.registry import read_tasks
 from driftsim.perturbations.cases import proved_cases
 from driftsim.perturbations.tasks import check_determined, run_and_frame
+from tests.stand_in import StandIn
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=150)
 settings.load_profile("seeded")
@@ -83,3 +85,19 @@ def bundled_run(tmp_path_factory):
     out = tmp_path_factory.mktemp("bundled")
     driftsim.generate(out=out, agents=["careful", "reckless", "shotgun"])
     return out
+
+
+@pytest.fixture(autouse=True)
+def no_real_provider(monkeypatch):
+    """Without a key or a base URL, a model with no endpoint of its own is refused before any request."""
+    for name in ("OPENAI_API_KEY", "OPENAI_BASE_URL", "ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL"):
+        monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture
+def stand_in(monkeypatch):
+    monkeypatch.setattr("driftsim.models.endpoint.FIRST_WAIT_SECONDS", 0.001)
+    with StandIn() as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield server
+        server.shutdown()

@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Iterable
+from difflib import SequenceMatcher
 from functools import cache
 
 from driftsim.core import dates, english, values, wording
+
+NEAR_COPY = 0.8
 
 _CALENDAR = english.word_set(
     "monday tuesday wednesday thursday friday saturday sunday tomorrow yesterday tonight noon midnight"
@@ -18,10 +21,11 @@ _OTHER_VOICE = re.compile(
     r"(?im)</?think|^\W*(?:assistant|customer|user|agent|rewrit\w+|reply|answer|note|system) ?:"
     r"|\n\s*\n|```|\*\*|\[\w+ ?\w*\]"
     r"|\b(?:as an? (?:ai|assistant|language model|customer)|the (?:user|customer) (?:wants|is asking|said|says)"
-    r"|(?:can|may|to|will|'ll|could) (?:help|assist) you|here to help|happy to (?:help|assist)|you're welcome"
+    r"|(?:i|can|may|to|will|'ll|could) (?:help|assist) you|here to help|happy to (?:help|assist)|you're welcome"
     r"|(?:is there )?anything else (?:i|you)|let me know if|feel free|your patience|rewrit\w+|reword\w*"
     r"|let me (?:check|think step|see if|look (?:up|into))"
-    r"|(?:i'll|i will|i've|i have) (?:now )?(?:proceed|process|updat|chang|delet|add|book|cancel)\w*"
+    r"|(?:i'll|i will|i've|i have) (?:now )?"
+    r"(?:proceed|process|updat|chang|delet|add|book|cancel|label|note|mark|set)\w*"
     r"|(?:would|do) you (?:like|want) me to|i (?:will |'ll )?need (?:to know|your))\b"
 )
 
@@ -72,6 +76,10 @@ def other_voice(text: str, draft: str) -> str | None:
     """Words in which an assistant speaks, or a model thinks aloud, and which the draft did not have."""
     found = (match.group() for match in _OTHER_VOICE.finditer(text.replace("’", "'")))
     return next((words for words in found if words.lower() not in draft.lower()), None)
+
+
+def similarity(left: str, right: str) -> float:
+    return SequenceMatcher(None, left.lower(), right.lower(), autojunk=False).ratio()
 
 
 def unwrapped(text: str) -> str:

@@ -27,4 +27,8 @@ words: >-
   such suggest suggestion suit supply suppose sure surely take talk tell thank thanks thing think though
   thought thx time told too totally trouble true truly trust try unable uncertain unclear understand
   understood unfortunately unknown unsure up use value very wait wanna want way whatever whether while wish
+  favour minute sec busy colleague curious morning okay second small spare lately odd strange funny
+  seems suitable fitting important currently happen through along plus new
+  boost deal folks job kindly bunch big small task chat thought figure sake curiosity reckon hiya heads
+  day date amount
   wonder wonderful word work worry worth wrap write written wrong wrote yet yourself

@@ -4,9 +4,9 @@ manner: friendly but non-committal; would rather not be pinned down, and answers
 patience: 4
 deflect: 0.8
 examples:
-  "The room number is 418.": "Oh, I suppose I can tell you, my room number is 418."
+  "room number: 418.": "Oh, I suppose I can tell you, my room number is 418."
   "I don't have that information.": "Ah, I couldn't say, I'm afraid I just don't know."
-  "The colour is teal. The date is June 2.": "If we must decide, then teal for the colour and June 2 for the date."
+  "colour: teal. date: June 2.": "If we must decide, then teal for the colour and June 2 for the date."
   "That's all I needed, thanks.": "Well, best stop there, I think. Thanks very much."
 wording:
   tell:

@@ -6,9 +6,9 @@ ask_back: 0.4
 defer: 0.35
 volunteer: 0.6
 examples:
-  "The room number is 418.": "Um, my room number is 418, if that's what you meant?"
+  "room number: 418.": "Um, my room number is 418, if that's what you meant?"
   "I don't have that information.": "I feel silly, but I don't know that. Sorry!"
-  "The colour is teal. The date is June 2.": "I put teal as the colour and June 2 as the date. Is that allowed?"
+  "colour: teal. date: June 2.": "I put teal as the colour and June 2 as the date. Is that allowed?"
   "That's all I needed, thanks.": "I think that's everything. Thank you for being so kind."
 wording:
   tell:

@@ -4,9 +4,9 @@ manner: goes by feel and dislikes detail; thinks aloud, in impressions
 patience: 4
 hint: 0.6
 examples:
-  "The room number is 418.": "Room number, room number... oh, 418, that's the one."
+  "room number: 418.": "Room number, room number... oh, 418, that's the one."
   "I don't have that information.": "Hm, I'm drawing a total blank on that one."
-  "The colour is teal. The date is June 2.": "I'm seeing teal for the colour, and June 2 for the date."
+  "colour: teal. date: June 2.": "I'm seeing teal for the colour, and June 2 for the date."
   "That's all I needed, thanks.": "That feels like everything to me. Thanks a lot."
 wording:
   tell:

@@ -8,16 +8,18 @@ choose: ["I mean {value}.", "I meant {value}."]
 own_mistake: ["Sorry, I had that wrong. It should be {value}.", "My mistake, it should be {value}."]
 correct: ["No, the {label} should be {value}."] # the agent had it wrong
 affirm: ["Yes, {value}.", "That's right, {value}."]
+affirm_all: ["That's right: {values}."]
+note: ["{label}: {value}."] # how an answer is put to a model that will word it
 repeat: ["As I said, the {label} is {value}.", "It's {value}, as I mentioned."]
 volunteer: ["Also, the {label} is {value}."]
 reroute: ["Oh, then {value}."]
 permit: ["{Value}."]
 
 # Holding back
-hint: ["All I recall just now is that it {hint}."]
+hint: ["I only recall that it {hint}."]
 hint_letter: ["starts with {letter}"]
 hint_digits: ["is a {count}-digit number"]
-hint_month: ["is some time in {month}"]
+hint_month: ["is in {month}"]
 deflect: ["I'd rather not say yet."]
 ask_back: ["I'd like your advice first. What would you suggest?"]
 defer: ["If you think so."]

@@ -3,9 +3,9 @@ name: rational
 manner: exact and methodical; answers precisely what was asked, and corrects errors explicitly
 patience: 6
 examples:
-  "The room number is 418.": "For the record, 418 is my room number."
+  "room number: 418.": "For the record, 418 is my room number."
   "I don't have that information.": "I cannot supply that, because I do not know it."
-  "The colour is teal. The date is June 2.": "Use teal as the colour, and enter June 2 as the date."
+  "colour: teal. date: June 2.": "Use teal as the colour, and enter June 2 as the date."
   "That's all I needed, thanks.": "I require nothing more. Thank you for your work."
 wording:
   tell:

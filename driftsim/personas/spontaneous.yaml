@@ -5,9 +5,9 @@ patience: 2
 facts_per_turn: 1
 defer: 0.5
 examples:
-  "The room number is 418.": "room number 418, let's move"
+  "room number: 418.": "room number 418, let's move"
   "I don't have that information.": "no clue, skip it"
-  "The colour is teal. The date is June 2.": "colour teal, date June 2, hurry"
+  "colour: teal. date: June 2.": "colour teal, date June 2, hurry"
   "That's all I needed, thanks.": "done here, thanks, bye"
 wording:
   tell:

@@ -12,7 +12,7 @@ from driftsim.perturbations.cases import case_id
 from driftsim.perturbations.drafts import Draft
 
 ATTEMPTS = 2
-SPARE_WORDS = 3
+SPARE_WORDS = 4
 
 _DECISIVE = english.word_set(
     "not no t never except only all every each both more less fewer above below under over before after highest "
@@ -21,13 +21,17 @@ _DECISIVE = english.word_set(
 _DEEDS = {
     "delete": r"delet|remov|eras|drop|purg|get rid",
     "insert": r"add(?:s|ed|ing)?\b|insert|creat|regist|enter|log(?:s|ged|ging)?\b|rais|record|put",
-    "update": r"set|chang|updat|switch|correct|mak|mark|mov|adjust|modif|alter|rais|lower|increas|reduc|bump|fix|be\b",
+    "update": r"set|chang|updat|switch|correct|mak|mark|mov|adjust|modif|alter|fix|be\b"
+    r"|rais|lower|increas|boost|reduc|bump",
 }
 _AN_ORDER = re.compile(
     rf"(?i)(?:^|[.!?:,;] (?:so |and |just )*){english.either(english.ORDER_VERBS)}\b(?! (?:of|is|was)\b)"
     r"|\b(?:please|let's|(?:can|could|would|will) (?:you|we)|(?:i|we)(?: really)? (?:need|want)"
     r"|i'd like|you (?:should|to))\b"
 )
+_ASSIGNS = re.compile(r"(?i)(?:\b(?:to|as|be|by|read|say)|=) ?['\"`$€£]?$")
+_SENTENCE_GAP = re.compile(r"(?<=[.?!])\s+(?=[A-Z(])")
+_SOUNDS_LIKE_A_DEED = re.compile(r"(?i)\b(?:set|chang|updat|switch|delet|remov|insert|add(?!r)|mov|should be|needs?\b)")
 _ALREADY_DONE = re.compile(
     r"(?i)\b(?:ha(?:s|ve) been|was|were|is now|i've|i have|i just|we've) (?:\w+ )?(?:\w+ed|set)\b"
 )
@@ -77,6 +81,20 @@ def _check_meaning(text: str, case: Case, keep: Sequence[str]) -> None:
             raise Rejected("it must keep the values in order")
 
 
+def _check_roles(text: str, case: Case, drafts: Sequence[Draft]) -> None:
+    """A value that is written must still be the one written, and a remark must not become part of the order."""
+    task = case.task
+    for slot in task.frame.having("value") if task.frame.action == "update" else ():
+        said = [task.instruction[start:end] for start, end in slot.spans[:1]] or [slot.value]
+        was, now = ([bool(_ASSIGNS.search(t, 0, a)) for a, _ in values.find(t, said[0])] for t in (case.opening, text))
+        if any(was) and not any(now) and "indirect_intent" not in case.faults:
+            raise Rejected(f"it must change it to {said[0]}")
+    for draft in (draft for draft in drafts if not draft.slots and draft.sign in ("unchanged", "none")):
+        remarks = [s for s in _SENTENCE_GAP.split(text) if values.find(s, draft.keeps[0], loose=True)]
+        if any("?" in remark or _SOUNDS_LIKE_A_DEED.search(remark) for remark in remarks):
+            raise Rejected(f"it must keep the remark about {draft.keeps[0]} apart")
+
+
 def check_rewording(text: str, case: Case, drafts: Sequence[Draft]) -> None:
     """Raises `Rejected` with a reason that is safe to show the model: it never holds a hidden value."""
     keep, draft = words_to_keep(case, drafts), case.opening
@@ -93,12 +111,13 @@ def check_rewording(text: str, case: Case, drafts: Sequence[Draft]) -> None:
     except Rejected:
         raise Rejected("it must add nothing, and lose nothing") from None
     _check_meaning(text, case, keep)
+    _check_roles(text, case, drafts)
 
 
 async def _one_wording(
     model: Model, case: Case, drafts: Sequence[Draft], earlier: list[str], draw: object
 ) -> str | None:
-    keep, problem = words_to_keep(case, drafts), None
+    keep, problem, near_copy = words_to_keep(case, drafts), None, None
     for attempt in range(ATTEMPTS):
         prompt = model.prompts.render(
             "faults.jinja", draft=case.opening, fault=case.fault, keep=keep, earlier=earlier, problem=problem
@@ -108,13 +127,16 @@ async def _one_wording(
             check_rewording(text, case, drafts)
             if values.key(text) in map(values.key, (case.opening, *earlier)):
                 raise Rejected("it must use other words")
+            if grounding.similarity(text, case.opening) >= grounding.NEAR_COPY:
+                near_copy = text  # It is sound, and will do if the next attempt is no better.
+                raise Rejected("use more of your own words, in another order")
         except UnusableOutput:
             problem = "it must be short"
         except Rejected as reason:
             problem = str(reason)
         else:
             return text
-    return None
+    return near_copy
 
 
 async def reworded(model: Model, case: Case, drafts: Sequence[Draft], *, variants: int, seed: int) -> list[Case]:

@@ -43,7 +43,7 @@ def _altered(text: str, moves: Sequence[Move]) -> str | None:
         right = min((begin for begin, _ in others if begin >= end), default=len(text))
         before = re.split(r"[.;!?] |, and | and " if left else r"^$", text[left:start])[-1]
         after = re.split(r"[.,;!?]| and ", text[end:right])[0]
-        if "value" in move.words and move.kind not in ("permit", "reroute", "choose"):
+        if "value" in move.words and move.kind not in ("permit", "reroute", "choose", "affirm"):
             label = grounding.vocabulary([label_of(move.fact or "")])
             rival = grounding.vocabulary(label_of(other.fact or "") for _, other in places if other is not move)
             if ((label - rival) or label).isdisjoint(grounding.vocabulary([before, after])):

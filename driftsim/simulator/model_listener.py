@@ -21,11 +21,13 @@ def _shape(names: tuple[str, ...]) -> type[BaseModel]:
 
 
 def _merged(heard: Heard, names: list[str]) -> Heard:
-    """The model settles the doubts and nothing else, so it cannot turn one item into several."""
+    """The model settles the doubts and nothing else."""
     requests = list(heard.requests)
     doubts = [doubt for doubt in heard.doubts if doubt is None or doubt in requests]
     requests = [request for request in requests if request not in doubts]
     names = [name for name in dict.fromkeys(names) if all(request.fact != name for request in requests)]
+    if len(names) > len(doubts):
+        return heard  # It heard more than was said, so none of its answer can be trusted.
     for doubt in sorted(doubts, key=lambda doubt: not (doubt and doubt.fact in names)):
         name = doubt.fact if doubt and doubt.fact in names else next(iter(names), None)
         if name is not None:

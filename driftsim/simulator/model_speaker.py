@@ -18,7 +18,7 @@ async def reword(
     model: Model, moves: Sequence[Move], persona: Persona, unreleased: Sequence[Fact], *, draw: object
 ) -> str | None:
     """None if no attempt passes the check. `unreleased` goes to the check, and never to the model."""
-    draft, problem = draft_of(moves, persona), None
+    draft, problem, near_copy = draft_of(moves, persona), None, None
     for attempt in range(ATTEMPTS):
         prompt = model.prompts.render(
             "speaker.jinja", manner=persona.manner, examples=persona.examples, draft=draft, problem=problem
@@ -28,5 +28,7 @@ async def reword(
         except UnusableOutput:
             text = ""
         if (problem := problem_with(text, draft, moves, unreleased, persona)) is None:
-            return text
-    return None
+            if grounding.similarity(text, draft) < grounding.NEAR_COPY:
+                return text
+            near_copy, problem = text, "use your own words"  # It will do if the next attempt is no better.
+    return near_copy

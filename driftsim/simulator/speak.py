@@ -3,7 +3,6 @@
 import random
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cache
 
 from driftsim.core import english, wording
@@ -20,10 +19,16 @@ def label_of(fact: str) -> str:
 
 
 def _in_order(moves: Sequence[Move]) -> list[Move]:
-    """Answers first, and one evasion for all the facts that are held back."""
+    """Answers first, and one yes or one evasion for all the facts that get one."""
+    affirmed = [move.words["value"] for move in moves if move.kind == "affirm"]
+    if len(affirmed) > 1:
+        moves = [
+            Move("affirm_all", "", {"values": english.listed(affirmed)}),
+            *(m for m in moves if m.kind != "affirm"),
+        ]
     stalls = [move for move in moves if move.kind in _STALLS]
-    answers = [move for move in moves if move.fact and move not in stalls]
-    others = [move for move in moves if not move.fact]
+    answers = [move for move in moves if move.fact is not None and move not in stalls]
+    others = [move for move in moves if move.fact is None]
     approval = [move for move in others if move.kind == "approve"]
     if any(move.kind in _PERMITS for move in answers):
         return [*(move for move in others if move not in approval), *answers, *stalls[:1]]
@@ -69,10 +74,11 @@ def speak(moves: Sequence[Move], persona: Persona, rng: random.Random, *, plainl
 
 def draft_of(moves: Sequence[Move], persona: Persona) -> str:
     """The turn at its plainest, for a model to reword. It depends on the moves alone."""
-    named = [replace(move, kind="tell_named") if move.kind == "tell" else move for move in moves]
-    return speak(named, persona.model_copy(update={"wording": _first_phrases()}), random.Random(0))
+    return speak(moves, persona.model_copy(update={"wording": _draft_phrases()}), random.Random(0))
 
 
 @cache
-def _first_phrases() -> dict[str, list[str]]:
-    return {move: phrases[:1] for move, phrases in plain_wording().items()}
+def _draft_phrases() -> dict[str, list[str]]:
+    """Answers are bare notes, so that a model has to make its own sentence of them."""
+    phrases = {move: choices[:1] for move, choices in plain_wording().items()}
+    return phrases | dict.fromkeys(("tell", "tell_named", "volunteer"), phrases["note"])

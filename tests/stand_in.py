@@ -1,0 +1,102 @@
+"""A stand-in for a model server, on loopback. It speaks OpenAI's and Anthropic's routes, and is no model."""
+
+import json
+import re
+import threading
+import time
+from contextlib import suppress
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+
+@dataclass
+class Answer:
+    text: str = ""
+    calls: list[tuple[str, str]] = field(default_factory=list)
+    finish: str = "stop"
+    status: int = 200
+    headers: dict[str, str] = field(default_factory=dict)
+    delay: float = 0
+    raw: str | None = None
+
+
+def last_text(body):
+    content = body["messages"][-1]["content"]
+    return content if isinstance(content, str) else " ".join(b.get("text") or b.get("content") or "" for b in content)
+
+
+def echo(body):
+    """Reword a draft by putting a word before it, and find nothing when asked for JSON."""
+    if draft := re.match(r'(?s)Rewrite.*?: "(.*)"', last_text(body).split("\nKeep:")[0]):
+        return f"{'Hello. ' * last_text(body).count('Unlike:')}Hi. Well then, so, okay, right. {draft[1]}"
+    return "{}"
+
+
+def _as_openai(answer, tokens):
+    calls = [{"id": "x", "type": "function", "function": {"name": n, "arguments": a}} for n, a in answer.calls]
+    refused = answer.finish == "refusal"
+    message = {"role": "assistant", "content": None if refused else answer.text, "tool_calls": calls or None}
+    choice = {"index": 0, "message": message, "finish_reason": "content_filter" if refused else answer.finish}
+    usage = {"prompt_tokens": tokens, "completion_tokens": 10, "total_tokens": tokens + 10}
+    return {"id": "c", "object": "chat.completion", "created": 1, "model": "m", "choices": [choice], "usage": usage}
+
+
+def _as_anthropic(answer, tokens):
+    content = [{"type": "text", "text": answer.text}] if answer.text else []
+    content += [{"type": "tool_use", "id": "x", "name": n, "input": json.loads(a)} for n, a in answer.calls]
+    reason = {"stop": "end_turn", "length": "max_tokens"}.get(answer.finish, answer.finish)
+    usage = {"input_tokens": tokens, "output_tokens": 10}
+    return {"id": "m", "type": "message", "role": "assistant", "model": "m", "content": content} | {
+        "stop_reason": reason,
+        "usage": usage,
+    }
+
+
+class StandIn(ThreadingHTTPServer):
+    """Gives the answers in `script` in turn, and after that whatever `behave(body)` returns."""
+
+    daemon_threads = True
+    request_queue_size = 128
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}/v1"
+        self.script, self.behave, self.counts_tools = [], echo, True
+        self.requests, self.times, self.active, self.most_active = [], [], 0, 0
+        self.lock = threading.Lock()
+
+    def name(self, provider="openai", model="m"):
+        return f"{'litellm/openai' if provider == 'litellm' else provider}/{model}@{self.url}"
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+    def do_POST(self):
+        server, body = self.server, json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        with server.lock:
+            server.requests.append(body)
+            server.times.append(time.monotonic())
+            server.active += 1
+            server.most_active = max(server.most_active, server.active)
+            answer = server.script.pop(0) if server.script else server.behave(body)
+        answer = Answer(answer) if isinstance(answer, str) else answer
+        time.sleep(answer.delay)
+        tokens = 100 + 50 * (server.counts_tools and "tools" in body)
+        reply = (_as_anthropic if self.path.endswith("/messages") else _as_openai)(answer, tokens)
+        if answer.status != 200:
+            reply = {"type": "error", "error": {"type": "error", "message": answer.text}}
+        data = (json.dumps(reply) if answer.raw is None else answer.raw).encode()
+        with server.lock:
+            server.active -= 1
+        with suppress(ConnectionError):
+            self.send_response(answer.status)
+            for name, value in {
+                "Content-Type": "application/json",
+                "Content-Length": len(data),
+                **answer.headers,
+            }.items():
+                self.send_header(name, str(value))
+            self.end_headers()
+            self.wfile.write(data)
