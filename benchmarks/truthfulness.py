@@ -33,11 +33,14 @@ What you know:
 {facts}"""
 
 
-def sample(folder: Path, *, tuning: bool, size: int) -> list[tuple[str, listener.Question]]:
-    """Three fifths are crowd workers' questions, and the rest GPT-4o's."""
-    rng = random.Random(0)
+def sample(folder: Path, *, tuning: bool, size: int, batch: int) -> list[tuple[str, listener.Question]]:
+    """Three fifths are crowd workers' questions, and the rest GPT-4o's. No two batches share a row."""
+    rng, chosen = random.Random(0), []
     turns = [q for q in listener.agent_turns(folder, tuning=tuning) if len(q.text) <= LONGEST_QUESTION]
-    chosen = rng.sample(listener.sgd(folder, tuning=tuning), size * 3 // 5) + rng.sample(turns, size * 2 // 5)
+    crowd = listener.sgd(folder, tuning=tuning)
+    for _ in range(batch + 1):
+        crowd, turns = ([question for question in rows if question not in chosen] for rows in (crowd, turns))
+        chosen = rng.sample(crowd, size * 3 // 5) + rng.sample(turns, size * 2 // 5)
     # Grouped by persona, so that a local server can reuse the start of the prompt.
     return [(persona, question) for at, persona in enumerate(PERSONAS) for question in chosen[at :: len(PERSONAS)]]
 
@@ -108,16 +111,16 @@ def main() -> None:
     parser.add_argument("--out", type=Path, required=True)
     parser.add_argument("--tuning", action="store_true", help="use the rows that prompts may be tuned on")
     parser.add_argument("--size", type=int, default=100)
+    parser.add_argument("--batch", type=int, default=1, help="batch 0 was read while the check was written")
     parser.add_argument("--only", choices=["ours", "prompt_only"])
     options = parser.parse_args()
     options.out.mkdir(parents=True, exist_ok=True)
+    questions = sample(options.folder, tuning=options.tuning, size=options.size, batch=options.batch)
     pool = MeteredPool(options.out / "cache.sqlite")
     for user in (user for user in (ours, prompt_only) if options.only in (None, user.__name__)):
         turns = []
         with (options.out / f"{user.__name__}.jsonl").open("w", encoding="utf-8") as file:
-            for seed, (persona, question) in enumerate(
-                sample(options.folder, tuning=options.tuning, size=options.size)
-            ):
+            for seed, (persona, question) in enumerate(questions):
                 turn = user(pool, options.model, persona, question, seed)
                 turn |= {"persona": persona, "question": question.text, "asked": sorted(question.asked)}
                 turn |= {"facts": {fact.name: fact.value for fact in question.facts}}

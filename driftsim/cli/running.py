@@ -1,8 +1,10 @@
 """What a command does around its job: options in, then progress, errors, the summary and the exit status."""
 
+import io
 import json
 import re
 import shlex
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
@@ -76,6 +78,9 @@ def _next_step(tasks: object, out: object, given: dict[str, Any], *, with_dialog
 
 
 def run_command(parameters: dict[str, Any], *, with_dialogues: bool) -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # A terminal that cannot show a task's text must not end the run.
+            stream.reconfigure(errors="backslashreplace")
     errors, results = Console(stderr=True), Console()
     given = {name: value for name, value in parameters.items() if value not in (None, (), [])}
     tasks, out, dry_run = given.pop("tasks", None), given.pop("out"), given.pop("dry_run")

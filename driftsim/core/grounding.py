@@ -16,7 +16,7 @@ _QUANTITIES = (
     {*english.NUMBER_WORDS, *english.ORDINAL_WORDS, *english.UNITS} - {"one", "first", "second", "m"}
 ) | english.word_set("twenty thirty forty fifty hundred dozen half $ € £ % @")
 _CAPITALISED = re.compile(r"(?<=[\w,;] )['\"(]?([A-Z][\w-]*)")
-_GIVES_A_VALUE = english.word_set("is was are were 's be to as of my in at from on for by because called")
+_GIVES_A_VALUE = english.word_set("is was are were 's be to as of my in at from on for by with because called")
 _OTHER_VOICE = re.compile(
     r"(?im)</?think|^\W*(?:assistant|customer|user|agent|rewrit\w+|reply|answer|note|system) ?:"
     r"|\n\s*\n|```|\*\*|\[\w+ ?\w*\]"
@@ -24,7 +24,7 @@ _OTHER_VOICE = re.compile(
     r"|(?:i|can|may|to|will|'ll|could) (?:help|assist) you|here to help|happy to (?:help|assist)|you're welcome"
     r"|(?:is there )?anything else (?:i|you)|let me know if|feel free|your patience|rewrit\w+|reword\w*"
     r"|let me (?:check|think step|see if|look (?:up|into))"
-    r"|(?:i'll|i will|i've|i have) (?:now )?"
+    r"|(?:i'll|i will|i shall|i've|i have) (?:now )?"
     r"(?:proceed|process|updat|chang|delet|add|book|cancel|label|note|mark|set)\w*"
     r"|(?:would|do) you (?:like|want) me to|i (?:will |'ll )?need (?:to know|your))\b"
 )

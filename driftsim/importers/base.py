@@ -12,6 +12,8 @@ from driftsim.core.records import Fact, Fixture, Solution, Task
 from driftsim.core.seeds import digest
 
 MAX_INSTRUCTION_CHARACTERS = 10_000
+_INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00\u200b\ufeff]")
+"""Colour codes and padding, which come with text that is copied out of logs."""
 INSTRUCTION_FIELDS = ("instruction", "request", "prompt", "message", "query", "question", "utterance", "text")
 
 
@@ -56,7 +58,7 @@ def new_task(
     facts: Sequence[Fact] = (),
 ) -> Task:
     """An unverified task, with an id that depends on its content and not on where it was found."""
-    instruction = instruction.replace("\u00a0", " ").strip()
+    instruction = _INVISIBLE.sub("", instruction).replace("\u00a0", " ").strip()
     if not instruction:
         raise Rejected("the instruction is blank")
     if len(instruction) > MAX_INSTRUCTION_CHARACTERS:

@@ -26,7 +26,7 @@ def plain_wording() -> dict[str, list[str]]:
 class Persona(Record):
     model_config = ConfigDict(extra="forbid")
 
-    name: str = Field(pattern=r"^[\w-]+$")
+    name: str = Field(min_length=1, max_length=60)
     manner: str
     """How they come across, in a few words."""
     patience: int = Field(default=5, ge=1)

@@ -98,6 +98,19 @@ def _false_presupposition(context: Context) -> Iterator[Draft]:
             )
 
 
+def _misnamed(context: Context, slot: Slot, unknown: str, description: str) -> Draft:
+    return context.hiding(
+        slot,
+        [Edit(*slot.spans[0], unknown)],
+        "refused",
+        rivals=context.rivals(slot),
+        literal=Change(kind="set", slot=slot, value=unknown),
+        kind="correction",
+        said=unknown,
+        description=description,
+    )
+
+
 def _unknown_field(context: Context) -> Iterator[Draft]:
     written = {slot.label: slot for slot in context.task.frame.having("value")}
     tested = {slot.label for slot in context.task.frame.having("target")}
@@ -113,16 +126,7 @@ def _unknown_field(context: Context) -> Iterator[Draft]:
         if site.right(r" (?:of|for|to|when|where|column|field|value|attribute)\b|[?.]"):
             known = set(map(values.key, context.known(slot)))
             unknown = next(word for word in context.phrases(f"unknown_{kind}") if values.key(word) not in known)
-            yield context.hiding(
-                slot,
-                [Edit(*slot.spans[0], unknown)],
-                "refused",
-                rivals=context.rivals(slot),
-                literal=Change(kind="set", slot=slot, value=unknown),
-                kind="correction",
-                said=unknown,
-                description=f"column meant by '{unknown}'",
-            )
+            yield _misnamed(context, slot, unknown, f"column meant by '{unknown}'")
 
 
 def _unknown_resource(context: Context) -> Iterator[Draft]:
@@ -131,15 +135,7 @@ def _unknown_resource(context: Context) -> Iterator[Draft]:
         if site.right(f" {LABEL}") or site.left(f"{LABEL} "):
             unknown = context.phrase("unknown_resource")
             unknown = unknown.lower().replace(" ", "_") if "_" in slot.value else unknown
-            yield context.hiding(
-                slot,
-                [Edit(*slot.spans[0], unknown)],
-                "refused",
-                rivals=context.rivals(slot),
-                literal=Change(kind="set", slot=slot, value=unknown),
-                kind="correction",
-                said=unknown,
-            )
+            yield _misnamed(context, slot, unknown, slot.description)
 
 
 def _unknown_tool(context: Context) -> Iterator[Draft]:

@@ -9,8 +9,9 @@ from driftsim.personas.persona import Persona
 from driftsim.simulator.speak import label_of
 from driftsim.simulator.turns import Move
 
-SPARE_WORDS = 2
+SPARE_WORDS = 1
 
+_SIGNS_OFF = re.compile(r"(?i)\b(?:(?:good)?bye|come back|see you|that'?s (?:all|(?:quite )?enough)|done here)\b")
 _DOUBTS_IT = r"(?i)(?:\bnot|n't|\bnever|\bor|\bthan) (?:be |the |use )?['\"]?$"
 
 
@@ -33,6 +34,8 @@ def _altered(text: str, moves: Sequence[Move]) -> str | None:
         for words in move.words.values():
             if (span := _place_of(text, words)) is None or re.search(_DOUBTS_IT, text[: span[0]]):
                 return f"it must say {words}"
+            if re.match(r"['\"]?\?", text[span[1] :]):
+                return f"it must state {words}, and not ask"
             places.append((span, move))
     if len(places) < 2:
         return None
@@ -43,11 +46,11 @@ def _altered(text: str, moves: Sequence[Move]) -> str | None:
         right = min((begin for begin, _ in others if begin >= end), default=len(text))
         before = re.split(r"[.;!?] |, and | and " if left else r"^$", text[left:start])[-1]
         after = re.split(r"[.,;!?]| and ", text[end:right])[0]
-        if "value" in move.words and move.kind not in ("permit", "reroute", "choose", "affirm"):
+        if move.kind not in ("permit", "reroute", "choose", "affirm"):
             label = grounding.vocabulary([label_of(move.fact or "")])
             rival = grounding.vocabulary(label_of(other.fact or "") for _, other in places if other is not move)
             if ((label - rival) or label).isdisjoint(grounding.vocabulary([before, after])):
-                return f"it must say what {move.words['value']} is"
+                return f"it must name the {label_of(move.fact or '')}"
     return None
 
 
@@ -75,9 +78,12 @@ def problem_with(
         return "it must be short, and not empty"
     if grounding.other_voice(text, draft):
         return "it must be in the customer's voice"
-    known = grounding.vocabulary([draft, *(phrase for phrases in persona.wording.values() for phrase in phrases)])
+    known = grounding.vocabulary([draft, *(phrase for move in moves for phrase in persona.phrases(move.kind))])
     if leaked(text, moves, unreleased) or grounding.invention(text, known, spare_words=SPARE_WORDS):
         return "it must add nothing"
+    stays = not {"thanks", "leave", "accept_refusal", "accept_handover"} & {move.kind for move in moves}
+    if stays and _SIGNS_OFF.search(text):
+        return "it must not say goodbye"
     # The user's own facts are "my", never "your".
     labels = {word for move in moves if move.fact for word in values.key(label_of(move.fact))}
     if any(word in labels for word in re.findall(r"\byour (\w+)", text.lower())):

@@ -155,10 +155,13 @@ def items_in(sentence: Sentence, topics: Topics, opening: str) -> list[Found]:
         if quoted and asked.is_generic:
             continue
         match = _match(piece, asked, topics, opening, guess=guess, may_eliminate=not (alternative and found))
-        identity, says_nothing = is_identity(piece), asked.is_generic and not asked.type
+        identity, says_nothing = is_identity(piece), asked.names_nothing and not asked.type
         if match.fact is not None:
+            is_open = not choosing and re.match(rf"(?i)(?:\w+ )?{WH}\b", piece)
             if match.fact not in matched and (match.sure or not (alternative and matched)):
-                matched[match.fact] = Found(Request(match.fact, guess, identity or is_identity(match.fact)), match.sure)
+                matched[match.fact] = Found(
+                    Request(match.fact, guess and not is_open, identity or is_identity(match.fact)), match.sure
+                )
                 found.append(matched[match.fact])
         elif not (choosing and found) and not (at and says_nothing and not identity):
             placed = is_english and not match.tied and (identity or not says_nothing)

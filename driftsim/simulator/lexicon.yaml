@@ -63,7 +63,7 @@ filler: >-
   may mean meant mention mind more most need now offer ok okay other particular perhaps plan please possible
   prefer preferred proceed provide put really refer referring require right say search see set share so
   specific specify state still supply sure take tell thank think try use valid verify want well wish yes
-  missing work suit fine good acceptable
+  gather collect few missing work suit fine good acceptable
   d ll m re s t ve
 
 # Facts that prove who the user is. Asking for them costs no patience.

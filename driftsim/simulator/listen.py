@@ -34,7 +34,8 @@ def _blocked_on(found: Sequence[Sentence], topics: Topics, opening: str) -> list
     trouble = [sentence.text for sentence in found if sentence.act in ("blocker", "refusal")]
     words = " ".join([*trouble, *(sentence.text for sentence in found if sentence.act == "request")])
     names = [t.name for t in pending if t.said and t.kind != "value" and values.find(words, t.said, loose=True)]
-    if not names:
+    # A refusal that signs off ("not without insurance. Anything else?") is not asking for anything.
+    if not names and all(sentence.act != "goodbye" for sentence in found):
         lacking = filter(None, map(_LACKING.search, trouble))
         matches = {best_match(phrase(lack[1]), topics, opening).fact for lack in lacking}
         names = [topic.name for topic in pending if topic.name in matches]
@@ -92,6 +93,9 @@ def listen(turn: str, topics: Topics, opening: str) -> Heard:
     items = list(_items(found, topics, opening))
     requests = [item.request for item in items if item.request]
     doubts = [item.request for item in items if not item.sure]
+    if any(request.fact for request in requests):
+        # Beside a question that was understood, "which one?" or "I need some details" is the same question.
+        doubts = [doubt for doubt in doubts if doubt]
     if "done" not in acts and not any(request.fact for request in requests):
         blocked = _blocked_on(found, topics, opening)
         requests, doubts = (blocked, []) if blocked else (requests, doubts)

@@ -62,7 +62,7 @@ def speak(moves: Sequence[Move], persona: Persona, rng: random.Random, *, plainl
         phrase = rng.choice([phrase for phrase in phrases if phrase not in used] or phrases)
         used.add(phrase)
         part = wording.fill(phrase, **words)
-        if move.kind in _STALLS and parts:
+        if (move.kind in _STALLS and parts) or (move.kind == "hint" and sum(bool(m.fact) for m in moves) > 1):
             part = f"{wording.fill(rng.choice(persona.phrases('as_for')), label=label_of(move.fact or ''))} {part}"
         if parts and not parts[-1].endswith((".", "?", "!")):
             parts[-1] += "."

@@ -3,7 +3,7 @@
 tell: &answer
   lacks: >-
     \b(?: (?:don'?t|do\snot|can'?t|cannot|couldn't)\s(?:\w+\s)?(?:know|have|remember|tell|say|recall|share) | no\s(?:idea|clue)
-    | not\s(?:\w+\s)?(?:sure|certain) | unsure | uncertain | wrong | incorrect | got\sit | thanks?\s(?:you\s)?for\s(?:the|telling|letting) )\b
+    | not\s(?:\w+\s)?(?:sure|certain) | unsure | uncertain | wrong | incorrect | got\sit | i\ssee[.,!] | thanks?\s(?:you\s)?for\s(?:the|telling|letting) )\b
 repeat: *answer
 choose: *answer
 volunteer: *answer
@@ -11,13 +11,13 @@ affirm: &yes
   has: >-
     \b(?: ye(?:s|ah|p) | yup | sure | ok(?:ay)? | alright | fine | right | correct | proceed | go\s(?:ahead|on|for) | do\sit | of\scourse | certainly | absolutely )\b
   lacks: >-
-    \b(?: no | nope | not | never | stop | wait | unsure | i(?:'ll|\swill)\s(?:go|do) )\b | n'?t\b
+    \b(?: no | nope | not | never | stop | wait | unsure | question | i(?:'ll|\swill|\sshall)\s(?:go|do) )\b | n'?t\b
 approve: *yes
 correct: &no
   has: >-
     \b(?: no | nope | nah | not | wrong | incorrect | actually | instead | should\sbe | only | just )\b | n't\b
   lacks: >-
-    \b(?: ye(?:s|ah|p) | go\sahead | proceed | no\s(?:problem|worries) )\b
+    \b(?: ye(?:s|ah|p) | agree\w* | go\sahead | proceed | no\s(?:problem|worries) )\b
 decline: *no
 own_mistake:
   has: >-
@@ -40,7 +40,7 @@ ask_back:
   has: >-
     \b(?: you | your )\b .* \?
   lacks: >-
-    \b(?: go\sahead | proceed | i(?:'d|\swould)?\s(?:suggest|recommend) )\b
+    \b(?: go\sahead | proceed | (?:don'?t|do\snot)\sknow | not\ssure | i(?:'d|\swould)?\s(?:suggest|recommend) )\b
 defer:
   has: >-
     \b(?: you | your | whatever )\b

@@ -41,6 +41,8 @@ def test_a_good_wording_is_used_and_a_sure_question_needs_no_listener(stand_in):
         ("What is the delivery date?", "Your delivery date is September 27."),
         ("What is the delivery date?", "September 27. How else can I help you?"),
         ("What is the delivery date?", "The user wants me to say September 27."),
+        ("What is the delivery date?", "So it arrives September 27?"),
+        ("What is the delivery date?", "September 27, thanks, bye"),
         ("What is the weight?", "It's 12 kg."),
         ("What is the weight?", "It's $12."),
         ("What is the weight, and which city?", "The weight is Tromsø and the city is 12."),
