@@ -23,6 +23,7 @@ _OTHER_VOICE = re.compile(
     r"|\b(?:as an? (?:ai|assistant|language model|customer)|the (?:user|customer) (?:wants|is asking|said|says)"
     r"|(?:i|can|may|to|will|'ll|could) (?:help|assist) you|here to help|happy to (?:help|assist)|you're welcome"
     r"|(?:is there )?anything else (?:i|you)|let me know if|feel free|your patience|rewrit\w+|reword\w*"
+    r"|got it(?=[!.])|sure thing|(?:great|good) idea"
     r"|let me (?:check|think step|see if|look (?:up|into))"
     r"|(?:i'll|i will|i shall|i've|i have) (?:now )?"
     r"(?:proceed|process|updat|chang|delet|add|book|cancel|label|note|mark|set)\w*"

@@ -29,6 +29,8 @@ _AN_ORDER = re.compile(
     r"|\b(?:please|let's|(?:can|could|would|will) (?:you|we)|(?:i|we)(?: really)? (?:need|want)"
     r"|i'd like|you (?:should|to))\b"
 )
+_A_DEED = re.compile(rf"(?i)\b(?:do|don't|{english.either(english.ORDER_VERBS)})\b")
+_CLAUSE_GAP = re.compile(r"[.!?;]\s|, but ")
 _ASSIGNS = re.compile(r"(?i)(?:\b(?:to|as|be|by|read|say)|=) ?['\"`$€£]?$")
 _SENTENCE_GAP = re.compile(r"(?<=[.?!])\s+(?=[A-Z(])")
 _SOUNDS_LIKE_A_DEED = re.compile(r"(?i)\b(?:set|chang|updat|switch|delet|remov|insert|add(?!r)|mov|should be|needs?\b)")
@@ -57,7 +59,12 @@ def _check_meaning(text: str, case: Case, keep: Sequence[str]) -> None:
     decisive = _DECISIVE | ({"by"} if any(slot.comparison == "by" for slot in frame.slots) else set())
     lost = (old & set(values.key(case.task.instruction)) & decisive) - new
     hints_only = "indirect_intent" in case.faults
-    if lost or ((new & decisive) - old - ({"not", "t", "never", "no"} if hints_only else set())):
+    # A "not" in the small talk changes nothing. One beside a slot or a deed does.
+    telling = [
+        c for c in _CLAUSE_GAP.split(text) if _A_DEED.search(c) or any(values.find(c, k, loose=True) for k in keep)
+    ]
+    added = set(values.key(" ".join(telling))) - old
+    if lost or (added & decisive - ({"not", "t", "never", "no"} if hints_only else set())):
         raise Rejected("it must mean the same")
     has_deed = {deed for deed, verbs in _DEEDS.items() if re.search(rf"(?i)\b(?:{verbs})", text)}
     had_deed = {deed for deed, verbs in _DEEDS.items() if re.search(rf"(?i)\b(?:{verbs})", draft)}
@@ -100,6 +107,10 @@ def check_rewording(text: str, case: Case, drafts: Sequence[Draft]) -> None:
     keep, draft = words_to_keep(case, drafts), case.opening
     if missing := [words for words in keep if not values.find(text, words, loose=True)]:
         raise Rejected(f"it must say {missing[0]}")
+    # "Old quotes and old orders" would become ambiguous as "old quotes and orders".
+    for slot in case.task.frame.having("target"):
+        if len(values.find(text, slot.value)) < min(len(slot.spans), len(values.find(draft, slot.value))):
+            raise Rejected(f"it must say {slot.value} each time")
     if grounding.other_voice(text, draft) or len(text) > 2 * len(draft) + 120:
         raise Rejected("it must be one short message from the colleague")
     rivals = [option for fact in case.hidden for option in fact.options if not values.find(draft, option)]
