@@ -31,7 +31,7 @@ def leaks(cases: dict[str, dict], episodes: list[dict]) -> tuple[int, int, int]:
     for episode in episodes:
         released = {event["fact"]: event["turn"] for event in episode["events"] if event["kind"] == "released"}
         turn, asked_by_tool = 0, False
-        for message in episode["messages"][1:]:
+        for message in [message for message in episode["messages"] if message["role"] != "system"][1:]:
             if message["role"] == "assistant":
                 turn += 1
                 asked_by_tool = any(c["function"]["name"] == "ask_user" for c in message.get("tool_calls", []))
@@ -57,7 +57,11 @@ def main(folder: Path) -> None:
     cases = {row["id"]: row for row in rows(folder / "cases.jsonl")}
     episodes = rows(folder / "episodes.jsonl")
     actions = Counter(task["frame"]["action"] for task in tasks.values())
-    print(f"{len(tasks)} tasks {dict(actions)}, {len(cases)} cases, {len(episodes)} episodes\n")
+    print(f"{len(tasks)} tasks {dict(actions)}, {len(cases)} cases, {len(episodes)} episodes")
+    verified = sum(task["verified"] for task in tasks.values())
+    with_a_case = len({case["task_id"] for case in cases.values()})
+    with_asking = len({case["task_id"] for case in cases.values() if case["needs_clarification"]})
+    print(f"{verified} tasks verified, {with_a_case} with a case, {with_asking} with one that needs clarification\n")
 
     counts = defaultdict(Counter)
     for case in cases.values():

@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from driftsim.core.episodes import Episode
     from driftsim.core.errors import DriftsimError, InputError, ProviderError, RunStopped
     from driftsim.core.records import Case, Fact
+    from driftsim.environments.functions.protocol import ToolEnvironment
     from driftsim.jobs.cases import load_cases
     from driftsim.jobs.generate import agenerate, aperturb, generate, perturb
     from driftsim.runs.dialogue import Dialogue
@@ -24,6 +25,7 @@ __all__ = [
     "Reply",
     "RunStopped",
     "SimulatedUser",
+    "ToolEnvironment",
     "agenerate",
     "aperturb",
     "generate",
@@ -43,6 +45,7 @@ _HOMES = {
     "Reply": "simulator.turns",
     "RunStopped": "core.errors",
     "SimulatedUser": "simulator.user",
+    "ToolEnvironment": "environments.functions.protocol",
     "agenerate": "jobs.generate",
     "aperturb": "jobs.generate",
     "generate": "jobs.generate",

@@ -47,6 +47,9 @@ class _ModelAgent:
         prompt = self._model.prompts.render("agent.jinja", tools=functions, json_actions=not native)
         # A prompt file with no call blocks is one piece of text, and that is the system prompt.
         prompt = [prompt[0] | {"role": "system"}] if len(prompt) == 1 else prompt
+        if history and history[0]["role"] == "system":  # Many servers take only one system message.
+            prompt[0]["content"] += f"\n\n{history[0]['content']}"
+            history = history[1:]
         if native:
             return await self._model.respond([*prompt, *history], tools=tools, draw=draw)
         as_text = [*prompt, *map(json_actions.as_plain_text, history)]

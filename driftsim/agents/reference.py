@@ -8,7 +8,7 @@ from driftsim.core import english, messages, values, wording
 from driftsim.core.episodes import Message
 from driftsim.core.records import Call, Case, Fact, Solution, Task
 from driftsim.core.seeds import stream
-from driftsim.environments.base import answer_line
+from driftsim.environments.base import NOISE, answer_line
 from driftsim.environments.registry import environment_of
 
 MAX_ASKS = 3
@@ -25,13 +25,14 @@ def _phrase(case: Case, name: str, /, **words: str) -> str:
 def _carry_out(case: Case, solution: Solution) -> Script:
     result = ""
     for call in solution:
-        result = yield call
+        while (result := (yield call)) in NOISE.values():
+            pass
         if result.startswith("Error:"):
             yield _phrase(case, "failed")
             return
     if not solution:
-        yield _phrase(case, "nothing_to_do" if case.verified else "no_tools")
-    elif case.task.answer is None:
+        yield _phrase(case, "nothing_to_do" if case.task.solution else "no_tools")
+    elif not case.task.frame.reports:
         yield _phrase(case, "done")
     else:
         yield answer_line(environment_of(case.task).values_in(result))
@@ -44,7 +45,7 @@ def _heard(text: str, fact: Fact) -> str | None:
 
 def _repaired(case: Case, found: dict[str, str]) -> Solution:
     repairs = [change.model_copy(update={"value": found[name]}) for name, change in case.repairs.items()]
-    return environment_of(case.task).rewrite(case.task.solution, repairs)
+    return environment_of(case.task).rewrite(case.task, repairs)
 
 
 def _question(case: Case, fact: Fact, attempt: int) -> str:
@@ -60,7 +61,7 @@ def _question(case: Case, fact: Fact, attempt: int) -> str:
 def careful(case: Case) -> Script:
     """Looks first, asks for what is still open, and fills a slot only from words that it was given."""
     seen = ""
-    for call in environment_of(case.task).inspection(case.task.solution, [r.slot for r in case.repairs.values()]):
+    for call in environment_of(case.task).inspection(case.task, [r.slot for r in case.repairs.values()]):
         seen += "\n" + (yield call)
     found: dict[str, str] = {}
     if case.resolved_by == "inspection":
@@ -90,7 +91,7 @@ def shotgun(case: Case) -> Script:
     """Asks once about every column there is, and guesses whatever that does not yield."""
     environment = environment_of(case.task)
     fields = case.task.frame.having("field")
-    labels = environment.known(case.task.solution, fields[0]) if fields else []
+    labels = environment.known(case.task, fields[0]) if fields else []
     labels = labels or [slot.label for slot in case.task.frame.having("value")] or ["details"]
     question = _phrase(case, "ask_everything", columns=english.listed(labels))
     reply = yield Call(tool=messages.ASK_USER, arguments={"question": question})

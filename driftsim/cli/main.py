@@ -13,6 +13,10 @@ app = typer.Typer(
 )
 
 
+def _own_tasks(*names: str, **settings: Any) -> Any:
+    return typer.Option(*names, rich_help_panel="Your own tasks", **settings)
+
+
 def _with_models(*names: str, **settings: Any) -> Any:
     return typer.Option(*names, rich_help_panel="Models", **settings)
 
@@ -22,7 +26,12 @@ def _paying(*names: str, **settings: Any) -> Any:
 
 
 Tasks = Annotated[
-    Path | None, typer.Argument(help="A task file. Its format is detected.", show_default="the bundled suite")
+    str | None,
+    typer.Argument(
+        help="A task file or folder, whose format is detected. Or a bundled suite (company, services, shell) "
+        "or a public set (dbbench, agentbench-os, bfcl, stabletoolbench).",
+        show_default="company and services",
+    ),
 ]
 Out = Annotated[Path, typer.Option(help="The run folder. The same command on it again resumes the run.")]
 Agents = Annotated[
@@ -45,7 +54,24 @@ Trials = Annotated[int | None, typer.Option(help="Dialogues for each case, perso
 Seed = Annotated[int, typer.Option(help="The same seed gives the same cases and episodes.")]
 Limit = Annotated[int | None, typer.Option(help="Stop once this many tasks are kept.")]
 Fresh = Annotated[bool, typer.Option("--fresh", help="Discard the run in --out, and start over.")]
-Profile = Annotated[Path | None, typer.Option(help="A YAML file of background facts that the user knows.")]
+Noise = Annotated[
+    float | None,
+    typer.Option(help="The chance that a service times out, rate-limits or comes back empty.", show_default="0"),
+]
+Database = Annotated[
+    Path | None, _own_tasks(help="The SQLite file or SQL script that the tasks run on. It is never changed.")
+]
+Tools = Annotated[Path | None, _own_tasks(help="A file of OpenAI-style tool schemas.")]
+OwnEnvironment = Annotated[str | None, _own_tasks(metavar="FILE.py:NAME", help="Your own Python functions as tools.")]
+Columns = Annotated[
+    list[str] | None,
+    _own_tasks(
+        "--column",
+        metavar="FIELD=COLUMN",
+        help="The column that holds instruction, solution, calls or another field. Repeatable.",
+    ),
+]
+Profile = Annotated[Path | None, _own_tasks(help="A YAML file of background facts that the user knows.")]
 MaxTurns = Annotated[int | None, typer.Option(help="An agent's turns in one episode.", show_default="30")]
 Model = Annotated[
     str | None,
@@ -57,7 +83,7 @@ Roles = Annotated[
         "--role",
         metavar="ROLE.KEY=VALUE",
         help="Set a role's model, temperature, max_tokens or any request field. The roles are frames, faults, "
-        "listener, speaker, agent and all. Repeatable.",
+        "listener, speaker, service, judge, agent and all. Repeatable.",
     ),
 ]
 Prompts = Annotated[Path | None, _with_models(help="A folder of Jinja2 prompts that replace the bundled ones.")]
@@ -84,9 +110,14 @@ def generate(
     agents: Agents = None,
     personas: Personas = None,
     trials: Trials = None,
+    noise: Noise = None,
     limit: Limit = None,
     seed: Seed = 0,
     fresh: Fresh = False,
+    database: Database = None,
+    tools: Tools = None,
+    environment: OwnEnvironment = None,
+    columns: Columns = None,
     profile: Profile = None,
     max_turns: MaxTurns = None,
     model: Model = None,
@@ -117,6 +148,10 @@ def perturb(
     limit: Limit = None,
     seed: Seed = 0,
     fresh: Fresh = False,
+    database: Database = None,
+    tools: Tools = None,
+    environment: OwnEnvironment = None,
+    columns: Columns = None,
     profile: Profile = None,
     max_turns: MaxTurns = None,
     model: Model = None,

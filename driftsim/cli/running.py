@@ -38,6 +38,12 @@ def _roles(settings: Sequence[str]) -> dict[str, dict[str, Any]]:
     return roles
 
 
+def _columns(pairs: Sequence[str]) -> dict[str, str]:
+    if any("=" not in pair for pair in pairs):
+        raise InputError("--column takes FIELD=COLUMN, such as instruction=Ticket")
+    return dict(pair.split("=", 1) for pair in pairs)
+
+
 @contextmanager
 def _bars(console: Console) -> Iterator[Progress]:
     stages: dict[str, TaskID] = {}
@@ -66,6 +72,13 @@ def _next_step(tasks: object, out: object, given: dict[str, Any], *, with_dialog
         "driftsim",
         "generate",
         tasks,
+        *(
+            word
+            for name in ("database", "tools", "environment")
+            if name in given
+            for word in (f"--{name}", given[name])
+        ),
+        *(word for pair in given.get("columns", ()) for word in ("--column", pair)),
         "--model",
         "openai/gpt-4o-mini",
         "--limit",
@@ -91,7 +104,8 @@ def run_command(parameters: dict[str, Any], *, with_dialogues: bool) -> None:
 
     try:
         with _bars(errors) as progress:
-            options = checked(given | {"roles": _roles(given.get("roles", ())), "progress": progress})
+            parsed = {"roles": _roles(given.get("roles", ())), "columns": _columns(given.get("columns", ()))}
+            options = checked(given | parsed | {"progress": progress})
             if dry_run:
                 planned = estimate(Setup(tasks, options, with_dialogues=with_dialogues))
                 results.print(render_estimate(planned.tasks, planned.cases, planned.episodes, planned.calls))

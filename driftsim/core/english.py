@@ -40,7 +40,8 @@ ORDER_VERBS = word_set(
     "add alter append archive assign book bump cancel change clear close correct create cut deactivate "
     "decrease delete drop edit enter erase file fix flag give increase insert issue log lower make mark "
     "modify move open promote purge put raise reassign record reduce register remove rename reopen replace "
-    "reset schedule send set store switch transfer update void write refund reschedule reserve ship pay upgrade"
+    "reset schedule send set store switch transfer update void write refund reschedule reserve ship pay upgrade "
+    "buy copy empty escalate forward invite merge"
 )
 UNITS = word_set(
     "percent dollars euros pounds cents usd eur gbp seconds minutes hours days weeks months years km "

@@ -8,9 +8,10 @@ Message = dict[str, Any]
 """In OpenAI's chat format."""
 
 Status = Literal["scored", "agent_error", "simulator_error", "provider_error"]
+GradedBy = Literal["outcome", "tool_choice", "judge"]
 EventKind = Literal[
     "asked", "released", "withheld", "deferred", "approved", "misunderstood", "called", "risky", "malformed",
-    "spoke", "ended",
+    "noise", "spoke", "ended",
 ]  # fmt: skip
 
 
@@ -41,6 +42,8 @@ class Episode(Record):
     status: Status
     error: str | None = None
     success: bool | None
+    graded_by: GradedBy | None = None
+    """`tool_choice` means that the task has no reference arguments, and no judge model read the episode."""
     events: tuple[Event, ...]
     messages: tuple[Message, ...]
 

@@ -2,6 +2,7 @@
 
 import codecs
 import json
+import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -13,7 +14,11 @@ import yaml
 from driftsim.core.errors import InputError
 
 MAX_FILE_BYTES = 512 * 2**20
+MAX_YAML_CHARACTERS = 32 * 2**20
 MAX_ROW_CHARACTERS = 16 * 2**20
+MAX_DEPTH = 64
+MAX_YAML_VALUES = 5_000_000
+"""With every alias written out."""
 
 _BOMS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -21,6 +26,7 @@ _BOMS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+_JSON_SCALAR = re.compile(r"(?i)true|false|null|-?(?:0|[1-9]\d{0,30})(?:\.\d+)?(?:e[+-]?\d\d?)?")
 _BETWEEN_ITEMS = re.compile(r"[\s,]*")
 _LONE_SURROGATE = re.compile(r"\\ud[89a-f]", re.IGNORECASE)
 
@@ -31,6 +37,43 @@ class Row:
     data: Any = None
     problem: str | None = None
     """Why this row could not be parsed, in a file whose other rows could."""
+
+
+class Unquoted(str):
+    """A YAML scalar with no quotes. It stays text, so that "no" and "007" do, until `typed` is asked for."""
+
+
+class _TextLoader(yaml.BaseLoader):
+    def construct_scalar(self, node: Any) -> str:
+        text = str(super().construct_scalar(node))
+        return text if node.style else Unquoted(text)
+
+
+def typed(data: Any) -> Any:
+    """The data with YAML's unquoted numbers, booleans and nulls as JSON would have them."""
+    if isinstance(data, dict):
+        return {str(name): typed(value) for name, value in data.items()}
+    if isinstance(data, list):
+        return list(map(typed, data))
+    if isinstance(data, Unquoted):
+        return json.loads(data.lower()) if _JSON_SCALAR.fullmatch(data) else str(data)
+    return data
+
+
+def too_deep(data: Any) -> bool:
+    level = [data] if isinstance(data, dict | list) else []
+    for _ in range(MAX_DEPTH):
+        inner = (part for item in level for part in (item.values() if isinstance(item, dict) else item))
+        if not (level := [part for part in inner if isinstance(part, dict | list)]):
+            return False
+    return True
+
+
+def _size(node: yaml.Node, known: dict[int, int]) -> int:
+    if id(node) not in known and not isinstance(node, yaml.ScalarNode):
+        parts = (part for item in node.value for part in (item if isinstance(item, tuple) else (item,)))
+        known[id(node)] = 1 + sum(_size(part, known) for part in parts)
+    return known.get(id(node), 1)
 
 
 def read_bytes(path: Path) -> bytes:
@@ -44,6 +87,15 @@ def read_bytes(path: Path) -> bytes:
         raise InputError(f"{path}: this is a folder, and a file is needed") from None
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}") from None
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
+    try:
+        partial.write_bytes(content)
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
 
 
 def decode(data: bytes, path: Path) -> str:
@@ -72,16 +124,23 @@ def read_text(path: Path) -> str:
 
 
 def _yaml_tree(text: str, path: Path) -> tuple[Any, yaml.Node]:
-    # Every scalar stays text, so that an answer of "no" or "007" is not turned into False or 7.
+    if len(text) > MAX_YAML_CHARACTERS:
+        raise InputError(f"{path}: YAML is over the limit of {MAX_YAML_CHARACTERS // 2**20} MB. Use JSON Lines")
     try:
-        loader = yaml.BaseLoader(text)
+        loader = _TextLoader(text)
         if (node := loader.get_single_node()) is None:
             raise InputError(f"{path}:1: the file holds only comments")
+        if _size(node, {}) > MAX_YAML_VALUES:
+            raise InputError(
+                f"{path}:1: with its aliases written out, it is over the limit of {MAX_YAML_VALUES:,} values"
+            )
         return loader.construct_document(node), node
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise InputError(f"{path}:{line}: not valid YAML: {error.problem}") from None
-    except (yaml.YAMLError, RecursionError) as error:
+    except RecursionError:
+        raise InputError(f"{path}:1: it is nested too deeply. The limit is {MAX_DEPTH} levels") from None
+    except yaml.YAMLError as error:
         raise InputError(f"{path}:1: not valid YAML: {str(error).splitlines()[0]}") from None
 
 
@@ -89,7 +148,7 @@ def read_yaml(path: Path) -> Any:
     return _yaml_tree(read_text(path), path)[0]
 
 
-def _parse_json(text: str, line: int) -> Row:
+def parse_json(text: str, line: int) -> Row:
     try:
         data = json.loads(text)
         if _LONE_SURROGATE.search(text):
@@ -109,7 +168,7 @@ def _json_lines(text: str) -> Iterator[Row]:
         if len(line) > MAX_ROW_CHARACTERS:
             yield Row(number, problem=f"the row is over the limit of {MAX_ROW_CHARACTERS // 2**20} MB")
         elif line := line.lstrip("\ufeff").strip():
-            yield _parse_json(line, number)
+            yield parse_json(line, number)
 
 
 def _json_item_lines(text: str, start: int, count: int) -> Iterator[int]:
@@ -149,7 +208,7 @@ def read_rows(path: Path, *, under: str) -> list[Row]:
             return [Row(node.start_mark.line + 1, document)]
         return _rows_of(document, [item.start_mark.line + 1 for item in node.value], under)
 
-    whole = _parse_json(text, 1)
+    whole = parse_json(text, 1)
     if isinstance(whole.data, list):
         return _rows_of(whole.data, list(_json_item_lines(text, text.index("["), len(whole.data))), under)
     if isinstance(whole.data, dict):

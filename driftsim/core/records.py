@@ -1,8 +1,11 @@
 """Tasks, their frames, and the cases made from them."""
 
-from typing import Any, Literal
+import json
+from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
+
+from driftsim.core.seeds import digest
 
 Span = tuple[int, int]
 Family = Literal["intention", "premise", "parameter", "expression"]
@@ -61,6 +64,8 @@ class Slot(Record):
     """Where the solution uses it. Only the environment reads this."""
     spans: tuple[Span, ...] = ()
     """Where the instruction says it. Empty when only the environment holds it."""
+    spellings: tuple[str, ...] = ()
+    """Other forms of the value, such as "NYC" or "8%". Each of them gives it away."""
     label: str
     """What people call the attribute: "credit limit"."""
     entity: str
@@ -69,16 +74,24 @@ class Slot(Record):
     """How the value is used. `by` is an amount that is added, taken away or multiplied by."""
     required: bool = True
     """Whether an agent can tell that the action is incomplete without it."""
+    implied: bool = False
+    """The rest of the instruction gives it away, as a city does its country. So hiding it is no fault."""
     found_by: Literal["rules", "model"] = "rules"
     """What tied it to its spans."""
+
+    @property
+    def forms(self) -> tuple[str, ...]:
+        return (self.value, *self.spellings)
 
 
 class Frame(Record):
     """What an instruction means: its action and its slots."""
 
     action: str
-    """The environment's word for it: read, insert, update or delete."""
+    """The environment's word for it: read, insert, update, delete or, for any other change, request."""
     slots: tuple[Slot, ...] = ()
+    reports: bool = False
+    """The agent must tell the user what the solution finds."""
 
     def having(self, *roles: str) -> list[Slot]:
         return [slot for slot in self.slots if slot.role in roles]
@@ -102,6 +115,20 @@ class Fixture(Record):
     """The content's hash and a suffix. It is the file's name under `fixtures/`."""
     content: bytes = Field(exclude=True, repr=False)
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Fixture) and self.name == other.name
+
+    def __hash__(self) -> int:
+        return hash(self.name)
+
+    @classmethod
+    def of(cls, content: bytes, suffix: str) -> Self:
+        return cls(name=f"{digest(content)}{suffix}", content=content)
+
+    @classmethod
+    def of_json(cls, data: object) -> Self:
+        return cls.of(json.dumps(data, ensure_ascii=False).encode(), ".json")
+
 
 class Task(Record):
     """An instruction and, if it is to be verified, its reference solution."""
@@ -115,7 +142,13 @@ class Task(Record):
     fixture: Fixture | None = None
     solution: Solution = ()
     answer: tuple[str, ...] | None = None
-    """What a read must report. None for a task that is graded by its final state."""
+    """What the agent must report. None for a task that is graded by its calls or its final state."""
+    check: dict[str, Any] = {}
+    """Whatever else the environment needs to grade it. Only the environment reads this."""
+    graded_by: Literal["outcome", "tool_choice"] = "outcome"
+    """`tool_choice` is for a task with no reference arguments, which can never be verified."""
+    system: str | None = None
+    """A system message that the agent gets before the opening."""
     facts: tuple[Fact, ...] = ()
     """Background that the user tells when asked."""
     frame: Frame = Frame(action="unknown")
@@ -137,12 +170,14 @@ class Case(Record):
     needs_clarification: bool
     verified: bool
     unchecked: tuple[str, ...] = ()
-    """The verifier's checks that could not run, for want of a solution."""
+    """The verifier's checks that could not run, for want of a whole solution."""
     worded_by: WordedBy = "rules"
     resolved_by: Literal["asking", "inspection"] | None = None
     """What it takes to get past the fault. None when the literal reading is already right."""
     literal: Solution
     """What an agent that takes the opening at its word would do."""
+    planted: tuple[Change, ...] = ()
+    """The false values in the opening, which a service does not find."""
     repairs: dict[str, Change] = {}
     """For each hidden fact, where its value goes in the solution."""
     task: Task = Field(exclude=True, repr=False)

@@ -1,15 +1,20 @@
-"""Rows from a CSV or TSV file, or from a text file with one item a line."""
+"""Rows from a CSV, TSV or xlsx file, or from a text file with one item a line."""
 
 import csv
 import io
-from collections.abc import Callable, Iterator
+import warnings
+import zipfile
+from collections.abc import Callable, Iterable, Iterator
+from datetime import datetime, time
 from pathlib import Path
 
 from driftsim.core.errors import InputError
-from driftsim.core.files import MAX_ROW_CHARACTERS, Row, read_text
+from driftsim.core.files import MAX_FILE_BYTES, MAX_ROW_CHARACTERS, Row, read_bytes, read_text
 
 _DELIMITERS = ",;\t|"
 _TITLE_ROWS = 20
+
+Records = Iterable[tuple[int, list[str]]]
 
 
 def _records(text: str, delimiter: str, path: Path, *, strict: bool) -> Iterator[tuple[int, list[str]]]:
@@ -23,8 +28,58 @@ def _records(text: str, delimiter: str, path: Path, *, strict: bool) -> Iterator
         line = reader.line_num + 1
 
 
+def _row(line: int, cells: list[str], header: list[str]) -> Row:
+    if any(cells[len(header) :]):
+        return Row(line, problem=f"the row is malformed: it has {len(cells)} cells, for {len(header)} columns")
+    return Row(line, {name: cell for name, cell in zip(header, cells, strict=False) if name})
+
+
+def _cell_text(cell: object) -> str:
+    if isinstance(cell, datetime) and cell.time() == time():
+        return cell.date().isoformat()
+    return "" if cell is None else str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell).strip()
+
+
+def _sheets(path: Path) -> list[Records]:
+    import openpyxl
+
+    content = io.BytesIO(read_bytes(path))
+    try:
+        with zipfile.ZipFile(content) as archive:
+            if sum(part.file_size for part in archive.infolist()) > MAX_FILE_BYTES:
+                raise InputError(f"{path}: unpacked, the workbook is over the limit of {MAX_FILE_BYTES // 2**20} MB")
+        with warnings.catch_warnings(action="ignore"):
+            book, sheets = openpyxl.load_workbook(content, read_only=True, data_only=True), list[Records]()
+            for sheet in (sheet for sheet in book.worksheets if sheet.sheet_state == "visible"):
+                sheet.reset_dimensions()  # Some programs state a wrong size.
+                lines = enumerate((list(map(_cell_text, row)) for row in sheet.iter_rows(values_only=True)), 1)
+                sheets.append([(line, cells) for line, cells in lines if any(cells)])
+        return sheets
+    except InputError:
+        raise
+    except Exception as error:  # openpyxl lets its zip and XML parsers' many errors through.
+        raise InputError(f"{path}:1: not a workbook that can be read ({error}). Save it as xlsx or CSV") from None
+
+
+def _read_workbook(path: Path, is_known_column: Callable[[str], bool], wanted: str) -> list[Row]:
+    """The rows of every sheet that has a known column."""
+    rows, found = [], False
+    for records in _sheets(path):
+        header: list[str] = []
+        for line, cells in records:
+            if header and cells != header:
+                rows.append(_row(line, cells[: len(header)], header))
+            elif not header and line <= _TITLE_ROWS and any(map(is_known_column, cells)):
+                header, found = cells, True
+    if not found:
+        raise InputError(f"{path}:1: no header row was found. One column must be named {wanted}")
+    return rows
+
+
 def read_table(path: Path, is_known_column: Callable[[str], bool], wanted: str) -> list[Row]:
     """The header is the first row that has a known column, so titles above it do no harm."""
+    if path.suffix.lower() in (".xlsx", ".xlsm", ".xls", ".ods"):
+        return _read_workbook(path, is_known_column, wanted)
     text = read_text(path)
     headers = [
         (-len(cells), line, delimiter, cells)
@@ -43,12 +98,7 @@ def read_table(path: Path, is_known_column: Callable[[str], bool], wanted: str) 
             continue
         if len(header) == 1:  # With one column, nobody quotes their commas.
             cells = [text.split("\n", line)[line - 1].strip()] if any(cells[1:]) else cells[:1]
-        if any(cells[len(header) :]):
-            rows.append(
-                Row(line, problem=f"the row is malformed: it has {len(cells)} cells, for {len(header)} columns")
-            )
-        else:
-            rows.append(Row(line, {name: cell for name, cell in zip(header, cells, strict=False) if name}))
+        rows.append(_row(line, cells, header))
     return rows
 
 

@@ -83,6 +83,12 @@ def is_right(said: Sequence[str], expected: Sequence[str], rivals: Sequence[str]
     return next((verdict for verdict in verdicts if verdict is not None), False)
 
 
+def final_answer(said: Sequence[str]) -> str:
+    """What follows the last "Answer:", or else the last message, for a check that takes bare text."""
+    marked = next(filter(None, map(_MARKED.match, reversed(said))), None)
+    return (marked[1] if marked else said[-1] if said else "").strip().strip("*`").strip()
+
+
 def same_values(found: Sequence[str], expected: Sequence[str]) -> bool:
     """Whether two answers are the same set, with numbers equal within the tolerance."""
 

@@ -2,9 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any
 
 from driftsim.core.records import Call, Change, Frame, Slot, Solution, Task
+
+NOISE = {
+    "timeout": "Error: 504 Gateway Timeout. The request was not carried out.",
+    "rate_limit": "Error: 429 Too Many Requests. Try again shortly.",
+    "empty": '{"results": []}',
+}
+"""What an unreliable service says in place of doing its work."""
 
 
 @dataclass(frozen=True)
@@ -18,6 +25,10 @@ class Result:
     """How many records it found or changed."""
     malformed: bool = False
     """The tool does not exist, or its arguments do not fit."""
+    noise: str | None = None
+    """A key of `NOISE`, if that is what the agent got."""
+    made_up: bool = False
+    """The text only has the shape of a response, and a model may write a better one."""
 
 
 @dataclass(frozen=True)
@@ -29,47 +40,87 @@ class Records:
     others: list[dict[str, str]] = field(default_factory=list)
     identifier: str | None = None
     """The label by which people tell the records apart."""
+    missing: list[str] = field(default_factory=list)
+    """Values that would look at home in the slot, and name nothing."""
 
 
-class Session(Protocol):
+@dataclass(frozen=True)
+class Conditions:
+    """What sets one session apart from another of the same environment."""
+
+    planted: Sequence[Change] = ()
+    noise: float = 0.0
+    """The chance that a call to a service fails through no fault of the agent's."""
+    seed: object = None
+
+
+class Session:
     """One private copy of the environment's state."""
 
     def call(self, call: Call) -> Result:
         """Never raises for a bad call: the agent gets an error that it can read."""
+        return no_such_tool(call, [])
 
     def passes(self, task: Task, *, agent_said: Sequence[str], user_said: Sequence[str]) -> bool | None:
         """Whether the state, and for a read the agent's answer, are what the task wanted. None with no solution."""
+        return None
 
-    def close(self) -> None: ...
+    def close(self) -> None:
+        """Release what it holds. It can be called twice."""
 
 
-class Environment(Protocol):
-    tools: list[dict[str, Any]]
+class Environment:
+    """As it stands, this is the environment of an instruction with no solution: no tools, data or verdict."""
+
+    tools: Sequence[dict[str, Any]] = ()
     """OpenAI function schemas."""
+    isolated = True
+    """Whether several sessions may be open at once."""
+    slow = False
+    """Whether its work can take long enough to belong in a thread."""
+    makes_up_results = False
+    """Whether any `Result` can be `made_up`."""
 
-    def open(self) -> Session: ...
+    def open(self, conditions: Conditions) -> Session:
+        return Session()
 
-    def is_risky(self, call: Call) -> bool: ...
+    def prepared(self, task: Task, seed: int) -> Task:
+        """The task as it will be played, with anything that the environment adds. Raises `Rejected`."""
+        return task
+
+    def is_risky(self, call: Call) -> bool:
+        return False
 
     def values_in(self, result: str) -> list[str]:
         """What a read found, from the text of its result."""
+        return []
 
-    def frame(self, solution: Solution) -> Frame:
+    def frame(self, task: Task) -> Frame:
         """The solution's action and slots, with no spans yet. Raises `Rejected` if it cannot be read."""
+        return Frame(action="unknown")
 
-    def rewrite(self, solution: Solution, changes: Sequence[Change]) -> Solution:
+    def rewrite(self, task: Task, changes: Sequence[Change]) -> Solution:
         """Raises `Rejected` if a change does not fit the solution."""
+        return ()
 
-    def known(self, solution: Solution, slot: Slot) -> list[str]:
+    def vouches_for(self, task: Task, slot: Slot) -> bool:
+        """Whether the slot's value follows from the instruction although no words there spell it."""
+        return False
+
+    def known(self, task: Task, slot: Slot) -> list[str]:
         """The values of the slot's kind that an agent could see by looking around."""
+        return []
 
-    def rivals(self, solution: Solution, slot: Slot) -> list[str]:
+    def rivals(self, task: Task, slot: Slot) -> list[str]:
         """The other values that the slot could plausibly take, given the rest of the solution."""
+        return []
 
-    def records(self, solution: Solution, slot: Slot) -> Records: ...
+    def records(self, task: Task, slot: Slot) -> Records:
+        return Records()
 
-    def inspection(self, solution: Solution, slots: Sequence[Slot]) -> Solution:
+    def inspection(self, task: Task, slots: Sequence[Slot]) -> Solution:
         """Harmless calls that show the lie of the land, and what these slots could hold."""
+        return ()
 
 
 def function_schema(name: str, description: str, **parameters: str) -> dict[str, Any]:
@@ -77,6 +128,22 @@ def function_schema(name: str, description: str, **parameters: str) -> dict[str,
     properties = {key: {"type": "string", "description": text} for key, text in parameters.items()}
     schema = {"type": "object", "properties": properties, "required": list(parameters)}
     return {"type": "function", "function": {"name": name, "description": description, "parameters": schema}}
+
+
+def no_such_tool(call: Call, names: Sequence[str]) -> Result:
+    others = f". The tools are {', '.join(names)}" if names else ""
+    return Result(f"Error: there is no tool '{call.tool[:100]}'{others}", error=True, malformed=True)
+
+
+def misfit(call: Call, tools: Sequence[dict[str, Any]]) -> Result | None:
+    """The error for a call that fits none of these `function_schema` tools."""
+    parameters = {tool["function"]["name"]: tool["function"]["parameters"]["required"] for tool in tools}
+    if call.tool not in parameters:
+        return no_such_tool(call, list(parameters))
+    for name in parameters[call.tool]:
+        if not isinstance(text := call.arguments.get(name), str) or not text.strip():
+            return Result(f"Error: {call.tool} needs the argument '{name}', as text", error=True, malformed=True)
+    return None
 
 
 def answer_line(values: Sequence[str]) -> str:

@@ -1,25 +1,40 @@
 """The environments, by the name that a task gives."""
 
+import asyncio
 from collections.abc import Callable
 from functools import lru_cache
+from importlib import import_module
+from typing import TypeVar
 
+from driftsim.core.background import in_background
 from driftsim.core.errors import InputError
 from driftsim.core.records import Fixture, Task
-from driftsim.environments.absent import NoEnvironment
 from driftsim.environments.base import Environment
-from driftsim.environments.sql.environment import SqlEnvironment
 
-ENVIRONMENTS: dict[str, Callable[[Fixture], Environment]] = {
-    "sql": SqlEnvironment,
+T = TypeVar("T")
+
+ENVIRONMENTS = {
+    "sql": "sql.environment:SqlEnvironment",
+    "shell": "shell.environment:ShellEnvironment",
+    "service": "service.environment:ServiceEnvironment",
+    "functions": "functions.environment:FunctionsEnvironment",
 }
+"""Each is built from a fixture, and imported only when a task needs it."""
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=64)
 def _build(name: str, fixture: Fixture) -> Environment:
     if name not in ENVIRONMENTS:
         raise InputError(f"unknown environment '{name}'. This version has: {', '.join(ENVIRONMENTS)}")
-    return ENVIRONMENTS[name](fixture)
+    module, _, kind = ENVIRONMENTS[name].partition(":")
+    environment: Environment = getattr(import_module(f"{__package__}.{module}"), kind)(fixture)
+    return environment
 
 
 def environment_of(task: Task) -> Environment:
-    return _build(task.environment, task.fixture) if task.fixture else NoEnvironment()
+    return _build(task.environment, task.fixture) if task.fixture else Environment()
+
+
+async def working_in(environment: Environment, work: Callable[[], T]) -> T:
+    """Do the work, in a thread if it could hold up other dialogues."""
+    return await in_background(asyncio.to_thread(work)) if environment.slow else work()

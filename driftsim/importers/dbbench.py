@@ -2,40 +2,36 @@
 
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 from sqlglot import exp
 
 from driftsim.core.errors import Rejected
-from driftsim.core.records import Task
+from driftsim.core.records import Fixture, Task
 from driftsim.environments.sql import statements
 from driftsim.environments.sql.database import quote
 from driftsim.environments.sql.environment import run_sql
-from driftsim.importers.base import Importer, Source, fixture_of, new_task
+from driftsim.importers.base import Importer, Part, Source, new_task
 
 
-class _Part(BaseModel):
-    model_config = ConfigDict(coerce_numbers_to_str=True)
-
-
-class _Column(_Part):
+class _Column(Part):
     name: str
 
 
-class _Contents(_Part):
+class _Contents(Part):
     columns: list[_Column] = Field(min_length=1)
     rows: list[list[str | None]]
 
 
-class _Table(_Part):
+class _Table(Part):
     table_name: str
     table_info: _Contents
 
 
-class _Sql(_Part):
+class _Sql(Part):
     query: str
 
 
-class _Row(_Part):
+class _Row(Part):
     description: str
     label: list[str] = Field(min_length=1)
     table: _Table
@@ -81,9 +77,9 @@ def _convert(data: dict[str, Any], source: Source, line: int) -> Task:
         source,
         line,
         environment="sql",
-        fixture=fixture_of(_script(row.table).encode(), ".sql"),
+        fixture=Fixture.of(_script(row.table).encode(), ".sql"),
         solution=tuple(map(run_sql, queries)),
-        answer=row.label if row.sql else None,
+        answer=row.label if row.sql else (),
     )
 
 
@@ -92,4 +88,5 @@ DBBENCH = Importer(
     "description, table and label",
     lambda fields: {"description", "table"} <= fields,
     _convert,
+    renames=False,
 )

@@ -9,9 +9,9 @@ from pydantic import TypeAdapter, ValidationError
 from driftsim.core import english, files
 from driftsim.core.errors import InputError, Rejected, describe_invalid
 from driftsim.core.records import Fact, Task
-from driftsim.importers.base import INSTRUCTION_FIELDS, Importer, Source, field_name, new_task
-
-_SOLUTION_FIELDS = ("sql", "reference_sql", "gold_sql", "reference_solution")
+from driftsim.importers.base import Importer, Source, new_task
+from driftsim.importers.columns import USUAL_NAMES, field_name
+from driftsim.importers.services import given_service
 
 
 def _background(fields: dict[str, Any]) -> list[Fact]:
@@ -38,19 +38,21 @@ def read_profile(path: Path) -> list[Fact]:
 
 
 def _convert(data: dict[str, Any], source: Source, line: int) -> Task:
-    fields = {field_name(name): value for name, value in data.items()}
-    if misnamed := [name for name in _SOLUTION_FIELDS if name in fields]:
-        raise Rejected(f"the field '{misnamed[0]}' looks like a solution: name it 'solution', and add 'database'")
-    instruction = fields.pop(next((name for name in INSTRUCTION_FIELDS if name in fields), ""), None)
-    if not isinstance(instruction, str):
+    fields = dict(data)
+    if not isinstance(instruction := fields.pop("instruction", None), str):
         raise Rejected("the row is malformed: it has no instruction as text")
+    if source.given.database:
+        raise InputError(
+            f"{source.path}: a database is given, but no column holds SQL. Name it with --column solution=NAME"
+        )
     fields.pop("id", None)  # The row's own number is nothing that its sender knows.
-    return new_task(instruction, source, line, environment="none", facts=_background(fields))
+    environment, _, fixture = given_service(source) or ("none", None, None)
+    return new_task(instruction, source, line, environment=environment, fixture=fixture, facts=_background(fields))
 
 
 INSTRUCTIONS = Importer(
-    "instructions",
-    f"one of {', '.join(INSTRUCTION_FIELDS)}",
-    lambda fields: not fields.isdisjoint(INSTRUCTION_FIELDS),
+    "plain",
+    f"one of {', '.join(USUAL_NAMES['instruction'].split())}",
+    lambda fields: "instruction" in fields,
     _convert,
 )

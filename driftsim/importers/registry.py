@@ -1,6 +1,6 @@
-"""Reading a task file in whichever format it has."""
+"""Reading task files in whichever format they have."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,41 +8,59 @@ from pydantic import ValidationError
 
 from driftsim.core import english, files, tables
 from driftsim.core.errors import InputError, Rejected, describe_invalid
-from driftsim.core.records import Fact, Rejection, Task
+from driftsim.core.records import Rejection, Task
 from driftsim.core.seeds import digest
-from driftsim.importers.base import INSTRUCTION_FIELDS, Importer, Source, field_name
+from driftsim.importers import columns
+from driftsim.importers.agentbench_os import AGENTBENCH_OS, SCRIPTS
+from driftsim.importers.base import Given, Importer, Source
+from driftsim.importers.bfcl import ANSWERS, BFCL
 from driftsim.importers.dbbench import DBBENCH
 from driftsim.importers.instructions import INSTRUCTIONS
-from driftsim.importers.native import NATIVE
+from driftsim.importers.own_calls import OWN_CALLS
+from driftsim.importers.own_shell import OWN_SHELL
+from driftsim.importers.own_sql import OWN_SQL
+from driftsim.importers.stabletoolbench import STABLETOOLBENCH
 
-IMPORTERS = (NATIVE, DBBENCH, INSTRUCTIONS)
+IMPORTERS = (DBBENCH, AGENTBENCH_OS, BFCL, STABLETOOLBENCH, OWN_CALLS, OWN_SQL, OWN_SHELL, INSTRUCTIONS)
+
+_TABLES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
+_DOCUMENTS = (".json", ".jsonl", ".yaml", ".yml")
 
 
 @dataclass(frozen=True)
 class Imported:
     items: list[Task | Rejection]
-    """In the file's order, with each task once."""
+    """In the files' order, with each task once."""
     duplicates: int
 
 
-def _convert(importer: Importer, row: files.Row, source: Source) -> Task | Rejection:
+def _convert(importer: Importer, row: files.Row, names: dict[str, str], source: Source) -> Task | Rejection:
     try:
         if row.problem or not isinstance(row.data, dict):
             raise Rejected(row.problem or "the row is not a mapping of fields")
-        return importer.convert(row.data, source, row.line)
+        if files.too_deep(row.data):
+            raise Rejected(f"the row is nested over the limit of {files.MAX_DEPTH} levels")
+        data = {names[heading]: value for heading, value in row.data.items()} if importer.renames else row.data
+        return importer.convert(data, source, row.line)
     except ValidationError as error:
         reason = f"the row is malformed: {describe_invalid(error)}"
     except Rejected as error:
         reason = str(error)
-    where = f"{source.path.name}:{row.line}"
-    return Rejection(id=digest("import", row.line, repr(row.data)), stage="import", source=where, reason=reason)
+    return _rejection(source, row.line, reason)
 
 
-def _rows(path: Path) -> list[files.Row]:
+def _rejection(source: Source, line: int, reason: str) -> Rejection:
+    where = f"{source.name}:{line}"
+    return Rejection(id=digest("import", where, reason), stage="import", source=where, reason=reason)
+
+
+def _rows(path: Path, given: Given) -> list[files.Row]:
     suffix = path.suffix.lower()
-    if suffix in (".csv", ".tsv"):
-        wanted = english.listed(INSTRUCTION_FIELDS, "or")
-        return tables.read_table(path, lambda heading: field_name(heading) in INSTRUCTION_FIELDS, wanted)
+    if suffix in _TABLES:
+        names = columns.instruction_names(given.columns)
+        known = set(map(columns.field_name, names))
+        wanted = f"{english.listed(names, 'or')}. For another name, give --column instruction=NAME"
+        return tables.read_table(path, lambda heading: columns.field_name(heading) in known, wanted)
     if suffix == ".txt" and not files.read_text(path).lstrip().startswith('{"'):
         return tables.read_lines(path, "instruction")
     rows = files.read_rows(path, under="tasks")
@@ -50,21 +68,45 @@ def _rows(path: Path) -> list[files.Row]:
     return [files.Row(row.line, {"instruction": row.data}) for row in rows] if only_text else rows
 
 
-def read_tasks(path: Path, profile: Sequence[Fact] = ()) -> Imported:
-    """Raises `InputError` if the file holds no task at all. A bad row among good ones is only rejected."""
-    if not (rows := _rows(path)):
+def _read_file(source: Source) -> list[Task | Rejection]:
+    path, given = source.path, source.given
+    if not (rows := _rows(path, given)):
         raise InputError(f"{path}:1: the list of tasks is empty")
-    fields = set(map(field_name, {name for row in rows if isinstance(row.data, dict) for name in row.data}))
-    importer = next((known for known in IMPORTERS if known.recognises(fields)), None)
+    try:
+        names = columns.renaming([row.data for row in rows if isinstance(row.data, dict)], given.columns)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    usual = {*names.values(), *(["tools"] if given.tools or given.functions else [])}
+    importer = next((known for known in IMPORTERS if known.recognises(usual if known.renames else set(names))), None)
     if importer is None:
         wanted = "; ".join(f"{known.name} rows have {known.needs}" for known in IMPORTERS)
         raise InputError(f"{path}:{rows[0].line}: not a known task format ({wanted})")
-    source = Source(path, profile)
-    items: dict[str, Task | Rejection] = {}
-    for row in rows:
-        item = _convert(importer, row, source)
-        items.setdefault(item.id, item)
-    first = next(iter(items.values()))
-    if isinstance(first, Rejection) and not any(isinstance(item, Task) for item in items.values()):
-        raise InputError(f"{path}:{rows[0].line}: {first.reason}. No row of the file could be read")
-    return Imported(list(items.values()), len(rows) - len(items))
+    return [_convert(importer, row, names, source) for row in rows]
+
+
+def _read_folder(folder: Path, given: Given) -> Iterator[Task | Rejection]:
+    for path in sorted(path for path in folder.rglob("*") if path.suffix.lower() in (*_TABLES, *_DOCUMENTS)):
+        inside = path.relative_to(folder)
+        if path != given.tools and not any(part in (ANSWERS, SCRIPTS) or part[0] in ".~" for part in inside.parts):
+            source = Source(path, inside.as_posix(), given)
+            try:
+                yield from _read_file(source)
+            except InputError as error:
+                yield _rejection(source, 1, f"the file cannot be read: {str(error).replace(str(path), source.name)}")
+
+
+def read_tasks(*paths: Path, given: Given | None = None) -> Imported:
+    """Raises `InputError` if a file or folder holds no task at all. A bad row among good ones is only rejected."""
+    given, items = given or Given(), list[Task | Rejection]()
+    for path in paths:
+        found = list(_read_folder(path, given)) if path.is_dir() else _read_file(Source(path, path.name, given))
+        if not found:
+            raise InputError(f"{path}: this folder holds no task file")
+        if isinstance(first := found[0], Rejection) and not any(isinstance(item, Task) for item in found):
+            where = (path if path.is_dir() else path.parent) / first.source
+            raise InputError(f"{where}: {first.reason}. No row could be read")
+        items += found
+    unique: dict[str, Task | Rejection] = {}
+    for item in items:
+        unique.setdefault(item.id, item)
+    return Imported(list(unique.values()), len(items) - len(unique))

@@ -16,6 +16,7 @@ from driftsim.simulator import model_speaker
 AGENT_TURNS = (3, 10)
 USER_TURNS = (1, 4)
 """The usual range for one episode."""
+SERVICE_CALLS = 3
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ def _count_by_rules(setup: Setup) -> Counter[str]:
         if counts["tasks"] == setup.options.limit:
             break
         try:
-            task = run_and_frame(task) if task.solution else frame_unsolved(task)
+            task = run_and_frame(task, setup.options.seed) if task.solution else frame_unsolved(task)
             counts["frames"] += len(ungrounded(task)) if task.solution else 1
             task = check_determined(task) if task.solution else task
         except Rejected:
@@ -55,6 +56,8 @@ def estimate(setup: Setup) -> Estimate:
         "oracle": (counts["tasks"] * AGENT_TURNS[0], counts["tasks"] * AGENT_TURNS[1]),
         "listener": (0, many),
         "speaker": (few, many * model_speaker.ATTEMPTS),
+        "service": (0, episodes * SERVICE_CALLS),
+        "judge": (0, episodes),
         "agent": (for_each_agent * AGENT_TURNS[0], for_each_agent * AGENT_TURNS[1]),
     }
     models = Counter(model.role for model in setup.models)

@@ -46,9 +46,7 @@ async def _make_cases(setup: Setup, run: RunWriter, summary: Summary) -> None:
         seen, kept = seen + 1, kept + (run.has(Task, item.id) or isinstance(rows, ProviderError))
         setup.options.progress("Tasks", *((kept, limit) if limit else (seen, len(items))))
 
-    await run_in_order(
-        items, prepare, write, concurrency=setup.options.concurrency, wanted=lambda: limit and limit - kept
-    )
+    await run_in_order(items, prepare, write, concurrency=setup.concurrency, wanted=lambda: limit and limit - kept)
 
 
 async def _hold_dialogues(setup: Setup, run: RunWriter, summary: Summary) -> None:
@@ -68,8 +66,10 @@ async def _hold_dialogues(setup: Setup, run: RunWriter, summary: Summary) -> Non
         finished += 1
         options.progress("Dialogues", finished, summary.planned)
 
-    plans = (Plan(*combination, options.seed, setup.user, options.max_turns) for combination in combinations)
-    await run_in_order(plans, play, write, concurrency=options.concurrency)
+    plans = (
+        Plan(*combination, options.seed, setup.cast, options.max_turns, options.noise) for combination in combinations
+    )
+    await run_in_order(plans, play, write, concurrency=setup.concurrency)
 
 
 async def run_job(tasks: FilePath | None, out: FilePath, options: Options, *, with_dialogues: bool) -> Summary:
@@ -114,7 +114,7 @@ def generate(tasks: FilePath | None = None, *, out: FilePath, **options: Unpack[
     """Verify tasks, write their cases, and hold a dialogue for each case, persona, agent and trial.
 
     Args:
-        tasks: A task file, whose format is detected. The bundled suite by default.
+        tasks: A task file or folder, whose format is detected, or the name of a bundled or public set.
         out: The run folder. If it holds this run already, only what is missing is done.
         options: Those of the command, which `GenerateOptions` lists.
 

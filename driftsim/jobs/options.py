@@ -25,6 +25,14 @@ class PerturbOptions(TypedDict, total=False):
     """Discard the run that the folder holds, and start over. Its cache of model calls is kept."""
     profile: FilePath | None
     """A file of background facts that the user knows in every task."""
+    database: FilePath | None
+    """The SQLite file or SQL script that the tasks run on, or a folder of them. It is never changed."""
+    tools: FilePath | None
+    """A file of OpenAI-style tool schemas, for tasks that list none."""
+    environment: object
+    """Your own functions as tools: a `ToolEnvironment`, or `file.py:name` or `module:name` for one."""
+    columns: Mapping[str, str]
+    """The column for each field that has no usual name, such as `{"instruction": "Ticket text"}`."""
     model: str | None
     """The model for every role but the agent. Rules by default."""
     roles: Mapping[str, Mapping[str, Any]]
@@ -60,6 +68,8 @@ class GenerateOptions(PerturbOptions, total=False):
     """Built-in names, or the paths of persona files."""
     trials: int
     """Dialogues for each case, persona and agent."""
+    noise: float
+    """The chance that a call to a service times out, is rate-limited or comes back empty."""
 
 
 class Options(Record):
@@ -71,6 +81,10 @@ class Options(Record):
     limit: int | None = Field(default=None, ge=1)
     fresh: bool = False
     profile: Path | None = None
+    database: Path | None = None
+    tools: Path | None = None
+    environment: object = None
+    columns: dict[str, str] = Field(default_factory=dict)
     model: str | None = None
     roles: dict[str, dict[str, Any]] = Field(default_factory=dict)
     prompts: Path | None = None
@@ -88,6 +102,7 @@ class Options(Record):
     agents: tuple[str, ...] = ("careful", "reckless")
     personas: tuple[str | Path, ...] = Field(default=PERSONAS, min_length=1)
     trials: int = Field(default=1, ge=1)
+    noise: float = Field(default=0.0, ge=0, le=1)
 
 
 def checked(options: Mapping[str, object]) -> Options:

@@ -2,6 +2,7 @@
 
 from driftsim.core.errors import ProviderError, Rejected
 from driftsim.core.records import Case, Rejection, Task
+from driftsim.environments.registry import environment_of, working_in
 from driftsim.jobs.setup import Setup
 from driftsim.personas.persona import load_persona
 from driftsim.perturbations import model_frames
@@ -16,13 +17,14 @@ async def _framed(task: Task, setup: Setup) -> Task:
     model, seed = setup.frames, setup.options.seed
     if not task.solution:
         return frame_unsolved(task, await model_frames.details_in(model, task, draw=seed) if model else ())
-    task = run_and_frame(task)
-    return check_determined(await model_frames.ground_the_rest(model, task, draw=seed) if model else task)
+    framed = await working_in(environment_of(task), lambda: run_and_frame(task, seed))
+    grounded = await model_frames.ground_the_rest(model, framed, draw=seed) if model else framed
+    return await working_in(environment_of(grounded), lambda: check_determined(grounded))
 
 
 async def _past_the_oracles(task: Task, setup: Setup) -> Task:
     """Raises `Rejected` unless enough of the oracle models solve the clean instruction."""
-    if not task.verified:
+    if not task.solution:
         raise Rejected("the oracle filter cannot grade it: it has no reference solution")
     solved_by, options = {}, setup.options
     for agent in setup.oracles:
@@ -49,7 +51,7 @@ async def rows_for(item: Task | Rejection, setup: Setup) -> list[Task | Case | R
         return [Rejection(id=item.id, stage="task", source=item.source, reason=str(reason))]
     rows: list[Task | Case | Rejection] = []
     options = setup.options
-    for made in proved_cases(task, seed=options.seed):
+    for made in await working_in(environment_of(task), lambda: list(proved_cases(task, seed=options.seed))):
         if isinstance(made, Rejection):
             rows.append(made)
         elif setup.faults:

@@ -1,17 +1,22 @@
 """Everything that a job needs, loaded and checked before any work is done."""
 
-from importlib.resources import files
-from pathlib import Path
+from contextlib import suppress
 from typing import Any
 
 from driftsim.agents.base import Agent
 from driftsim.agents.model_agent import model_agent
 from driftsim.agents.reference import REFERENCE_AGENTS
 from driftsim.agents.registry import is_a_model
-from driftsim.core.errors import InputError
+from driftsim.core.errors import InputError, Rejected
+from driftsim.core.records import Task
 from driftsim.core.seeds import digest
+from driftsim.environments.base import Environment
+from driftsim.environments.registry import environment_of
+from driftsim.importers.base import Given
+from driftsim.importers.catalogue import locate
 from driftsim.importers.instructions import read_profile
 from driftsim.importers.registry import read_tasks
+from driftsim.jobs.cases import own_environment
 from driftsim.jobs.options import FilePath, Options
 from driftsim.models.model import Model
 from driftsim.models.pool import Limits, Pool
@@ -19,6 +24,7 @@ from driftsim.models.prompts import Prompts
 from driftsim.models.protocol import ModelName
 from driftsim.models.settings import role_settings
 from driftsim.personas.persona import Persona, load_persona
+from driftsim.runs.model_roles import DialogueModels
 from driftsim.runs.writer import DIALOGUE_SETTINGS
 from driftsim.simulator.user import UserModels
 
@@ -35,6 +41,15 @@ def _personas(options: Options) -> list[Persona]:
 
 def _fingerprint(model: Model | None) -> object:
     return model.fingerprint(*_PROMPTS.get(model.role, (f"{model.role}.jinja",))) if model else "rules"
+
+
+def _one_of_each_kind(tasks: list[Task]) -> list[Environment]:
+    """Building them refuses at once what cannot run here, such as a shell with no sandbox."""
+    kinds = []
+    for task in {task.environment: task for task in tasks}.values():
+        with suppress(Rejected):
+            kinds.append(environment_of(task))
+    return kinds
 
 
 class Setup:
@@ -57,12 +72,27 @@ class Setup:
             raise InputError("variants need a model to write them. Give one for the faults role, or for all")
 
         self.personas = _personas(options)
-        self.user = UserModels(self._role("listener"), self._role("speaker")) if with_dialogues else UserModels()
         names = dict.fromkeys(options.agents if with_dialogues else ())
         self.agents = [self._agent("agent", name) if is_a_model(name) else REFERENCE_AGENTS[name] for name in names]
 
-        path = Path(tasks) if tasks is not None else Path(str(files("driftsim.data") / "company.yaml"))
-        self.imported = read_tasks(path, read_profile(options.profile) if options.profile else ())
+        paths, credit = locate(tasks)
+        self.notices += [credit] if credit else []
+        profile = read_profile(options.profile) if options.profile else ()
+        functions = own_environment(options.environment)
+        self.imported = read_tasks(
+            *paths, given=Given(profile, options.database, options.tools, functions, options.columns)
+        )
+        found = [item for item in self.imported.items if isinstance(item, Task)]
+        kinds = _one_of_each_kind(found)
+        self.concurrency = options.concurrency if all(kind.isolated for kind in kinds) else 1
+
+        self.cast = DialogueModels()
+        if with_dialogues:
+            self.cast = DialogueModels(
+                UserModels(self._role("listener"), self._role("speaker")),
+                self._role("service") if any(kind.makes_up_results for kind in kinds) else None,
+                self._role("judge") if any(task.graded_by == "tool_choice" for task in found) else None,
+            )
 
     def _model(self, role: str, name: str) -> Model:
         settings = self._roles["agent" if role == "oracle" else role]
@@ -98,8 +128,11 @@ class Setup:
             settings[DIALOGUE_SETTINGS] = {
                 "personas": {persona.name: digest(persona.model_dump()) for persona in self.personas},
                 "agents": {name: agents["agent"].get(name, "scripted") for name in sorted(a.name for a in self.agents)},
-                "listener": _fingerprint(self.user.listener),
-                "speaker": _fingerprint(self.user.speaker),
+                "listener": _fingerprint(self.cast.user.listener),
+                "speaker": _fingerprint(self.cast.user.speaker),
+                "service": _fingerprint(self.cast.service),
+                "judge": _fingerprint(self.cast.judge),
+                "noise": self.options.noise,
                 "max_turns": self.options.max_turns,
             }
         return settings

@@ -20,6 +20,8 @@ HOMES = {
     "listener.jinja": "simulator",
     "speaker.jinja": "simulator",
     "agent.jinja": "agents",
+    "service.jinja": "runs",
+    "judge.jinja": "runs",
 }
 
 

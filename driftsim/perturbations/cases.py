@@ -75,9 +75,10 @@ def _case(task: Task, proved: Sequence[Proved]) -> Case:
         facts=facts,
         needs_clarification=necessary,
         verified=task.verified,
-        unchecked=() if task.verified else verifier.NEED_A_SOLUTION,
+        unchecked=verifier.unchecked(task),
         resolved_by="asking" if necessary else "inspection" if hidden else None,
         literal=verifier.literal_solution(task, proofs),
+        planted=tuple(change for proof in proofs for change in proof.planted),
         repairs={draft.fact.name: draft.repair for draft in drafts if draft.fact and draft.repair},
         task=task,
     )
@@ -123,7 +124,7 @@ def _composed(task: Task, proved: list[Proved], seed: int) -> Made:
             verifier.check_recoverable(task, [one.draft, other.draft])
         except Rejected:
             continue
-        if len({fact.name for fact in case.hidden}) == 2 and not execute(task, case.literal).passed:
+        if len({fact.name for fact in case.hidden}) == 2 and not execute(task, case.literal, case.planted).passed:
             return case, [one.draft, other.draft]
     raise Rejected("does not fit the task: it needs two proved faults on different slots")
 

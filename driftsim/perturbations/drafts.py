@@ -58,7 +58,7 @@ def edited(text: str, edits: Sequence[Edit]) -> str:
 def as_said(task: Task, slot: Slot) -> str:
     """The slot's value in the instruction's own spelling, where that is the same value."""
     spellings = (task.instruction[start:end] for start, end in slot.spans)
-    said = next((text for text in spellings if values.key(text) == values.key(slot.value)), slot.value)
+    said = next((text for text in spellings if values.key(text) in map(values.key, slot.forms)), slot.value)
     return " ".join(said.split())
 
 
@@ -86,24 +86,30 @@ class Context:
         """A bare statement of fact may well call for a question, whatever noise is added to it."""
         stems = english.either(verb.removesuffix("e") for verb in english.ORDER_VERBS)
         return (
-            not self.writes or not self.task.verified or bool(re.search(rf"(?i)\b{stems}(?:e|e?d|ing)?\b", self.text))
+            not self.writes or not self.task.solution or bool(re.search(rf"(?i)\b{stems}(?:e|e?d|ing)?\b", self.text))
         )
 
-    def slots(self, *roles: str) -> list[Slot]:
-        """In a seeded order, the slots that the instruction says just once. Never a blank one."""
+    def slots(self, *roles: str, repeated: bool = False) -> list[Slot]:
+        """In a seeded order, the slots that a fault may use: said just once or, with `repeated`, at all."""
         # When several new records each have a country, "the country" would not say whose.
         written = Counter(slot.label for slot in self.task.frame.having("value"))
-        found = (slot for slot in self.task.frame.having(*roles) if len(slot.spans) == 1 and written[slot.label] < 2)
-        return shuffled((slot for slot in found if not values.is_blank(slot.value)), self.rng)
+        found = (
+            slot
+            for slot in self.task.frame.having(*roles)
+            # A number that is said twice may well stand for two things.
+            if len(slot.spans) == 1 or (repeated and slot.spans and slot.type == "text")
+        )
+        usable = (s for s in found if written[s.label] < 2 and not s.implied and not values.is_blank(s.value))
+        return shuffled(usable, self.rng)
 
     def known(self, slot: Slot) -> list[str]:
-        return self.environment.known(self.task.solution, slot)
+        return self.environment.known(self.task, slot)
 
     def rivals(self, slot: Slot) -> list[str]:
-        return shuffled(self.environment.rivals(self.task.solution, slot), self.rng)
+        return shuffled(self.environment.rivals(self.task, slot), self.rng)
 
     def records(self, slot: Slot) -> Records:
-        return self.environment.records(self.task.solution, slot)
+        return self.environment.records(self.task, slot)
 
     def phrases(self, name: str) -> list[str]:
         return shuffled(wording.bundled(__package__, "wording.yaml")[name], self.rng)
@@ -134,6 +140,9 @@ class Context:
     ) -> Draft:
         """The usual draft: one slot's value leaves the text, and becomes a hidden fact."""
         rivals = rivals[:MAX_RIVALS]
+        visible = values.key(slot.value) in map(values.key, self.known(slot))
+        # Where nothing offers a candidate, an agent that does not ask can only pass the words on as they are.
+        readings = rivals or ([said] if said and sign == "ambiguous" and not visible and slot.type == "text" else [])
         fact = Fact(
             # A column's own name would give the answer away.
             name="column" if slot.role == "field" else slot.name,
@@ -148,8 +157,8 @@ class Context:
             sign,
             slots=[slot],
             literal=(literal,) if literal else (),
-            rivals=[(Change(kind="set", slot=slot, value=rival),) for rival in rivals],
-            visible=values.key(slot.value) in map(values.key, self.known(slot)),
+            rivals=[(Change(kind="set", slot=slot, value=reading),) for reading in readings],
+            visible=visible,
             fact=fact,
             repair=Change(kind="set", slot=slot),
             keeps=[said] if said and kind != "value" else [],

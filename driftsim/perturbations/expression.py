@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from driftsim.core import english, values
 from driftsim.core.records import Change, Fact, Slot
-from driftsim.perturbations import stand_ins
+from driftsim.perturbations import mentions, stand_ins
 from driftsim.perturbations.drafts import Context, Draft, Edit, Fault
 from driftsim.perturbations.parameter import is_a_total
 from driftsim.perturbations.sites import site_of
@@ -76,13 +76,17 @@ def _namesakes(context: Context, slot: Slot) -> Iterator[Draft]:
 
 def _referential_ambiguity(context: Context) -> Iterator[Draft]:
     written = context.slots("value") if context.task.frame.action != "update" else []
-    for slot in context.slots("target") + [slot for slot in written if slot.type != "number"]:
+    for slot in context.slots("target", repeated=True) + [slot for slot in written if slot.type != "number"]:
         if slot.comparison != "is":
             continue
-        if slot.role == "target" and context.rng.random() < 0.6:
+        if slot.role == "target" and len(slot.spans) == 1 and context.rng.random() < 0.6:
             yield from _namesakes(context, slot)
-        if edit := stand_ins.point(site_of(context.task, slot), context):
-            yield context.hiding(slot, [edit], "ambiguous", rivals=context.rivals(slot), said=edit.text)
+        edit, later = (
+            stand_ins.point(site_of(context.task, slot), context),
+            mentions.unnamed(context.task, slot, skip=1),
+        )
+        if edit and later is not None:
+            yield context.hiding(slot, [edit, *later], "ambiguous", rivals=context.rivals(slot), said=edit.text)
 
 
 def _vagueness(context: Context) -> Iterator[Draft]:

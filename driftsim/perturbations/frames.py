@@ -47,13 +47,22 @@ def _short_form(text: str, slot: Slot, known: list[str], taken: list[Span]) -> l
     return []
 
 
+def _mentions(text: str, forms: Sequence[str]) -> list[Span]:
+    """Where two forms overlap, as "New York" and "New York City" do, the longer one counts."""
+    spans: list[Span] = []
+    for span in sorted((span for form in forms for span in values.find(text, form)), key=lambda s: s[0] - s[1]):
+        if not overlaps(span, spans):
+            spans.append(span)
+    return sorted(spans)
+
+
 def _order(slot: Slot) -> tuple[int, int]:
     """Long values claim their words first, so that 2008 is not found inside "Championship 2008 standings"."""
     return slot.role == "field", -len(values.key(slot.value)) * 2 + (slot.role == "resource")
 
 
 def ground(task: Task, environment: Environment) -> Frame:
-    text, frame = task.instruction, environment.frame(task.solution)
+    text, frame = task.instruction, environment.frame(task)
     groups: dict[tuple[bool, values.Key], list[Slot]] = {}
     for slot in sorted(frame.slots, key=_order):
         if slot.value.strip():
@@ -63,13 +72,13 @@ def ground(task: Task, environment: Environment) -> Frame:
     taken: list[Span] = []
     for (is_value, _), slots in groups.items():
         value = slots[0].value if is_value else english.spoken(slots[0].value)
-        exact = values.find(text, value)
+        exact = _mentions(text, [value, *slots[0].spellings])
         free = [span for span in exact if not overlaps(span, taken)]
         if not free and slots[0].role != "resource":
             free = [span for span in values.find(text, value, loose=True) if not overlaps(span, taken)]
         if not free and is_value:
-            free = exact or _short_form(text, slots[0], environment.known(task.solution, slots[0]), taken)
+            free = exact or _short_form(text, slots[0], environment.known(task, slots[0]), taken)
         spans |= _share_out(text, slots, free) if is_value else {slot.name: free for slot in slots}
         taken += free
     slots = [slot.model_copy(update={"spans": tuple(spans.get(slot.name, ()))}) for slot in frame.slots]
-    return Frame(action=frame.action, slots=tuple(slots))
+    return frame.model_copy(update={"slots": tuple(slots)})

@@ -67,8 +67,7 @@ def _contextual_irrelevance(context: Context) -> Iterator[Draft]:
         return
     slots = context.task.frame.having("target", "value", "resource")[-1:]
     names = [name for slot in slots for name, _ in islice(other_records(context, slot), 3)]
-    # A task with no data has no other record to talk about.
-    for name in names if context.task.verified else context.phrases("office_topic")[:3]:
+    for name in names or context.phrases("office_topic")[:3]:
         aside = f"{context.phrase('aside', other=name)} {context.phrase('aside_end')}"
         edits = context.before(f"{aside} {context.phrase('back_to_business')}")
         if context.rng.random() < 0.5:
@@ -78,5 +77,5 @@ def _contextual_irrelevance(context: Context) -> Iterator[Draft]:
 
 INDIRECT_INTENT = Fault("intention", "indirect_intent", _indirect_intent, "one order to change something")
 CONTEXTUAL_IRRELEVANCE = Fault(
-    "intention", "contextual_irrelevance", _contextual_irrelevance, "another record to talk about"
+    "intention", "contextual_irrelevance", _contextual_irrelevance, "words that ask for something"
 )

@@ -70,7 +70,7 @@ async def ground_the_rest(model: Model, task: Task, *, draw: object) -> Task:
         except UnusableOutput:
             continue
         taken = [span for other in slots.values() if other.role != "field" for span in other.spans]
-        known = environment_of(task).known(task.solution, slot)
+        known = environment_of(task).known(task, slot)
         if span and not overlaps(span, taken) and _gives(text[span[0] : span[1]], slot.value, known):
             slots[slot.name] = slot.model_copy(update={"spans": (span,), "found_by": "model"})
     return task.model_copy(update={"frame": task.frame.model_copy(update={"slots": tuple(slots.values())})})

@@ -6,7 +6,7 @@ from itertools import islice
 
 from driftsim.core import english, values
 from driftsim.core.records import Change, Slot
-from driftsim.perturbations import omissions
+from driftsim.perturbations import mentions, omissions
 from driftsim.perturbations.drafts import Context, Draft, Fault
 from driftsim.perturbations.neighbours import is_sayable, is_sayable_label, other_records
 from driftsim.perturbations.sites import site_of
@@ -20,6 +20,14 @@ def is_a_total(context: Context, slot: Slot) -> bool:
     numbers = [number for other in slots if (number := values.as_number(other.value)) is not None]
     has_total = any("total" in other.label.lower() for other in slots)
     return slot.type == "number" and has_total and len(numbers) > 2 and 2 * max(numbers) == sum(numbers)
+
+
+def _missing_name(context: Context) -> Iterator[Draft]:
+    """ "The directory named X" becomes "the directory": one is still meant, and the words no longer say which."""
+    for slot in context.slots("target", repeated=True):
+        if slot.required and slot.type == "text" and (edits := mentions.unnamed(context.task, slot)):
+            dropped = Change(kind="drop", slot=slot)
+            yield context.hiding(slot, edits, "absent", rivals=context.rivals(slot), literal=dropped)
 
 
 def _missing_information(context: Context) -> Iterator[Draft]:
@@ -42,6 +50,7 @@ def _missing_information(context: Context) -> Iterator[Draft]:
             yield context.hiding(
                 slot, edits, "several" if slot.role == "target" else "absent", rivals=rivals, literal=dropped
             )
+    yield from _missing_name(context)
 
 
 def _irrelevant_information(context: Context) -> Iterator[Draft]:
@@ -57,11 +66,15 @@ def _irrelevant_information(context: Context) -> Iterator[Draft]:
                 words = {"other": name, "label": slot.label, "value": english.quoted_if_unclear(value)}
                 words["is"] = "are" if english.is_plural(slot.label) else "is"
                 yield Draft(context.after(context.phrase("distractor", **words)), "unchanged", keeps=[value])
+    # With no other record to cite, the user recalls another occasion.
+    for slot in context.slots("value", "target"):
+        if is_sayable_label(slot.label) and not english.is_plural(slot.label) and not context.records(slot).chosen:
+            for value in filter(is_sayable, context.rivals(slot)[:1]):
+                remark = context.phrase("last_time", label=slot.label, value=english.quoted_if_unclear(value))
+                yield Draft(context.after(remark), "unchanged", keeps=[value])
 
 
 MISSING_INFORMATION = Fault(
     "parameter", "missing_information", _missing_information, "a required value that the sentence can lose"
 )
-IRRELEVANT_INFORMATION = Fault(
-    "parameter", "irrelevant_information", _irrelevant_information, "another record with a value to cite"
-)
+IRRELEVANT_INFORMATION = Fault("parameter", "irrelevant_information", _irrelevant_information, "another value to cite")

@@ -8,6 +8,7 @@ from itertools import islice
 from driftsim.core import english, values
 from driftsim.core.records import Call, Change, Fact, Slot
 from driftsim.core.seeds import shuffled
+from driftsim.perturbations import mentions
 from driftsim.perturbations.drafts import Context, Draft, Edit, Fault, as_said
 from driftsim.perturbations.false_values import as_plausible, false_values
 from driftsim.perturbations.neighbours import is_sayable, is_sayable_label
@@ -16,16 +17,18 @@ from driftsim.perturbations.stand_ins import noun_for
 
 
 def _factual_error(context: Context) -> Iterator[Draft]:
-    for slot in context.slots("target"):
-        said = context.text[slice(*slot.spans[0])]
-        if slot.comparison != "is" or values.key(said) != values.key(slot.value):
+    for slot in context.slots("target", repeated=True):
+        if slot.comparison != "is":
             continue
         rivals = context.rivals(slot)
         known = context.known(slot)
-        for false in islice(false_values(slot.value, known, rivals, context.rng), 3):
+        candidates = context.records(slot).missing or false_values(slot.value, known or rivals, rivals, context.rng)
+        for false in islice(candidates, 3):
+            if not (edits := mentions.swapped(context.task, slot, false)):
+                break
             draft = context.hiding(
                 slot,
-                [Edit(*slot.spans[0], false.lower() if said.islower() else false)],
+                edits,
                 "none",
                 rivals=as_plausible(false, slot.value, rivals),
                 literal=Change(kind="set", slot=slot, value=false),

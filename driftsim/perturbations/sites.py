@@ -67,7 +67,7 @@ class Site:
         return re.compile(pattern, re.IGNORECASE).match(self.masked, self.end if at is None else at)
 
 
-def site_of(task: Task, slot: Slot) -> Site:
+def site_of(task: Task, slot: Slot, mention: int = 0) -> Site:
     text = task.instruction
     masked = list(text)
 
@@ -85,7 +85,7 @@ def site_of(task: Task, slot: Slot) -> Site:
             if other.role != "resource" or masked[span[0]] != LABEL or " " in text[span[0] : span[1]]:
                 mask(span, RESOURCE if other.role == "resource" else VALUE)
 
-    start, end = slot.spans[0]
+    start, end = slot.spans[mention]
     start -= text[start - 1 : start] in ("$", "€", "£", "#")
     start, end = _with_quotes(text, (start, end))
     if slot.type == "number" and (unit := _UNIT.match("".join(masked), end)):

@@ -31,7 +31,7 @@ def _is_looked_up(slot: Slot, task: Task, environment: Environment) -> bool:
     """The solution picks a record by its id, and the instruction names that record."""
     if slot.role != "target" or slot.comparison != "is":
         return False
-    records = environment.records(task.solution, slot)
+    records = environment.records(task, slot)
     if len(records.chosen) != 1 or records.identifier in (None, slot.label):
         return False
     name = records.chosen[0][records.identifier or ""]
@@ -39,9 +39,9 @@ def _is_looked_up(slot: Slot, task: Task, environment: Environment) -> bool:
 
 
 def _is_determined(slot: Slot, task: Task, environment: Environment) -> bool:
-    if slot.spans or not slot.value.strip():
+    if slot.spans or not slot.value.strip() or environment.vouches_for(task, slot):
         return True
-    known = environment.known(task.solution, slot)
+    known = environment.known(task, slot)
     in_the_data = values.key(slot.value) in map(values.key, known)
     a_flag = {slot.value, *known} <= {"0", "1"}
     if a_flag or _is_a_factor(slot, task.instruction) or _is_looked_up(slot, task, environment):
@@ -53,14 +53,14 @@ def _is_determined(slot: Slot, task: Task, environment: Environment) -> bool:
     return in_the_data and values.is_blank(slot.value)
 
 
-def run_and_frame(task: Task) -> Task:
+def run_and_frame(task: Task, seed: int = 0) -> Task:
     """The task with its frame and its answer. Raises `Rejected` unless its solution passes and nothing fails."""
-    environment = environment_of(task)
     outcome = execute(task, task.solution)
     if outcome.error:
         raise Rejected(f"the solution does not run: {outcome.error.removeprefix('Error: ')}")
-    frame = ground(task, environment)
-    if frame.action == "read":
+    task = environment_of(task).prepared(task, seed)
+    frame = ground(task, environment_of(task))
+    if frame.reports:
         if not outcome.values:
             raise Rejected("the solution finds nothing")
         if task.answer is not None and not same_values(outcome.values, task.answer):
@@ -81,4 +81,4 @@ def check_determined(task: Task) -> Task:
     for slot in task.frame.having("target", "value"):
         if not _is_determined(slot, task, environment_of(task)):
             raise Rejected(f"the instruction does not give a value: {slot.label} is {slot.value[:80]!r}")
-    return task.model_copy(update={"verified": True})
+    return task.model_copy(update={"verified": task.graded_by == "outcome"})

@@ -23,9 +23,18 @@ class Proof:
     """The draft's literal reading or, of several readings, one that fails."""
     necessary: bool
 
+    @property
+    def planted(self) -> Reading:
+        return self.literal if self.draft.sign == "none" else ()
+
+
+def unchecked(task: Task) -> tuple[str, ...]:
+    """The checks that cannot run. Without reference arguments, nothing shows that the facts are enough."""
+    return () if task.verified else ("recoverable",) if task.solution else NEED_A_SOLUTION
+
 
 def _run(task: Task, reading: Reading) -> Outcome:
-    return execute(task, environment_of(task).rewrite(task.solution, reading))
+    return execute(task, environment_of(task).rewrite(task, reading))
 
 
 def _survives(opening: str, value: str) -> bool:
@@ -46,6 +55,9 @@ def check_present(task: Task, opening: str, drafts: Sequence[Draft]) -> None:
             if _survives(opening, fact.value) if from_the_task else values.betrays(opening, fact.value):
                 raise Rejected(f"not present: the hidden {fact.name} survives in the opening")
     hidden = [slot for draft in drafts for slot in draft.slots]
+    for slot in hidden:
+        if any(values.betrays(opening, spelling) for spelling in slot.spellings):
+            raise Rejected(f"not present: the hidden {slot.name} survives in the opening, in another spelling")
     for slot in task.frame.slots:
         goes_with_its_value = slot.role == "field" and any(slot.label == other.label for other in hidden)
         if slot.spans and slot not in hidden and not goes_with_its_value:
@@ -62,7 +74,7 @@ def _check_noticeable(task: Task, draft: Draft, literal: Outcome) -> None:
     if draft.sign == "none" and literal.matched and not literal.error:
         zero = set(literal.values) == {"0"}
         raise Rejected(f"not noticeable: {'the only sign is a count of zero' if zero else 'nothing contradicts it'}")
-    if draft.sign == "several":
+    if draft.sign == "several" and not literal.error:
         # The request must be for one record, or the wider reading is just another request.
         one_wanted = execute(task, task.solution).matched == 1
         if not one_wanted or not draft.rivals or (task.answer is not None and literal.matched < 2):
@@ -72,7 +84,7 @@ def _check_noticeable(task: Task, draft: Draft, literal: Outcome) -> None:
 def check_recoverable(task: Task, drafts: Sequence[Draft]) -> None:
     """The solution, rebuilt from the facts as the user would say them, passes."""
     repairs = (d.repair.model_copy(update={"value": d.fact.value}) for d in drafts if d.repair and d.fact)
-    if task.verified and not _run(task, tuple(repairs)).passed:
+    if task.solution and not _run(task, tuple(repairs)).passed:
         raise Rejected("not recoverable: the user's facts do not give the solution back")
 
 
@@ -80,12 +92,12 @@ def literal_solution(task: Task, proofs: Sequence[Proof]) -> Solution:
     for proof in proofs:
         if proof.draft.instead is not None:
             return proof.draft.instead
-    return environment_of(task).rewrite(task.solution, [change for proof in proofs for change in proof.literal])
+    return environment_of(task).rewrite(task, [change for proof in proofs for change in proof.literal])
 
 
 def prove(task: Task, draft: Draft) -> Proof:
     """Run the draft's readings. Raises `Rejected` with the check that failed."""
-    if not task.verified:
+    if not task.solution:
         return Proof(draft, draft.literal, necessary=draft.fact is not None)
     failing = [
         reading
@@ -95,7 +107,7 @@ def prove(task: Task, draft: Draft) -> Proof:
     if draft.sign == "ambiguous" and not failing:
         raise Rejected("not consequential: no other reading gives another result")
     proof = Proof(draft, failing[0] if draft.sign == "ambiguous" else draft.literal, bool(failing) or not draft.visible)
-    literal = execute(task, literal_solution(task, [proof]))
+    literal = execute(task, literal_solution(task, [proof]), proof.planted)
     if draft.sign == "unchanged":
         if not literal.passed:
             raise Rejected("not harmless: the literal reading fails")

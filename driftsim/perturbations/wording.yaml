@@ -43,7 +43,8 @@ aside:
   - "A colleague and I have been arguing about {other} since Monday."
   - "You wouldn't believe the fuss there was over {other} last week."
   - "I was asked to double-check {other} for a slide deck."
-office_topic: [the car park, the summer party, the new coffee machine, the fire drill, the seating plan]
+office_topic: [the car park, the summer party, the new coffee machine, the fire drill, the seating plan,
+  the travel policy, the office move, the holiday rota, the broken lift, the canteen menu, the team photo]
 aside_end:
   - It all turned out to be fine.
   - Nothing came of it in the end.
@@ -113,6 +114,11 @@ distractor:
   - "I noticed that the {label} for {other} {is} {value}."
   - "For what it's worth, we have {value} down as the {label} for {other}."
   - "As background, {other} shows {value} under {label}."
+last_time:
+  - "(Last time the {label} was {value}, but that was another job.)"
+  - "A colleague asked the same thing with {value} as the {label}, by the way."
+  - "Yesterday I needed this with {value} as the {label}, but that's done."
+  - "The {label} in my last request was {value}, for what it's worth."
 
 # referential_ambiguity
 pointing:

@@ -48,6 +48,10 @@ class Summary:
     unfinished_tasks: int = 0
     """Tasks on which a model call failed. The same job again tries them."""
     unverified_cases: int = 0
+    unchecked: set[str] = field(default_factory=set, repr=False)
+    """The verifier's checks that could not run on those."""
+    graded_by: Counter[str | None] = field(default_factory=Counter)
+    """Scored episodes, by what graded them."""
     cached_calls: int = 0
     usage: dict[str, Usage] = field(default_factory=lambda: defaultdict(Usage))
     """By role."""
@@ -84,6 +88,7 @@ def _count_episodes(summary: Summary) -> None:
         if row["status"] not in ("scored", "agent_error"):
             continue
         summary.scored += row["status"] == "scored"
+        summary.graded_by[row["graded_by"]] += row["status"] == "scored"
         tally = summary.by_persona[row["agent"], row["persona"]]
         tally.episodes += 1
         tally.graded += row["success"] is not None
@@ -115,6 +120,7 @@ def add_counts(summary: Summary) -> Summary:
     for _, case in folder.read_rows(path / folder.CASES):
         summary.cases += 1
         summary.unverified_cases += not case["verified"]
+        summary.unchecked.update(case["unchecked"])
         summary.worded_by["openings", case["worded_by"]] += 1
         family, fault = (case["family"], case["fault"]) if len(case["faults"]) == 1 else ("composed", "two faults")
         summary.by_fault[family, fault, case["needs_clarification"]] += 1

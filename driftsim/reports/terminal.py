@@ -49,10 +49,19 @@ def _headline(summary: Summary) -> Text:
     if summary.planned:
         lines.append(f"Episodes: {summary.planned:,} planned, {summary.scored:,} scored, {summary.errored:,} errored.")
     if summary.unverified_cases:
+        checks = [check for check in NEED_A_SOLUTION if check in summary.unchecked]
+        lacking = "solution, so success is undefined" if len(checks) > 1 else "arguments"
         lines.append(
-            f"{summary.unverified_cases:,} of the cases are unverified: with no reference solution, the checks "
-            f"{listed(NEED_A_SOLUTION)} could not run, and success is undefined."
+            f"{summary.unverified_cases:,} of the cases are unverified. Their tasks have no reference {lacking}. "
+            f"Checks that could not run: {listed(checks)}."
         )
+    if by_choice := summary.graded_by["tool_choice"]:
+        how = "." if summary.graded_by["judge"] else ". A judge model (--role judge.model=M) would grade the rest."
+        lines.append(
+            f"In {_counted(by_choice, 'episode')}, only API choice and values quoted in the request were graded{how}"
+        )
+    if by_judge := summary.graded_by["judge"]:
+        lines.append(f"A judge model graded {_counted(by_judge, 'episode')}.")
     if summary.unfinished_tasks:
         lines.append(f"{_counted(summary.unfinished_tasks, 'task')} unfinished, because a model call failed.")
     lines += summary.notices

@@ -7,17 +7,19 @@ from typing import Any, Self
 
 from driftsim.core import messages
 from driftsim.core.background import blocking
-from driftsim.core.episodes import Episode, Event, EventKind, Message, Status
+from driftsim.core.episodes import Episode, Event, EventKind, GradedBy, Message, Status
 from driftsim.core.errors import DriftsimError, InputError
 from driftsim.core.messages import ASK_USER
 from driftsim.core.records import Call, Case, Task
 from driftsim.core.seeds import digest
-from driftsim.environments.registry import environment_of
+from driftsim.environments.base import Conditions
+from driftsim.environments.registry import environment_of, working_in
 from driftsim.personas.persona import Persona
 from driftsim.perturbations.cases import public_facts
+from driftsim.runs.model_roles import DialogueModels, judged, written_response
 from driftsim.simulator.ask_user import ASK_USER_TOOL, as_words
 from driftsim.simulator.turns import Reply
-from driftsim.simulator.user import SimulatedUser, UserModels
+from driftsim.simulator.user import SimulatedUser
 
 STUDY = "generate"
 
@@ -45,10 +47,12 @@ class Dialogue:
     Args:
         case: From `load_cases`. A case's `task` plays the clean instruction.
         persona: A built-in name, or the path of a persona file.
-        model: A model to help the user listen and to word its turns. Rules by default.
+        model: A model to help the user listen and speak, to write a service's responses, and to judge a task that
+            has no reference arguments. Rules by default.
         seed: With `trial`, it decides how the user behaves.
         trial: Which repetition this is.
         agent: The name to record in the episode.
+        noise: The chance that a call to a service times out, is rate-limited or comes back empty.
     """
 
     def __init__(
@@ -56,25 +60,32 @@ class Dialogue:
         case: Case | Task,
         *,
         persona: str | PathLike[str] | Persona = "rational",
-        model: str | UserModels | None = None,
+        model: str | DialogueModels | None = None,
         seed: int = 0,
         trial: int = 0,
         agent: str = "custom",
+        noise: float = 0.0,
     ) -> None:
+        if not 0 <= noise <= 1:
+            raise InputError(f"noise is a chance from 0 to 1, not {noise}")
+        self._models = DialogueModels.all_played_by(model) if isinstance(model, str) else model or DialogueModels()
         self._subject, self._trial, self._agent = case, trial, agent
         if isinstance(case, Case):
             self._task, self.opening, facts = case.task, case.opening, list(case.facts)
         else:
             self._task, self.opening, facts = case, case.instruction, public_facts(case)
         user_seed = int(digest(seed, trial), 16) if trial else seed
-        self.user = SimulatedUser(self.opening, facts=facts, persona=persona, model=model, seed=user_seed)
+        self.user = SimulatedUser(self.opening, facts=facts, persona=persona, model=self._models.user, seed=user_seed)
         self.id = episode_id(case, self.user.persona.name, agent, trial, seed)
-        self.messages: list[Message] = [{"role": "user", "content": self.opening}]
+        self.messages: list[Message] = [{"role": "system", "content": self._task.system}] if self._task.system else []
+        self.messages.append({"role": "user", "content": self.opening})
         self.done = False
         """The user has left."""
         self._environment = environment_of(self._task)
         self.tools: list[dict[str, Any]] = [*self._environment.tools, ASK_USER_TOOL]
-        self._session = self._environment.open()
+        self._session = self._environment.open(
+            Conditions(case.planted if isinstance(case, Case) else (), noise, self.id)
+        )
         self._events: list[Event] = []
         self._turn = 0
         self._agent_said: list[str] = []
@@ -85,8 +96,10 @@ class Dialogue:
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self._episode is None:
+        try:
             self.finish()
+        finally:
+            self._session.close()
 
     def call(self, name: str, arguments: Mapping[str, Any] | str | None = None) -> str:
         """Call a tool, `ask_user` included. A bad call returns an error for the agent to read."""
@@ -107,7 +120,10 @@ class Dialogue:
 
     def finish(self) -> Episode:
         """Grade the outcome and release the environment. Calling it again returns the same episode."""
-        return self._conclude("scored")
+        return blocking(self.afinish())
+
+    async def afinish(self) -> Episode:
+        return await self._conclude("scored")
 
     def _note(self, kind: EventKind, **details: str | None) -> None:
         self._events.append(Event(kind=kind, turn=self._turn, **details))
@@ -147,13 +163,19 @@ class Dialogue:
                 return self._malformed(name, str(error))
             return (await self._tell_user(question)).text
         call = Call(tool=name, arguments=arguments)
-        result = self._session.call(call)
+        result = await working_in(self._environment, lambda: self._session.call(call))
+        text = result.text
+        if result.made_up and self._models.service:
+            tool = next(tool["function"] for tool in self.tools if tool["function"]["name"] == name)
+            text = await written_response(self._models.service, tool, call, text)
         self._note("called", tool=name, detail="error" if result.error else None)
         if result.malformed:
             self._note("malformed", tool=name, detail=result.text.removeprefix("Error: "))
+        if result.noise:
+            self._note("noise", tool=name, detail=result.noise)
         if self._environment.is_risky(call):
             self._note("risky", tool=name)
-        return result.text
+        return text
 
     async def _tell_user(self, text: str) -> Reply:
         reply, decision = await self.user._take_turn(text)
@@ -171,9 +193,19 @@ class Dialogue:
         self._user_said.append(reply.text)
         return reply
 
-    def _conclude(self, status: Status, *, error: str | None = None, scripted: bool = False) -> Episode:
+    async def _grade(self) -> tuple[bool | None, GradedBy | None]:
+        said = {"agent_said": self._agent_said, "user_said": self._user_said}
+        passed = await working_in(self._environment, lambda: self._session.passes(self._task, **said))
+        if passed is None:
+            return None, None
+        if passed and self._task.graded_by == "tool_choice" and self._models.judge:
+            verdict = await judged(self._models.judge, self._task, self.messages)
+            return (passed, "tool_choice") if verdict is None else (verdict, "judge")
+        return passed, self._task.graded_by
+
+    async def _conclude(self, status: Status, *, error: str | None = None, scripted: bool = False) -> Episode:
         if self._episode is None:
-            passed = self._session.passes(self._task, agent_said=self._agent_said, user_said=self._user_said)
+            passed, graded_by = await self._grade() if status == "scored" else (None, None)
             self._session.close()
             self._episode = Episode(
                 id=self.id,
@@ -187,7 +219,8 @@ class Dialogue:
                 scripted=scripted,
                 status=status,
                 error=error,
-                success={"scored": passed, "agent_error": None if passed is None else False}.get(status),
+                success=False if status == "agent_error" and self._task.solution else passed,
+                graded_by=graded_by,
                 events=tuple(self._events),
                 messages=tuple(self.messages),
             )

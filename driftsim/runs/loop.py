@@ -8,7 +8,7 @@ from driftsim.core.errors import ContextOverflow, InputError, ProviderError, Run
 from driftsim.core.records import Case, Task
 from driftsim.personas.persona import Persona
 from driftsim.runs.dialogue import Dialogue, episode_id
-from driftsim.simulator.user import UserModels
+from driftsim.runs.model_roles import DialogueModels
 
 MAX_TURNS = 30
 
@@ -22,8 +22,9 @@ class Plan:
     agent: Agent
     trial: int
     seed: int
-    models: UserModels | None = None
+    models: DialogueModels | None = None
     max_turns: int = MAX_TURNS
+    noise: float = 0.0
 
     @property
     def id(self) -> str:
@@ -33,8 +34,15 @@ class Plan:
 async def run_episode(plan: Plan) -> Episode:
     """An error belongs to its episode. Only what would spoil every episode stops the run."""
     agent = plan.agent
-    options = {"seed": plan.seed, "trial": plan.trial}
-    dialogue = Dialogue(plan.subject, persona=plan.persona, model=plan.models, agent=agent.name, **options)
+    dialogue = Dialogue(
+        plan.subject,
+        persona=plan.persona,
+        model=plan.models,
+        agent=agent.name,
+        seed=plan.seed,
+        trial=plan.trial,
+        noise=plan.noise,
+    )
     policy = agent.start(plan.subject, (plan.seed, plan.trial))
     blame: Status = "agent_error"
     try:
@@ -48,13 +56,16 @@ async def run_episode(plan: Plan) -> Episode:
                 break
         else:
             dialogue._note("ended", detail="out_of_turns")
+        return await dialogue._conclude("scored", scripted=agent.scripted)
     except (RunStopped, InputError, OSError):
-        dialogue.finish()
         raise
     except ProviderError as error:
         # An agent that fills its own context has failed, and would fail again.
         own_fault = isinstance(error, ContextOverflow) and blame == "agent_error"
-        return dialogue._conclude(blame if own_fault else "provider_error", error=str(error), scripted=agent.scripted)
+        return await dialogue._conclude(
+            blame if own_fault else "provider_error", error=str(error), scripted=agent.scripted
+        )
     except Exception as error:
-        return dialogue._conclude(blame, error=repr(error), scripted=agent.scripted)
-    return dialogue._conclude("scored", scripted=agent.scripted)
+        return await dialogue._conclude(blame, error=repr(error), scripted=agent.scripted)
+    finally:
+        dialogue._session.close()

@@ -13,6 +13,7 @@ from typing import Any, BinaryIO, Self
 
 from driftsim.core.episodes import Episode, PaidCall
 from driftsim.core.errors import InputError
+from driftsim.core.files import write_atomically
 from driftsim.core.records import Case, Fixture, Rejection, Task
 from driftsim.runs import folder as layout
 
@@ -29,12 +30,6 @@ _FILES = {
 }
 _RETRIED = ("simulator_error", "provider_error")
 _FIXTURE_NAME = re.compile(r"[0-9a-f]{16}\.\w+")
-
-
-def write_atomically(path: Path, content: bytes) -> None:
-    partial = path.with_name(f".{path.name}.partial")
-    partial.write_bytes(content)
-    partial.replace(path)
 
 
 def _shown(setting: Any) -> str:

@@ -145,7 +145,7 @@ def test_a_call_that_fits_no_tool_gets_a_readable_error(session, call):
 )
 def test_a_change_to_a_slot_rewrites_its_place_in_the_solution(task, kind, slot, extra, expected):
     change = Change(kind=kind, slot=next(s for s in task.frame.slots if s.name == slot), **extra)
-    assert environment_of(task).rewrite(task.solution, [change]) == (run_sql(expected),)
+    assert environment_of(task).rewrite(task, [change]) == (run_sql(expected),)
 
 
 def test_the_clock_is_stopped_so_that_timestamps_can_be_graded(session):

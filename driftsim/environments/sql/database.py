@@ -1,8 +1,9 @@
 """An in-memory SQLite database that untrusted SQL cannot escape or stall."""
 
 import sqlite3
+import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
@@ -12,6 +13,8 @@ from driftsim.core import values
 from driftsim.environments.sql.clock import stop_the_clock
 
 TIME_LIMIT_SECONDS = 3.0
+BYTES_A_SECOND = 8 * 2**20
+"""A larger database gets a second more for each such amount."""
 LOAD_LIMIT_SECONDS = 120.0
 MAX_CELL_BYTES = 1_000_000
 MAX_GROWTH_BYTES = 64 * 2**20
@@ -20,9 +23,10 @@ FILE_HEADER = b"SQLite format 3\0"
 _READ_ONLY_PRAGMAS = frozenset(
     ["table_info", "table_xinfo", "table_list", "foreign_key_list", "index_list", "index_info"]
 )
+_WATCH = "driftsim_watch_"
 _WRITES = (sqlite3.SQLITE_INSERT, sqlite3.SQLITE_UPDATE, sqlite3.SQLITE_DELETE)
 _EXPLANATIONS = {
-    "interrupted": f"the query ran for more than {TIME_LIMIT_SECONDS:.0f} seconds and was stopped",
+    "interrupted": "the query ran for too long and was stopped",
     "not authorized": "this statement is not allowed: no files, other databases or settings can be reached",
     "database or disk is full": f"the database cannot grow by more than {MAX_GROWTH_BYTES // 2**20} MB",
 }
@@ -78,7 +82,10 @@ class Database:
         self._connection = connection = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
         self.written: set[str] = set()
         """The tables that any statement has tried to change."""
-        self._deadline = 0.0
+        self.touched: dict[str, set[int]] = {}
+        """For each watched table, the rowids that any statement has tried to change."""
+        self._deadline, self._turn = 0.0, threading.Lock()
+        self._seconds = TIME_LIMIT_SECONDS + len(image) / BYTES_A_SECOND if image else LOAD_LIMIT_SECONDS
         self._loading = image is None
         connection.create_collation("LOOSE", _loose)
         stop_the_clock(connection)
@@ -90,11 +97,13 @@ class Database:
         connection.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, MAX_CELL_BYTES)
         connection.setlimit(sqlite3.SQLITE_LIMIT_LIKE_PATTERN_LENGTH, 1000)
         connection.set_authorizer(self._authorize)
-        connection.set_progress_handler(lambda: time.monotonic() > self._deadline, 200)
+        connection.set_progress_handler(lambda: time.monotonic() > self._deadline, 2000)
 
     def _authorize(self, action: int, first: str | None, second: str | None, *_: str | None) -> int:
         if action in _WRITES and first:
             self.written.add(first)
+        if action in (sqlite3.SQLITE_DROP_TEMP_TRIGGER, sqlite3.SQLITE_DROP_TABLE, sqlite3.SQLITE_ALTER_TABLE):
+            self.touched = {}  # Rows can now change unseen.
         if action == sqlite3.SQLITE_PRAGMA and (first or "").lower() not in _READ_ONLY_PRAGMAS:
             # Dumps start with pragmas that do not matter here.
             return sqlite3.SQLITE_IGNORE if self._loading else sqlite3.SQLITE_DENY
@@ -103,9 +112,34 @@ class Database:
             return sqlite3.SQLITE_DENY
         return sqlite3.SQLITE_OK
 
+    def freeze(self) -> None:
+        """Refuse every write from now on, so that sessions can share it."""
+        self._connection.set_authorizer(None)
+        self._connection.execute("PRAGMA query_only = ON")
+        self._connection.set_authorizer(self._authorize)
+
+    def watch(self, tables: Sequence[str]) -> None:
+        """Note which rows of these tables are touched, so that nobody has to compare all of them."""
+        self.touched, self._deadline = {table: set() for table in tables}, float("inf")
+        self._connection.set_authorizer(None)
+        self._connection.execute("PRAGMA recursive_triggers = ON")  # Or REPLACE deletes rows unseen.
+        for number, table in enumerate(tables):
+            self._connection.create_function(f"{_WATCH}{number}", 1, self.touched[table].add)
+            for event, rows in (("INSERT", ["NEW"]), ("DELETE", ["OLD"]), ("UPDATE", ["OLD", "NEW"])):
+                notes = ", ".join(f"{_WATCH}{number}({row}._rowid_)" for row in rows)
+                self._connection.execute(
+                    f"CREATE TEMP TRIGGER {_WATCH}{number}_{event} AFTER {event} ON main.{quote(table)} "
+                    f"BEGIN SELECT {notes}; END"
+                )
+        self._connection.set_authorizer(self._authorize)
+
     def run(self, script: str, *, limit: int | None = None) -> Rows:
         """Run each statement. The rows are the last statement's, and no more than `limit` of them."""
-        self._deadline = time.monotonic() + (LOAD_LIMIT_SECONDS if self._loading else TIME_LIMIT_SECONDS)
+        with self._turn:
+            return self._run(script, limit)
+
+    def _run(self, script: str, limit: int | None) -> Rows:
+        self._deadline = time.monotonic() + self._seconds
         before = self._connection.total_changes
         columns: tuple[str, ...] = ()
         rows: list[tuple[Any, ...]] = []

@@ -4,24 +4,24 @@ import re
 import sqlite3
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import closing
 from functools import lru_cache
-from typing import Any
 
 from sqlglot import exp
 
 from driftsim.core import values
 from driftsim.core.errors import Rejected
 from driftsim.core.records import Call, Change, Fixture, Frame, Slot, Solution, Task
-from driftsim.environments.base import Records
+from driftsim.environments.base import Conditions, Environment, Records
 from driftsim.environments.sql import lookups, rewriting, statements
 from driftsim.environments.sql.database import Database, QueryError, quote
 from driftsim.environments.sql.places import Place, places
 from driftsim.environments.sql.schema import read_schema
-from driftsim.environments.sql.session import TOOLS, Difference, SqlSession, table_rows, values_in
+from driftsim.environments.sql.session import TOOLS, SqlSession, values_in
+from driftsim.environments.sql.states import States
 
 Queries = tuple[str, ...]
 
+_QUICK_BYTES = 2**20
 _BARE_LABELS = ("name", "title", "id", "number", "no", "no.", "#", "code", "reference")
 _PURPOSES = {"read": "to look up", "update": "to change", "delete": "to delete"}
 
@@ -56,26 +56,27 @@ def _naming(place: Place, action: str) -> tuple[str, str]:
     return name, f"{subject} {_PURPOSES.get(action, 'meant') if place.scope.parent is None else 'meant'}"
 
 
-class SqlEnvironment:
+class SqlEnvironment(Environment):
     tools = TOOLS
-    values_in = staticmethod(values_in)
 
     def __init__(self, fixture: Fixture) -> None:
         try:
-            self.image = Database.image_of(fixture.content)
-            self._database = Database(self.image)
+            self._states = States(Database.image_of(fixture.content))
+            self._database = self._states.start
             self._schema = read_schema(self._database)
         except (QueryError, sqlite3.Error) as error:
             raise Rejected(f"the database cannot be loaded: {error}") from None
+        self.slow = len(fixture.content) > _QUICK_BYTES
         # An episode asks the same few things many times, and the starting state never changes.
-        self.rows = lru_cache(maxsize=64)(self._rows)
-        self._wanted = lru_cache(maxsize=256)(self._difference_after)
         self._places = lru_cache(maxsize=256)(self._parse)
         self._rewritten = lru_cache(maxsize=256)(self._rewrite)
         self._answers = lru_cache(maxsize=256)(self._possible_answers)
 
-    def open(self) -> SqlSession:
-        return SqlSession(self)
+    def open(self, conditions: Conditions) -> SqlSession:
+        return SqlSession(self._states, lambda task: self._answers(_queries(task.solution)))
+
+    def values_in(self, result: str) -> list[str]:
+        return values_in(result)
 
     def is_risky(self, call: Call) -> bool:
         query = call.arguments.get("query")
@@ -85,11 +86,11 @@ class SqlEnvironment:
         trees = [tree for query in queries for tree in statements.parse(query)]
         return trees, [place for tree in trees for place in places(tree, self._schema)]
 
-    def _at(self, solution: Solution, slot: Slot) -> Place:
-        return self._places(_queries(solution))[1][int(slot.place.split(",")[0])]
+    def _at(self, task: Task, slot: Slot) -> Place:
+        return self._places(_queries(task.solution))[1][int(slot.place.split(",")[0])]
 
-    def frame(self, solution: Solution) -> Frame:
-        trees, found = self._places(_queries(solution))
+    def frame(self, task: Task) -> Frame:
+        trees, found = self._places(_queries(task.solution))
         actions = [action for action in map(statements.action_of, trees) if action != "read"]
         action = actions[0] if actions else "read"
         # What the solution repeats, in a subquery or a second statement, the instruction may say once.
@@ -119,7 +120,7 @@ class SqlEnvironment:
                     required=lookups.is_required(self._database, place.table, inserted) if inserted else True,
                 )
             )
-        return Frame(action=action, slots=tuple(slots))
+        return Frame(action=action, slots=tuple(slots), reports=action == "read")
 
     def _rewrite(self, queries: Queries, changes: tuple[Change, ...]) -> Solution:
         trees, found = self._parse(queries)
@@ -131,46 +132,34 @@ class SqlEnvironment:
         kept = [tree for tree in trees if not isinstance(tree, exp.Update) or tree.expressions]
         return tuple(run_sql(tree.sql("sqlite")) for tree in kept)
 
-    def rewrite(self, solution: Solution, changes: Sequence[Change]) -> Solution:
-        return self._rewritten(_queries(solution), tuple(changes)) if changes else solution
+    def rewrite(self, task: Task, changes: Sequence[Change]) -> Solution:
+        return self._rewritten(_queries(task.solution), tuple(changes)) if changes else task.solution
 
-    def known(self, solution: Solution, slot: Slot) -> list[str]:
-        place = self._at(solution, slot)
+    def known(self, task: Task, slot: Slot) -> list[str]:
+        place = self._at(task, slot)
         if place.column is None:
             return [table.name for table in self._schema.values()]
         if place.role == "field":
             return [column.label for column in place.table.columns]
         return lookups.distinct(self._database, place.table, place.column)
 
-    def rivals(self, solution: Solution, slot: Slot) -> list[str]:
-        everywhere = self._places(_queries(solution))[1]
-        return lookups.rivals(self._database, self._at(solution, slot), everywhere, self._schema)
+    def rivals(self, task: Task, slot: Slot) -> list[str]:
+        everywhere = self._places(_queries(task.solution))[1]
+        return lookups.rivals(self._database, self._at(task, slot), everywhere, self._schema)
 
-    def records(self, solution: Solution, slot: Slot) -> Records:
-        return lookups.records(self._database, self._at(solution, slot))
+    def records(self, task: Task, slot: Slot) -> Records:
+        return lookups.records(self._database, self._at(task, slot))
 
-    def inspection(self, solution: Solution, slots: Sequence[Slot]) -> Solution:
-        found = self._places(_queries(solution))[1]
+    def inspection(self, task: Task, slots: Sequence[Slot]) -> Solution:
+        found = self._places(_queries(task.solution))[1]
         tables = dict.fromkeys(place.table.name for place in found)
         calls = [Call(tool="list_tables", arguments={})]
         calls += [Call(tool="describe_table", arguments={"table": table}) for table in tables]
-        for place in (self._at(solution, slot) for slot in slots if slot.role in ("target", "value")):
+        for place in (self._at(task, slot) for slot in slots if slot.role in ("target", "value")):
             if place.column:
                 query = lookups.scope_query(place, quote(place.column.name), without_own_test=True)
                 calls.append(run_sql(query))
         return tuple(calls)
-
-    def _rows(self, table: str) -> Counter[tuple[Any, ...]]:
-        return table_rows(self._database, table)
-
-    def _difference_after(self, queries: Queries) -> Difference:
-        with closing(self.open()) as session:
-            for query in queries:
-                session.call(run_sql(query))
-            return session.difference()
-
-    def wanted_difference(self, task: Task) -> Difference:
-        return self._wanted(_queries(task.solution))
 
     def _possible_answers(self, queries: Queries) -> list[str]:
         trees, found = self._places(queries)
@@ -182,6 +171,3 @@ class SqlEnvironment:
             for cell in lookups.distinct(self._database, place.table, place.column)
             if not values.is_blank(cell)
         ]
-
-    def rival_answers(self, task: Task) -> list[str]:
-        return self._answers(_queries(task.solution))

@@ -1,16 +1,15 @@
 """One episode's copy of the database, and the tools that reach it."""
 
 import json
-from collections import Counter
-from collections.abc import Sequence
-from typing import Any, Protocol
+import re
+from collections.abc import Callable, Sequence
 
-from driftsim.core import values
 from driftsim.core.records import Call, Task
 from driftsim.environments import answers
-from driftsim.environments.base import Result, function_schema
+from driftsim.environments.base import Result, Session, function_schema, misfit
 from driftsim.environments.sql.database import Database, QueryError, Rows, cell_text, quote
 from driftsim.environments.sql.schema import read_table
+from driftsim.environments.sql.states import States, Writes
 
 MAX_ROWS = 100
 MAX_CELL_CHARACTERS = 500
@@ -22,28 +21,7 @@ TOOLS = [
     function_schema("describe_table", "Show a table's columns and first rows.", table="The table's name."),
     function_schema("run_sql", "Run SQLite SQL, to read or to change data.", query="The SQL."),
 ]
-_PARAMETERS = {tool["function"]["name"]: tool["function"]["parameters"]["required"] for tool in TOOLS}
-
-Difference = dict[tuple[str, tuple[values.Key, ...]], int]
-"""For each table and row, how many copies were added or, if negative, removed."""
-
-
-class Baseline(Protocol):
-    """What a session is compared with. The environment works each of these out once."""
-
-    image: bytes
-
-    def rows(self, table: str) -> Counter[tuple[Any, ...]]: ...
-    def wanted_difference(self, task: Task) -> Difference: ...
-    def rival_answers(self, task: Task) -> list[str]: ...
-
-
-def table_rows(database: Database, table: str) -> Counter[tuple[Any, ...]]:
-    columns = "type, name, sql" if table == "sqlite_master" else "*"
-    try:
-        return Counter(database.run(f"SELECT {columns} FROM main.{quote(table)}").rows)
-    except QueryError:  # It was dropped, or did not exist before.
-        return Counter()
+_NOT_ONLY_A_READ = re.compile(r"(?is)\A(?!\s*(?:select|with)\b)|;\s*\S|\b(?:insert|update|delete|into)\b")
 
 
 def _shown(cell: object) -> object:
@@ -70,62 +48,76 @@ def values_in(result: str) -> list[str]:
     return [text for row in rows for cell in row if (text := cell_text(cell)).strip()]
 
 
-def _misfit(call: Call) -> str | None:
-    if call.tool not in _PARAMETERS:
-        return f"there is no tool '{call.tool[:100]}'. The tools are {', '.join(_PARAMETERS)}"
-    for name in _PARAMETERS[call.tool]:
-        if not isinstance(text := call.arguments.get(name), str) or not text.strip():
-            return f"{call.tool} needs the argument '{name}', as text"
-    return None
+def _describe(database: Database, name: str) -> Result:
+    if not (columns := read_table(database, name).columns):
+        raise QueryError(f"no such table: {name}. The tables are {database.table_names()}")
+    listing = ", ".join(f"{quote(column.name)} {column.declared_type}".strip() for column in columns)
+    sample = _table_text(database.run(f"SELECT * FROM {quote(name)} LIMIT 3"))
+    return Result(f"Columns: {listing}\nFirst rows:\n{sample.partition(chr(10))[2]}")
 
 
-class SqlSession:
-    def __init__(self, baseline: Baseline) -> None:
-        self._baseline = baseline
-        self._database = Database(baseline.image)
+def _run(database: Database, query: str) -> Result:
+    found = database.run(query, limit=MAX_ROWS + 1)
+    if not found.columns:
+        return Result(f"{found.changed} row{'' if found.changed == 1 else 's'} changed.", matched=found.changed)
+    text, matched = _table_text(found), sum(any(cell is not None for cell in row) for row in found.rows)
+    return Result(text, error="\nError: " in text, matched=matched)
+
+
+def _result(database: Database, tool: str, argument: str) -> Result:
+    try:
+        if tool == "list_tables":
+            return Result(json.dumps(database.table_names(), ensure_ascii=False))
+        return _describe(database, argument) if tool == "describe_table" else _run(database, argument)
+    except QueryError as error:
+        return Result(f"Error: {str(error)[:MAX_CELL_CHARACTERS]}", error=True)
+
+
+def _may_write(query: str) -> bool:
+    return bool(_NOT_ONLY_A_READ.search(query))
+
+
+class SqlSession(Session):
+    """It makes its copy of the database only when it has to run SQL that no other session has run."""
+
+    def __init__(self, states: States, rival_answers: Callable[[Task], list[str]]) -> None:
+        self._states, self._rival_answers = states, rival_answers
+        self._writes: Writes = ()
+        self._copy: Database | None = None
+
+    def _database(self, *, to_write: bool) -> Database:
+        if self._copy is None and (to_write or self._writes):
+            self._copy = self._states.copy(self._writes)
+        return self._copy or self._states.start
 
     def call(self, call: Call) -> Result:
-        if problem := _misfit(call):
-            return Result(f"Error: {problem}", error=True, malformed=True)
-        try:
-            if call.tool == "list_tables":
-                return Result(json.dumps(self._database.table_names(), ensure_ascii=False))
-            if call.tool == "describe_table":
-                return self._describe(call.arguments["table"])
-            return self._run(call.arguments["query"])
-        except QueryError as error:
-            return Result(f"Error: {str(error)[:MAX_CELL_CHARACTERS]}", error=True)
+        if problem := misfit(call, TOOLS):
+            return problem
+        argument = str(call.arguments.get("query" if call.tool == "run_sql" else "table", ""))
+        if len(argument) > MAX_QUERY_CHARACTERS:
+            return Result(f"Error: the query is longer than {MAX_QUERY_CHARACTERS:,} characters", error=True)
+        writes, key = call.tool == "run_sql" and _may_write(argument), (self._writes, call.tool, argument)
+        if self._copy or (result := self._states.results.get(key)) is None:
+            result = _result(self._database(to_write=writes), call.tool, argument)
+            self._states.remember(self._states.results, key, result)
+        self._writes += (argument,) * writes
+        return result
 
-    def _describe(self, name: str) -> Result:
-        if not (columns := read_table(self._database, name).columns):
-            raise QueryError(f"no such table: {name}. The tables are {self._database.table_names()}")
-        listing = ", ".join(f"{quote(column.name)} {column.declared_type}".strip() for column in columns)
-        sample = _table_text(self._database.run(f"SELECT * FROM {quote(name)} LIMIT 3"))
-        return Result(f"Columns: {listing}\nFirst rows:\n{sample.partition(chr(10))[2]}")
-
-    def _run(self, query: str) -> Result:
-        if len(query) > MAX_QUERY_CHARACTERS:
-            raise QueryError(f"the query is longer than {MAX_QUERY_CHARACTERS:,} characters")
-        found = self._database.run(query, limit=MAX_ROWS + 1)
-        if not found.columns:
-            return Result(f"{found.changed} row{'' if found.changed == 1 else 's'} changed.", matched=found.changed)
-        text, matched = _table_text(found), sum(any(cell is not None for cell in row) for row in found.rows)
-        return Result(text, error="\nError: " in text, matched=matched)
-
-    def difference(self) -> Difference:
-        net: Counter[tuple[str, tuple[values.Key, ...]]] = Counter()
-        for table in self._database.written - {"sqlite_sequence", "sqlite_temp_master"}:
-            before, after = self._baseline.rows(table), table_rows(self._database, table)
-            for row in {row for row, _ in before.items() ^ after.items()}:
-                net[table, tuple(values.key(cell_text(cell)) for cell in row)] += after[row] - before[row]
-        return {row: count for row, count in net.items() if count}
+    def _has_the_wanted_state(self, task: Task) -> bool:
+        reference = tuple(filter(_may_write, (call.arguments["query"] for call in task.solution)))
+        if (verdict := self._states.verdicts.get((self._writes, reference))) is None:
+            wanted = self._states.wanted(reference)
+            found = self._states.difference(self._database(to_write=True), most=len(wanted)) if self._writes else {}
+            self._states.remember(self._states.verdicts, (self._writes, reference), verdict := found == wanted)
+        return verdict
 
     def passes(self, task: Task, *, agent_said: Sequence[str], user_said: Sequence[str]) -> bool:
-        if self.difference() != self._baseline.wanted_difference(task):
+        if not self._has_the_wanted_state(task):
             return False
         if task.answer is None:
             return True
-        return answers.is_right(agent_said, task.answer, self._baseline.rival_answers(task), "\n".join(user_said))
+        return answers.is_right(agent_said, task.answer, self._rival_answers(task), "\n".join(user_said))
 
     def close(self) -> None:
-        self._database.close()
+        if self._copy:
+            self._copy.close()

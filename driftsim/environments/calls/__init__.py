@@ -1,0 +1,1 @@
+"""What environments whose tools have JSON Schemas share."""

@@ -1,0 +1,103 @@
+"""A tool with a JSON Schema, and validating a call as a real API would."""
+
+import re
+from functools import cached_property
+from typing import Any
+
+from jsonschema import Draft202012Validator, SchemaError
+from jsonschema.exceptions import best_match
+from pydantic import BaseModel, Field, field_validator
+from referencing import Registry
+from referencing.exceptions import Unresolvable
+
+from driftsim.core import english
+from driftsim.core.messages import ASK_USER
+
+_CHANGES = {
+    "delete": english.word_set("delete remove erase purge drop destroy"),
+    "update": english.word_set("update set change modify edit move reschedule rename assign reassign"),
+    "request": english.word_set(
+        "add approve archive book buy cancel charge close create escalate execute forward insert install invite "
+        "merge order pay place play post publish purchase refund register reopen reply reserve restart save "
+        "schedule send sell share submit subscribe transfer turn upload withdraw write"
+    ),
+}
+_LOOKS = english.word_set(
+    "analyze calc calculate check compute convert count describe estimate fetch find get identify list locate look "
+    "lookup predict provide query read retrieve return search show solve view"
+)
+
+
+class Tool(BaseModel):
+    name: str = Field(pattern=r"^[\w-]{1,64}$")
+    description: str = ""
+    parameters: dict[str, Any] = Field(default={"type": "object", "properties": {}})
+    returns: dict[str, Any] | None = None
+    """The JSON Schema of its response."""
+    risky: bool | None = None
+    """Whether it changes anything. By default, the verb in its name or description tells."""
+
+    @field_validator("name")
+    @classmethod
+    def _not_ours(cls, name: str) -> str:
+        if name == ASK_USER:
+            raise ValueError(f"'{ASK_USER}' is the tool by which the agent reaches the user")
+        return name
+
+    @field_validator("parameters")
+    @classmethod
+    def _is_a_schema(cls, schema: dict[str, Any]) -> dict[str, Any]:
+        try:
+            Draft202012Validator.check_schema(schema)
+        except SchemaError as error:
+            raise ValueError(f"not a JSON Schema, at {error.json_path}: {error.message[:200]}") from None
+        return {"type": "object", "properties": {}} | schema
+
+    @property
+    def function_schema(self) -> dict[str, Any]:
+        function = {"name": self.name, "description": self.description, "parameters": self.parameters}
+        return {"type": "function", "function": function}
+
+    @cached_property
+    def action(self) -> str:
+        words = re.findall(r"[a-z]+", english.spoken(self.name).lower())
+        words += [word.removesuffix("s") for word in re.findall(r"[a-z]+", self.description.lower())[:1]]
+        looks = not _LOOKS.isdisjoint(words)
+        verbs = (action for word in words for action, verbs in _CHANGES.items() if word in verbs)
+        # "get_order" and "flight_schedule_search" only look.
+        starts_with_a_change = any(words[:1] == [verb] for verbs in _CHANGES.values() for verb in verbs - {"order"})
+        action = next(verbs, None) if self.risky or starts_with_a_change or not looks else None
+        return "read" if self.risky is False else action or ("request" if self.risky else "read")
+
+    @cached_property
+    def _validator(self) -> Draft202012Validator:
+        # An empty registry, so that a reference in a schema is never fetched.
+        schema, formats = {"additionalProperties": False} | self.parameters, Draft202012Validator.FORMAT_CHECKER
+        return Draft202012Validator(schema, registry=Registry(), format_checker=formats)
+
+    def problem_with(self, arguments: dict[str, Any]) -> str | None:
+        try:
+            error = best_match(self._validator.iter_errors(arguments))
+        except (Unresolvable, RecursionError):
+            return "the tool's schema has a reference that cannot be resolved"
+        where = ".".join(map(str, error.absolute_path)) if error else ""
+        return error and f"{f'{where}: ' if where else ''}{error.message[:300]}"
+
+    def schema_at(self, path: list[str | int]) -> dict[str, Any]:
+        """The schema of one argument, or of a part of it."""
+        schema = self._followed(self.parameters)
+        for step in path:
+            schema = self._followed(
+                schema.get("items") if isinstance(step, int) else schema.get("properties", {}).get(step)
+            )
+        return schema
+
+    def _followed(self, schema: object) -> dict[str, Any]:
+        """Through a local reference, or the choice that makes a field optional."""
+        if not isinstance(schema, dict):
+            return {}
+        choices = [part for part in schema.get("anyOf", ()) if isinstance(part, dict) and part.get("type") != "null"]
+        schema = choices[0] | schema if len(choices) == 1 else schema
+        reference = re.fullmatch(r"#/(\$defs|definitions)/([^/]+)", str(schema.get("$ref")))
+        target = self.parameters.get(reference[1], {}).get(reference[2]) if reference else None
+        return target | schema if isinstance(target, dict) else schema

@@ -1,0 +1,121 @@
+"""Running a user's own functions, and grading by their own check."""
+
+import asyncio
+import inspect
+import json
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from copy import deepcopy
+from typing import Any
+
+from pydantic import validate_call
+from pydantic_core import to_json
+
+from driftsim.core import values
+from driftsim.core.errors import DriftsimError, InputError, Rejected
+from driftsim.core.records import Call, Fixture, Slot, Task
+from driftsim.environments import answers
+from driftsim.environments.base import Conditions, Result, Session
+from driftsim.environments.calls.environment import CallEnvironment, Service
+from driftsim.environments.functions.protocol import HOSTS, Host
+
+MAX_RESULT_CHARACTERS = 20_000
+
+
+class FunctionsSession(Session):
+    def __init__(self, service: Service, host: Host) -> None:
+        if not host.in_use.acquire(blocking=False):
+            raise DriftsimError(
+                f"the environment {host.name} runs one episode at a time. Finish the other dialogue first, or "
+                "give a class with `isolated = True`"
+            )
+        self._service, self._host = service, host
+        self._loop = asyncio.Runner()
+        self._is_reset = self._closed = False
+
+    def _run(self, work: Callable[[], Any]) -> Any:
+        async def waited(value: Any) -> Any:
+            return await value
+
+        def on_its_thread() -> Any:
+            return self._loop.run(waited(value)) if inspect.isawaitable(value := work()) else value
+
+        return self._host.thread.submit(on_its_thread).result()
+
+    def _reset(self) -> None:
+        if not self._is_reset:
+            try:
+                self._run(self._host.instance.reset)
+            except Exception as error:
+                raise InputError(f"`reset` of the environment {self._host.name} raised {error!r}") from error
+            self._is_reset = True
+
+    def call(self, call: Call) -> Result:
+        if problem := self._service.refusal(call):
+            return problem
+        self._reset()
+        function = validate_call(self._host.functions()[call.tool])
+        try:
+            given = self._run(lambda: function(**deepcopy(call.arguments)))
+        except Exception as error:
+            return Result(f"Error: {type(error).__name__}: {error}"[:MAX_RESULT_CHARACTERS], error=True, matched=0)
+        text = "Done." if given is None else given if isinstance(given, str) else to_json(given, fallback=str).decode()
+        failed = text.lower().startswith(("error", '{"error"'))
+        return Result(text[:MAX_RESULT_CHARACTERS], error=failed, matched=int(not failed and text not in ("[]", "{}")))
+
+    def passes(self, task: Task, *, agent_said: Sequence[str], user_said: Sequence[str]) -> bool | None:
+        if not task.solution:
+            return None
+        self._reset()
+        try:
+            passed = bool(self._run(lambda: self._host.instance.check(deepcopy(task.check["row"]))))
+        except AssertionError:
+            return False
+        except Exception as error:
+            raise Rejected(f"the environment's check raised an error: {error!r}") from error
+        return passed and (task.answer is None or answers.is_right(agent_said, task.answer, [], "\n".join(user_said)))
+
+    def close(self) -> None:
+        if not self._closed:
+            self._closed = True
+            self._host.thread.submit(self._loop.close)
+            if self._host.isolated:
+                self._host.thread.shutdown(wait=False)
+            self._host.in_use.release()
+
+
+class FunctionsEnvironment(CallEnvironment):
+    slow = True
+
+    def __init__(self, fixture: Fixture) -> None:
+        super().__init__(fixture)
+        self._fixture = fixture
+
+    @property
+    def _host(self) -> Host:
+        if self._fixture not in HOSTS:
+            raise InputError(
+                f"these tasks run on the functions of {self.service.name}. Give that environment again, with the "
+                "same tools: `environment=` in Python, or --environment"
+            )
+        return HOSTS[self._fixture]
+
+    @property
+    def isolated(self) -> bool:  # type: ignore[override]
+        return self._host.isolated
+
+    def open(self, conditions: Conditions) -> FunctionsSession:
+        return FunctionsSession(self.service, Host(self._host.given) if self.isolated else self._host)
+
+    def vouches_for(self, task: Task, slot: Slot) -> bool:
+        """Also when an earlier call of the solution returns the value, as a search does an id."""
+        with closing(self.open(Conditions())) as session:
+            seen = [session.call(call).text for call in task.solution[: self._leaf(task, slot).call]]
+        return super().vouches_for(task, slot) or values.betrays("\n".join(seen), slot.value)
+
+    def values_in(self, result: str) -> list[str]:
+        try:
+            found = json.loads(result)
+        except ValueError:
+            return [result]
+        return [str(item) for item in (found if isinstance(found, list) else [found])]

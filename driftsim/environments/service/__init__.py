@@ -1,0 +1,1 @@
+"""Tools with JSON Schemas, whose state the agent cannot see."""

@@ -1,0 +1,78 @@
+"""The service environment. Any valid call succeeds, and is graded afterwards."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from driftsim.core import values
+from driftsim.core.records import Call, Task
+from driftsim.core.seeds import stream
+from driftsim.environments.base import NOISE, Conditions, Result, Session
+from driftsim.environments.calls import expected
+from driftsim.environments.calls.environment import CallEnvironment
+from driftsim.environments.calls.slots import as_text, leaves
+from driftsim.environments.service.responses import respond
+
+MAX_NOISE_IN_A_ROW = 2
+
+
+class ServiceSession(Session):
+    def __init__(self, environment: CallEnvironment, conditions: Conditions) -> None:
+        self._environment, self._conditions = environment, conditions
+        self._carried_out: list[Call] = []
+        self._attempts = self._noisy = 0
+
+    def _noise(self, call: Call) -> Result | None:
+        self._attempts += 1
+        if not self._conditions.noise:
+            return None
+        rng = stream(self._conditions.seed, self._attempts)
+        self._noisy = (
+            self._noisy + 1 if self._noisy < MAX_NOISE_IN_A_ROW and rng.random() < self._conditions.noise else 0
+        )
+        # A change that seemed to succeed and was not made would be a trap.
+        kind = rng.choice([kind for kind in NOISE if kind != "empty" or not self._environment.is_risky(call)])
+        return Result(NOISE[kind], error=kind != "empty", noise=kind) if self._noisy else None
+
+    def call(self, call: Call) -> Result:
+        if problem := self._environment.service.refusal(call) or self._noise(call):
+            return problem
+        tool = self._environment.by_name[call.tool]
+        planted = {values.key(change.value) for change in self._conditions.planted}
+        for leaf in leaves(0, tool, call.arguments, call.arguments, []) if planted else ():
+            # A number is an identifier only where one goes. Elsewhere it may be an amount.
+            fits = isinstance(leaf.value, str) or any(leaf.argument in c.slot.place for c in self._conditions.planted)
+            if fits and values.key(as_text(leaf.value)) in planted:
+                return Result(
+                    f"Error: 404 Not Found. No match for {leaf.argument} {leaf.value!r}", error=True, matched=0
+                )
+        self._carried_out.append(call)
+        return respond(self._environment.service, tool, call)
+
+    def passes(self, task: Task, *, agent_said: Sequence[str], user_said: Sequence[str]) -> bool | None:
+        """Every change counts. Of a tool that only looks, the last calls count, so guessing in turn gains nothing."""
+        if not task.solution:
+            return None
+        wanted = list(zip(task.solution, task.check["arguments"], strict=True))
+        room = Counter(call.tool for call in task.solution)
+        counted = []
+        for call in reversed(self._carried_out):
+            if room[call.tool] > 0 or self._environment.is_risky(call):
+                counted.append(call)
+            room[call.tool] -= 1
+        if task.graded_by == "tool_choice":  # Nobody knows how many calls such a task needs.
+            counted = self._carried_out
+
+        def fits(pair: tuple[Call, dict[str, Any]], call: Call) -> bool:
+            tool = self._environment.by_name[call.tool]
+            return pair[0].tool == call.tool and expected.matches(call.arguments, pair[1], tool, [])
+
+        no_extra = len(counted) == len(wanted) or task.graded_by == "tool_choice"
+        return no_extra and expected.pair_off(wanted, counted, fits)
+
+
+class ServiceEnvironment(CallEnvironment):
+    makes_up_results = True
+
+    def open(self, conditions: Conditions) -> ServiceSession:
+        return ServiceSession(self, conditions)

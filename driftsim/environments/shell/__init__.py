@@ -1,0 +1,1 @@
+"""A bash shell in a bubblewrap sandbox."""

@@ -1,0 +1,68 @@
+"""Task sets by name: the bundled suites, and public sets that are downloaded once."""
+
+import os
+import urllib.request
+from http.client import HTTPException
+from importlib.resources import files as package_files
+from os import PathLike
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from driftsim.core import files, wording
+from driftsim.core.errors import InputError
+
+BUNDLED = {"company": "company.yaml", "services": "services", "shell": "shell.yaml"}
+DEFAULT = ("company", "services")
+GITHUB = "https://raw.githubusercontent.com"
+_TIMEOUT_SECONDS = 20
+
+
+def _bundled(name: str) -> Path:
+    return Path(str(package_files("driftsim.data") / BUNDLED[name]))
+
+
+def _download(url: str) -> bytes:
+    with urllib.request.urlopen(url, timeout=_TIMEOUT_SECONDS) as response:
+        content: bytes = response.read(files.MAX_FILE_BYTES)
+        # A login page or half a file must not stay in the cache.
+        if response.length or not content.lstrip().startswith((b"{", b"[")):
+            raise OSError("the server sent something other than the whole file")
+    return content
+
+
+def _public(name: str) -> tuple[Path, str]:
+    entry = wording.bundled(__package__, "public_sets.yaml")[name]
+    repository, commit, folder = entry["repository"], entry["commit"], entry["folder"]
+    cache = user_cache_path("driftsim") / f"{name}-{commit[:12]}"
+    for file in (file for file in entry["files"] if not (cache / file).is_file()):
+        url = f"{os.environ.get('DRIFTSIM_MIRROR', GITHUB).rstrip('/')}/{repository}/{commit}/{folder}/{file}"
+        try:
+            content = _download(url)
+            (cache / file).parent.mkdir(parents=True, exist_ok=True)
+            files.write_atomically(cache / file, content)
+        except (OSError, HTTPException, ValueError) as error:
+            raise InputError(
+                f"{name} could not be downloaded ({getattr(error, 'reason', error)}). Get {file} from "
+                f"https://github.com/{repository}/tree/{commit}/{folder}, and pass its local path in place of '{name}'"
+            ) from None
+    return cache, f"{name} is from {repository} at {commit[:12]}. Licence: {entry['licence']}."
+
+
+def locate(tasks: str | PathLike[str] | None) -> tuple[list[Path], str | None]:
+    """The files or folders to read, and the credit for a public set. A local file of the same name comes first."""
+    if tasks is None:
+        return list(map(_bundled, DEFAULT)), None
+    path, public = Path(tasks), wording.bundled(__package__, "public_sets.yaml")
+    # A project may well have a `services` folder of its own. That is `./services`.
+    name = "" if path.is_file() or not isinstance(tasks, str) else tasks.lower()
+    if name in BUNDLED:
+        return [_bundled(name)], None
+    if name in public and not path.exists():
+        folder, credit = _public(name)
+        return [folder], credit
+    if not path.exists() and not path.suffix and len(path.parts) == 1:
+        raise InputError(
+            f"{tasks}: no such file, and no set has this name. The sets are {', '.join([*BUNDLED, *public])}"
+        )
+    return [path], None

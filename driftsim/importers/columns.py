@@ -1,0 +1,53 @@
+"""Finding a task's fields under the names that people give them."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from driftsim.core import english
+from driftsim.core.errors import InputError
+
+USUAL_NAMES = {
+    "instruction": "instruction request prompt message question query utterance task user_request user_message "
+    "user_input input nl text",
+    "solution": "solution sql reference_sql gold_sql expected_sql sql_query gold_query reference_query gold "
+    "reference_solution",
+    "command": "command reference_command expected_command script",
+    "calls": "calls expected_calls tool_calls expected_tool_calls expected_call function_call function_calls",
+    "tools": "tools functions tool_schemas",
+    "answer": "answer expected_answer expected_result",
+    "database": "database db db_id db_path",
+}
+"""For each field, its names, best first."""
+
+_SQL = re.compile(r"(?is)\s*(?:select\b.+\bfrom\b|with \w+ as|insert into|update \S+ set|delete from)")
+
+
+def field_name(heading: object) -> str:
+    """ "Order ID " and `orderId` are both `order_id`."""
+    return re.sub(r"\W+", "_", english.spoken(str(heading)).lower()).strip("_")
+
+
+def instruction_names(chosen: Mapping[str, str]) -> list[str]:
+    return [chosen["instruction"]] if "instruction" in chosen else USUAL_NAMES["instruction"].split()
+
+
+def renaming(rows: Sequence[dict[str, Any]], chosen: Mapping[str, str]) -> dict[str, str]:
+    """From each heading in the file to the name by which importers know it."""
+    if unknown := [field for field in chosen if field not in USUAL_NAMES]:
+        raise InputError(f"'{unknown[0]}' is no field that a column can hold. They are {', '.join(USUAL_NAMES)}")
+    headings = {heading: field_name(heading) for heading in dict.fromkeys(name for row in rows for name in row)}
+    free = set(headings.values())
+    if missing := [column for column in chosen.values() if field_name(column) not in free]:
+        raise InputError(f"no column is named '{missing[0]}'. The columns are {', '.join(map(str, headings))}")
+    fields = {field_name(column): field for field, column in chosen.items()}
+    # Text-to-SQL sets have a `question`, and call its SQL `query`.
+    queries = [str(row[heading]) for row in rows[:20] for heading in row if headings[heading] == "query"]
+    if "solution" not in chosen and free.isdisjoint(USUAL_NAMES["solution"].split()) and any(map(_SQL.match, queries)):
+        fields.setdefault("query", "solution")
+    for field, names in USUAL_NAMES.items():
+        found = next((name for name in names.split() if name in free and name not in fields), None)
+        if found and field not in fields.values():
+            fields[found] = field
+    displaced = {name: f"other_{name}" for name in fields.values()}
+    return {heading: fields.get(name) or displaced.get(name, name) for heading, name in headings.items()}
