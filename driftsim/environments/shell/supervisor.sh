@@ -15,7 +15,7 @@ while IFS= builtin read -r -d "" __command <&6; do
 done'
 
 start_shell() {
-  bash -c "$agent_loop" "$marker" 6<&"$commands" >&"$output" 2>&"$errors" </dev/null &
+  bash -c "$agent_loop" "$marker" >&"$output" 2>&"$errors" 6<&"$commands" </dev/null &
   shell=$!
 }
 
