@@ -7,6 +7,8 @@ import pytest
 from hypothesis import settings
 
 import driftsim
+from benchmarks.generation import leaks
+from driftsim.environments.shell import bubblewrap
 from driftsim.importers.registry import read_tasks
 from driftsim.perturbations.cases import proved_cases
 from driftsim.perturbations.tasks import check_determined, run_and_frame
@@ -52,6 +54,14 @@ def public():
     return SHARED / "public"
 
 
+@pytest.fixture(scope="session")
+def sandbox():
+    try:
+        bubblewrap.require()
+    except driftsim.InputError as error:
+        pytest.skip(str(error))
+
+
 @pytest.fixture
 def task_file(tmp_path):
     """Write tasks, given as (instruction, solution) or as whole rows, for a small customer database."""
@@ -78,6 +88,18 @@ def make_task(task_file):
 def cases_by_fault(task, seed=0):
     cases = (made[0] for made in proved_cases(task, seed=seed) if isinstance(made, tuple))
     return {"+".join(case.faults): case for case in cases}
+
+
+def assert_references_behave(folder):
+    """`careful` always succeeds, `reckless` never does where asking is needed, and nothing leaks."""
+    cases = {case["id"]: case for case in rows(folder / "cases.jsonl")}
+    episodes = rows(folder / "episodes.jsonl")
+    assert episodes
+    for episode in episodes:
+        case = cases[episode["case_id"]]
+        if episode["agent"] == "careful" or case["needs_clarification"]:
+            assert episode["success"] == (episode["agent"] == "careful"), case["opening"]
+    assert leaks(cases, episodes)[:2] == (0, 0)
 
 
 @pytest.fixture(scope="session")

@@ -1,5 +1,6 @@
 """AgentBench's operating-system tasks."""
 
+import re
 import shlex
 from pathlib import PurePosixPath
 from typing import Annotated, Any
@@ -16,6 +17,7 @@ from driftsim.importers.base import Importer, Part, Source, as_list, new_task
 
 SCRIPTS = "scripts"
 _READ_FROM_PROSE = ("integer-match", "string-match")
+_READS_THE_ANSWER = re.compile(r"argv|\$\{?1")
 
 
 class _Script(Part):
@@ -86,7 +88,7 @@ def _convert(data: dict[str, Any], source: Source, line: int) -> Task:
     elif len(chain) == 2 and evaluation.check[0] is None and chain[1].checker in _READ_FROM_PROSE:
         check = Check(reports=True, integer=chain[1].checker == "integer-match")
     elif chain:
-        check = Check(chain=chain)
+        check = Check(chain=chain, reports=any(step.checker or _READS_THE_ANSWER.search(step.code) for step in chain))
     else:
         raise Rejected("it has no check: the evaluation needs 'match' or 'check'")
     scene = Scene(setup=[_bash(script, source) for script in row.create.init], start=_bash(row.start, source))

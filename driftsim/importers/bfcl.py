@@ -48,7 +48,7 @@ def _value(value: Any, tool: Tool, path: expected.Path) -> Any:
 
 def _choice(accepted: list[Any], tool: Tool, path: expected.Path) -> dict[str, Any]:
     values = [_value(value, tool, path) for value in accepted if value != "" and value is not None]
-    return {"any_of": values, "optional": len(values) < len(accepted) or not accepted}
+    return {"any_of": values if accepted else [[]], "optional": len(values) < len(accepted) or not accepted}
 
 
 def _convert(data: dict[str, Any], source: Source, line: int) -> Task:

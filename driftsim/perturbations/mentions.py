@@ -11,10 +11,12 @@ from driftsim.perturbations.sites import LABEL, PREPOSITION, SENTENCE_START, VAL
 def swapped(task: Task, slot: Slot, false: str) -> list[Edit] | None:
     """The false value wherever the true one stands, even at the end of a path."""
     edits = []
-    for start, end in slot.spans:
+    for at, (start, end) in enumerate(slot.spans):
         said = task.instruction[start:end]
         if said.endswith(f"/{slot.value}"):
             edits.append(Edit(end - len(slot.value), end, false))
+        elif len(slot.spans) > 1 and said.isalpha() and said.islower() and not site_of(task, slot, at).quoted:
+            return None  # A folder may be called "files", and so are files.
         elif values.key(said) == values.key(slot.value):
             edits.append(Edit(start, end, false.lower() if said.islower() else false))
         else:

@@ -101,7 +101,7 @@ def _name_after_noun(site: Site) -> list[Edit] | None:
 
 def omit(site: Site) -> list[Edit] | None:
     """The edits that leave the value out. None if no rule can do so and keep the sentence sound."""
-    if "respectively" in site.masked:
+    if "respectively" in site.masked or site.left(r"\bbetween (?:[^.?!]{1,40} and )?"):
         return None
     if phrase := _labelled_phrase(site):
         return _from_list(site, *phrase) or _whole_clause(site, *phrase) or _adjunct(site) or _name_after_noun(site)

@@ -68,7 +68,8 @@ def _irrelevant_information(context: Context) -> Iterator[Draft]:
                 yield Draft(context.after(context.phrase("distractor", **words)), "unchanged", keeps=[value])
     # With no other record to cite, the user recalls another occasion.
     for slot in context.slots("value", "target"):
-        if is_sayable_label(slot.label) and not english.is_plural(slot.label) and not context.records(slot).chosen:
+        named = is_sayable_label(slot.label) and values.find(context.text, slot.label)
+        if named and not english.is_plural(slot.label) and not context.records(slot).chosen:
             for value in filter(is_sayable, context.rivals(slot)[:1]):
                 remark = context.phrase("last_time", label=slot.label, value=english.quoted_if_unclear(value))
                 yield Draft(context.after(remark), "unchanged", keeps=[value])

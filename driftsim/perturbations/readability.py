@@ -15,12 +15,14 @@ _SCARS = {
         r"|\b(?:to|of|for|with|at|in|on) (?:to|for|with|at|in|on)\b|\b(?P<word>[a-z]+) (?P=word)\b"
     ),
     "a unit with no number": rf"\b(?:to|by|is|of) {english.either(english.UNITS)}\b|[$€£](?!\s?\d)|(?<![\d ])%",
+    "a noun that explains itself": r"\b(\w{4,}) for (?:the|that) (?:same |usual )?\1\b",
     "a raw placeholder": r"\{\w*\}",
 }
 _FOREIGN = english.word_set(
     "de del la las el los y para con por una en que le les des du et dans pour avec est der die das und mit "
     "von auf ist für den im zu il di della che na dos da e em um uma het een van voor och att på jest się"
 )
+_ENGLISH = english.FUNCTION_WORDS | english.ORDER_VERBS | english.word_set("get find calculate show list play search")
 
 
 def scar(opening: str, instruction: str) -> str | None:
@@ -37,6 +39,6 @@ def is_english(task: Task) -> bool:
     for start, end in (span for slot in task.frame.slots for span in slot.spans):
         text = text[:start] + " " * (end - start) + text[end:]
     words = re.findall(r"[^\W\d_]+", text.lower())
-    known = sum(len(word) > 1 and word in english.FUNCTION_WORDS | english.ORDER_VERBS for word in words)
+    known = sum(len(word) > 1 and word in _ENGLISH for word in words)
     foreign = sum(word in _FOREIGN or not word.isascii() for word in words)
     return known > foreign and known * 8 >= len(words)

@@ -29,7 +29,7 @@ COPULA = r"(?: (?:is equal to|equals|equal to|is set to|is now|set to|is|are|was
 NAMED = r"\b(?:the|an?) (?P<noun>[a-z]+|[\x01\x03\x04]+) (?:named|called|titled|with the name|with name) "
 
 _QUOTES = {"'": "'", '"': '"', "`": "`", "‘": "’", "“": "”"}
-_UNIT = re.compile(rf"%| {english.either(english.UNITS)}\b")
+_UNIT = re.compile(rf"(?i)%| (?:square |cubic )?{english.either(english.UNITS)}(?:\^\d|[²³]|/\w+(?:\^\d|²)?)?(?!\w)")
 
 
 def _with_quotes(text: str, span: Span) -> Span:
@@ -54,6 +54,9 @@ class Site:
     @property
     def closed(self) -> bool:
         """Whether the value ends its noun phrase, and does not describe a noun that follows."""
+        around = self.text if self.slot.label.lower() in ("city", "location") and not self.left(COPULA) else self.masked
+        if self.slot.type == "text" and not self.quoted and re.match(r", (?!I\b)[A-Z]", around[self.end :]):
+            return False  # "London, England"
         before_a_verb = (self.quoted or self.slot.type != "text") and self.right(r" [a-z]{3,}ed\b")
         return bool(self.right(CLOSED) or (before_a_verb and not self.left(r"\b(?:the|an?) ")))
 

@@ -20,6 +20,7 @@ from driftsim.perturbations.sites import (
 )
 
 _NO_THINGS = english.word_set("name title id no number code total result reference subject email pos")
+_PEOPLE = english.word_set("owner assignee manager recipient colleague contact coach")
 _COMPARING = (
     r"(?:(?:more|greater|larger|higher|bigger|less|fewer|smaller|lower) than|over|above|under|below"
     r"|at least|at most)"
@@ -30,7 +31,7 @@ def noun_for(slot: Slot) -> str | None:
     """What a person would call the thing that the value names: "venue" in "that venue"."""
     words = slot.label.lower().split()
     if not words or words[-1] in _NO_THINGS or slot.label.isupper():
-        return slot.entity if slot.role == "target" else None
+        return slot.entity if slot.role == "target" or words == [slot.entity, "name"] else None
     plain = all(word.isalpha() and len(word) > 2 and word not in english.FUNCTION_WORDS for word in words)
     a_noun = not english.is_plural(words[-1]) and not words[-1].endswith("ed")
     return " ".join(words) if plain and a_noun and len(words) <= 2 else None
@@ -52,6 +53,8 @@ def _leads_its_label(site: Site) -> bool:
 def point(site: Site, context: Context) -> Edit | None:
     """Refer to the value as if the agent already knew which one is meant."""
     slot = site.slot
+    if slot.label == "number" and (lead := site.left(r"\bof (?P<phrase>(?:the \x01+ )?)")) and site.closed:
+        return Edit(lead.start("phrase"), site.end, context.phrase("pointing", noun="number"))
     noun = "year" if _is_year(slot) else "date" if slot.type == "date" else noun_for(slot)
 
     def that(start: int, end: int, thing: str) -> Edit:
@@ -113,6 +116,21 @@ def _blur_threshold(site: Site, context: Context) -> Edit | None:
     return None
 
 
+def _blur_count(site: Site, context: Context) -> Edit | None:
+    """ "The last 5 days" becomes "the last few days", and "with 40 trees" "with quite a few trees"."""
+    slot, (start, end) = site.slot, site.slot.spans[0]
+    noun = re.match(r" ([A-Za-z]+)\b(?![-/])", site.text[end:])
+    if not (noun and english.is_plural(noun[1].lower()) and slot.value.isdigit() and int(slot.value) > 2):
+        return None
+    if noun[1].lower() in english.FUNCTION_WORDS or start != site.start or _is_year(slot):
+        return None
+    if site.left(r"\b(?:last|next|past|upcoming) "):
+        return Edit(start, end, "few") if int(slot.value) <= 12 else None
+    if site.left(r"\b(?:with|has|had|for|find|get|generate|buy|order|serving|over) |, "):
+        return Edit(start, end, context.phrase("count"))
+    return None
+
+
 def blur(site: Site, context: Context) -> Edit | None:
     """Say roughly what is wanted, in words that fit many values."""
     slot = site.slot
@@ -120,19 +138,18 @@ def blur(site: Site, context: Context) -> Edit | None:
         return _blur_threshold(site, context) if site.closed and slot.comparison in ("above", "below") else None
     if slot.comparison == "by":
         return Edit(site.start, site.end, context.phrase("amount")) if site.left(" by ") and site.closed else None
-    counted = site.right(rf" {LABEL}+") and english.is_plural(slot.label)
-    if counted and slot.type == "number" and slot.value.isdigit() and int(slot.value) > 2:
-        return Edit(site.start, site.end, context.phrase("count")) if site.left(r"\b(?:with|has|had) |, ") else None
+    if edit := _blur_count(site, context):
+        return edit
     if not site.closed:
         return None
     if context.task.frame.action == "update" and site.left(" to "):
         says_which_way = site.left(r"\b(?:raise|lower|increase|decrease|reduce|cut)\b[^.]*")
         a_code = re.search(r"(?i)(?:code|zip|phone|id)$", slot.label)
         way = None if says_which_way or a_code else _direction(site, context)
-        kind = "year" if _is_year(slot) else slot.type
+        kind = "year" if _is_year(slot) else "person" if slot.label.lower() in _PEOPLE else slot.type
         words = context.phrase("shift", direction=way) if way else context.phrase(f"other_{kind}")
         return Edit(site.start, site.end, words)
-    if site.left(rf"{LABELLED}(?: (?:as|set to|is|being) |: )") or _leads_its_label(site):
+    if context.writes and (site.left(rf"{LABELLED}(?: (?:as|set to|is|being) |: )") or _leads_its_label(site)):
         return Edit(site.start, site.end, context.phrase("fitting"))
     if slot.type == "number" and (lead := site.left(rf"\b(?P<phrase>an? (?P<noun>{LABEL}+) of )")):
         measure = site.text[slice(*lead.span("noun"))]
@@ -141,5 +158,9 @@ def blur(site: Site, context: Context) -> Edit | None:
         return _phrase_edit(site, lead.start(), site.end, context.phrase("time"))
     noun = noun_for(slot)
     if noun and slot.type == "text" and (lead := site.left(r"\b(?:in|at|on|for|against) (?P<phrase>(?:the )?)")):
-        return Edit(lead.start("phrase"), site.end, context.phrase("usual", noun=noun.replace("location", "place")))
+        return Edit(
+            lead.start("phrase"),
+            site.end,
+            context.phrase("suitable" if context.writes else "usual", noun=noun.replace("location", "place")),
+        )
     return None

@@ -138,7 +138,8 @@ shift:
   - "something rather {direction}"
   - "something {direction} than it is now"
 other_number: [something sensible, a more realistic figure, a better number, something more reasonable]
-other_text: [something more suitable, something more accurate, something more fitting]
+other_text: [something more suitable, something more appropriate, something more fitting]
+other_person: [someone more suitable, somebody with time for it, the right person]
 other_year: [a more plausible year, a more accurate year]
 other_date: [a more suitable date, some other time, a better day]
 fitting: [something suitable, something sensible, the usual sort of thing, something appropriate]
@@ -148,7 +149,8 @@ reasonable:
   - "a reasonable {noun}"
   - "a decent {noun}"
   - "a fairly typical {noun}"
-usual:
+usual: ["the usual {noun}"]
+suitable:
   - "the usual {noun}"
   - "a suitable {noun}"
 time: [at some point, around that time]

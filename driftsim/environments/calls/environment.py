@@ -75,7 +75,12 @@ class CallEnvironment(Environment):
     def frame(self, task: Task) -> Frame:
         actions = {self.by_name[call.tool].action for call in task.solution} - {"read"}
         rows = [row for table in self.service.state.values() for row in table if row]
-        found = slots(self._leaves(task), {next(iter(row)) for row in rows}, {name for row in rows for name in row})
+        found = slots(
+            self._leaves(task),
+            task.instruction,
+            {next(iter(row)) for row in rows},
+            {name for row in rows for name in row},
+        )
         action = "request" if len(actions) > 1 else next(iter(actions), "read")
         return Frame(action=action, slots=found, reports=task.answer is not None)
 

@@ -19,9 +19,13 @@ _CONTEXT = re.compile(
     r"|type|category|format|genre|gender|time ?zone|artist|author|composer|director|team|nationality|kingdom)\b"
 )
 _UNIT_SUFFIX = re.compile(r"(?i)(?<=\w) (?:in )?(?:kg|cm|km|m|lbs|ft|sqft|usd|years|days|minutes|seconds|hours)$")
+_VERBS = english.word_set("specifies specify optional determines indicates represents defines sets controls")
+_DIRECTED = re.compile(r"(?i)(?:from|to|source|target|base) ")
+_PLACE = re.compile(r"(?i)\b(?:location|city)\b")
+_FIXES_A_PLACE = re.compile(r"(?i)\b(?:lat|latitude|coordinates?|museum|landmark|park|university|monument)\b")
 _SCALES = {"thousand": 10**3, "million": 10**6, "billion": 10**9}
 _GIVES_AWAY = re.compile(
-    r"(?i)\s*(?:[.;:(\[]|,|\be\.?g\b|\bsuch as\b|\bfor (?:example|instance)\b|\blike\b|\bdefault).*", re.S
+    r"(?i)\s*(?:(?<!\b\w)\.|[;:(\[]|,|\be\.?g\b|\bsuch as\b|\bfor (?:example|instance)\b|\blike\b|\bdefault).*", re.S
 )
 
 
@@ -62,11 +66,14 @@ def as_text(value: object) -> str:
     return str(value)
 
 
-def _spellings(leaf: Leaf) -> Iterator[str]:
+def _spellings(leaf: Leaf, instruction: str) -> Iterator[str]:
     yield from (as_text(other) for other in leaf.accepted if isinstance(other, str | int | float) and other != "")
     if isinstance(leaf.value, str):
         return
     number = Decimal(as_text(leaf.value))
+    yield from re.findall(
+        rf"(?<![\w.,^$-]){re.escape(as_text(leaf.value))}(?:[a-z]{{2,3}}|Hz|[mgKCV])(?![\w^/])", instruction
+    )
     if 0 < number < 1:
         yield from (f"{(number * 100).normalize():f}{sign}" for sign in ("%", " percent"))
     yield from (
@@ -81,12 +88,12 @@ def _label(leaf: Leaf) -> str:
 def _description(leaf: Leaf, label: str) -> str:
     """The start of the argument's own description, if that is a short noun phrase that gives nothing away."""
     named = leaf.tool.schema_at(leaf.path[: leaf.path.index(leaf.argument) + 1])
-    text = re.sub(r"(?i)^(?:the|an?) ", "", _GIVES_AWAY.sub("", str(named.get("description", "")).strip()))
+    text = re.sub(r"(?i)^(?:the|an?) ", "", _GIVES_AWAY.sub("", str(named.get("description", "")).strip().rstrip(".")))
     text = re.sub(
         r"(?i) (?:for|of|in|to|on|at|from|with|by) (?:which|whom)\b.*| (?:that|which|whose|where|you|we)\b.*", "", text
     )
     words = text.lower().split()
-    is_a_phrase = 0 < len(words) <= 9 and words[0] not in english.FUNCTION_WORDS | {"specifies", "specify", "optional"}
+    is_a_phrase = 0 < len(words) <= 9 and words[0] not in english.FUNCTION_WORDS | _VERBS
     if not is_a_phrase or words[-1] in english.FUNCTION_WORDS or values.betrays(text, as_text(leaf.value)):
         return label
     return text if text.split()[0].isupper() else text[0].lower() + text[1:]
@@ -103,10 +110,12 @@ def _is_implied(leaf: Leaf, label: str, others: list[Leaf], held: bool) -> bool:
         return False
     beside_a_name = any(isinstance(other.value, str) and other.call == leaf.call for other in others)
     the_tool_says = values.betrays(f"{english.spoken(leaf.tool.name)}. {leaf.tool.description}", leaf.value)
-    return the_tool_says or len(leaf.schema.get("enum", "..")) == 1 or (beside_a_name and bool(_CONTEXT.search(label)))
+    in_context = beside_a_name and _CONTEXT.search(label) and not _DIRECTED.match(label)
+    located = _PLACE.search(label) and any(_FIXES_A_PLACE.search(_label(other)) for other in others)
+    return bool(the_tool_says or len(leaf.schema.get("enum", "..")) == 1 or in_context or located)
 
 
-def slots(found: list[Leaf], identifiers: set[str], held: set[str]) -> tuple[Slot, ...]:
+def slots(found: list[Leaf], instruction: str, identifiers: set[str], held: set[str]) -> tuple[Slot, ...]:
     """`held` are the arguments that the hidden state has values for, and `identifiers` those that name records."""
     groups: dict[tuple[str, values.Key], list[Leaf]] = {}
     for leaf in found:
@@ -125,7 +134,7 @@ def slots(found: list[Leaf], identifiers: set[str], held: set[str]) -> tuple[Slo
                 value=value,
                 type=values.type_of(value),
                 place=json.dumps([[place.call, *place.path] for place in (leaf, *repeats)]),
-                spellings=tuple(dict.fromkeys(other for other in _spellings(leaf) if other != value)),
+                spellings=tuple(dict.fromkeys(other for other in _spellings(leaf, instruction) if other != value)),
                 label=label,
                 entity=entity if entity not in ("id", "uuid") else "entry",
                 required=_is_required(leaf),
