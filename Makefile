@@ -7,7 +7,7 @@ demo: install
 	$(BIN)/driftsim generate --out runs/demo --fresh
 
 test: install
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest -n 2 --dist loadfile
 
 lint: install
 	$(BIN)/ruff check .

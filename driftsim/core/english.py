@@ -47,7 +47,7 @@ UNITS = word_set(
     "percent dollars euros pounds cents usd eur gbp seconds minutes hours days weeks months years km "
     "kilometers kilometres meters metres miles feet inches cm mm m ft kg g lbs tons tonnes litres liters "
     "units points million billion thousand hp mph kb mb gb amperes amps volts ohms coulombs joules watts kilograms "
-    "grams degrees kelvin atm hz pixels gallons ounces second minute hour day week month year"
+    "grams degrees kelvin atm hz pixels gallons ounces"
 )
 
 

@@ -1,6 +1,7 @@
 import pytest
 
 from driftsim.core.records import Call, Change
+from driftsim.environments.base import Conditions
 from driftsim.environments.registry import environment_of
 from driftsim.environments.sql import database
 from driftsim.environments.sql.environment import run_sql
@@ -14,11 +15,11 @@ def task(make_task):
 
 @pytest.fixture
 def session(task):
-    return environment_of(task).open()
+    return environment_of(task).open(Conditions())
 
 
 def passes_after(task, *queries, said=()):
-    session = environment_of(task).open()
+    session = environment_of(task).open(Conditions())
     for query in queries:
         session.call(run_sql(query))
     return session.passes(task, agent_said=said, user_said=[task.instruction])
@@ -32,7 +33,7 @@ def test_the_tools_list_describe_and_run(session):
 
 def test_each_session_has_its_own_copy(task, session):
     session.call(run_sql("DELETE FROM customers"))
-    assert environment_of(task).open().call(run_sql("SELECT * FROM customers")).matched == 4
+    assert environment_of(task).open(Conditions()).call(run_sql("SELECT * FROM customers")).matched == 4
 
 
 @pytest.mark.parametrize(

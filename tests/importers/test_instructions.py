@@ -34,7 +34,7 @@ def test_a_table_as_people_save_it_gives_the_same_task(tmp_path, content):
     [
         ("a,b\n1,2\n", "no header row"),
         ('request,email\n"Open quote,x\nNext,y\n', r"log\.csv:2: a quote opens here"),
-        ("request,sql\nCount them,SELECT 1\n", "'sql' looks like a solution"),
+        ("request,sql\nCount them,SELECT 1\n", "give --database"),
     ],
 )
 def test_a_table_that_would_be_misread_is_refused(tmp_path, content, message):

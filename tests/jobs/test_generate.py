@@ -42,7 +42,7 @@ def check_consistency(folder):
 def test_the_bundled_suite_is_sound_and_gives_every_fault_ten_cases(bundled_run):
     tasks = rows(bundled_run / "tasks.jsonl")
     assert len(tasks) >= 60
-    assert {task["frame"]["action"] for task in tasks} == {"read", "insert", "update", "delete"}
+    assert {task["frame"]["action"] for task in tasks} == {"read", "insert", "update", "delete", "request"}
     assert {row["stage"] for row in rows(bundled_run / "rejected.jsonl")} == {"fault"}
     counts = Counter(case["fault"] for case in rows(bundled_run / "cases.jsonl") if len(case["faults"]) == 1)
     assert len(FAULTS) == 11
