@@ -1,12 +1,15 @@
 """The manual's examples work as written."""
 
 import re
+import shlex
 from pathlib import Path
 
 import pytest
+from typer.testing import CliRunner
 
 import driftsim
-from tests.conftest import SHOP
+from driftsim.cli.main import app
+from tests.conftest import SHOP, rows
 
 ROOT = Path(__file__).parents[1]
 
@@ -24,12 +27,19 @@ def test_python_examples_run_and_get_a_reply(code, tmp_path, monkeypatch):
     assert user._state.turn == 1
 
 
-@pytest.mark.parametrize(("language", "tasks"), [("yaml", 2), ("csv", 1)])
-def test_task_file_examples_yield_cases(tmp_path, language, tasks):
-    (tmp_path / "shop.sql").write_text(SHOP, encoding="utf-8")
-    (tmp_path / f"tasks.{language}").write_text(blocks("docs/tasks.md", language)[0], encoding="utf-8")
-    summary = driftsim.perturb(tmp_path / f"tasks.{language}", out=tmp_path / "run")
-    assert (summary.tasks, summary.cases > 0) == (tasks, True)
+@pytest.mark.parametrize("command", blocks("docs/tasks.md", "sh"))
+def test_each_task_example_yields_cases_that_need_asking(command, tmp_path, monkeypatch, request):
+    if "runs/shell" in command:
+        request.getfixturevalue("sandbox")
+    monkeypatch.chdir(tmp_path)
+    Path("shop.sql").write_text(SHOP, encoding="utf-8")
+    for block in blocks("docs/tasks.md", "(?:csv|yaml|python)"):
+        name, content = block.removeprefix("# ").split("\n", 1)
+        Path(name).write_text(content, encoding="utf-8")
+    assert CliRunner().invoke(app, shlex.split(command)[1:]).exit_code == 0
+    out = Path(command.split()[-1])
+    assert all(row["stage"] == "fault" for row in rows(out / "rejected.jsonl"))
+    assert any(case["needs_clarification"] for case in rows(out / "cases.jsonl"))
 
 
 def test_every_public_name_can_be_imported():

@@ -29,9 +29,8 @@ COPULA = r"(?: (?:is equal to|equals|equal to|is set to|is now|set to|is|are|was
 NAMED = r"\b(?:the|an?) (?P<noun>[a-z]+|[\x01\x03\x04]+) (?:named|called|titled|with the name|with name) "
 
 _QUOTES = {"'": "'", '"': '"', "`": "`", "‘": "’", "“": "”"}
-_UNIT = re.compile(
-    rf"(?i)%| (?:square |cubic )?(?:{english.either(english.UNITS)}|second|minute|hour|day|week|month|year)(?:\^\d|[²³]|/\w+(?:\^\d|²)?)?(?!\w)"
-)
+_MEASURE = english.either(english.UNITS | english.word_set("second minute hour day week month year"))
+_UNIT = re.compile(rf"(?i)%| (?:square |cubic )?{_MEASURE}(?:/\w+)?(?:\^\d|[²³])?(?!\w)")
 
 
 def _with_quotes(text: str, span: Span) -> Span:
