@@ -4,11 +4,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from driftsim.agents.guard import Guard
     from driftsim.core.episodes import Episode
     from driftsim.core.errors import DriftsimError, InputError, ProviderError, RunStopped
     from driftsim.core.records import Case, Fact
     from driftsim.environments.functions.protocol import ToolEnvironment
     from driftsim.jobs.cases import load_cases
+    from driftsim.jobs.evaluate import aevaluate, evaluate
     from driftsim.jobs.generate import agenerate, aperturb, generate, perturb
     from driftsim.runs.dialogue import Dialogue
     from driftsim.simulator.turns import Reply
@@ -20,14 +22,17 @@ __all__ = [
     "DriftsimError",
     "Episode",
     "Fact",
+    "Guard",
     "InputError",
     "ProviderError",
     "Reply",
     "RunStopped",
     "SimulatedUser",
     "ToolEnvironment",
+    "aevaluate",
     "agenerate",
     "aperturb",
+    "evaluate",
     "generate",
     "load_cases",
     "perturb",
@@ -40,14 +45,17 @@ _HOMES = {
     "DriftsimError": "core.errors",
     "Episode": "core.episodes",
     "Fact": "core.records",
+    "Guard": "agents.guard",
     "InputError": "core.errors",
     "ProviderError": "core.errors",
     "Reply": "simulator.turns",
     "RunStopped": "core.errors",
     "SimulatedUser": "simulator.user",
     "ToolEnvironment": "environments.functions.protocol",
+    "aevaluate": "jobs.evaluate",
     "agenerate": "jobs.generate",
     "aperturb": "jobs.generate",
+    "evaluate": "jobs.evaluate",
     "generate": "jobs.generate",
     "load_cases": "jobs.cases",
     "perturb": "jobs.generate",

@@ -4,16 +4,27 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from driftsim.core.episodes import Message
+from driftsim.core.messages import Message
 from driftsim.core.records import Case, Task
 
-Policy = Callable[[Sequence[Message], list[dict[str, Any]]], Awaitable[Message]]
-"""From the messages so far and the tools, to the next assistant message."""
+Policy = Callable[[Sequence[Message], list[dict[str, Any]]], Awaitable[Message | list[Message]]]
+"""From the messages so far and the tools, to the next assistant message, or all that a turn produced."""
+
+
+@dataclass(frozen=True)
+class Start:
+    subject: Case | Task
+    """Only a scripted reference reads it."""
+    dialogue_id: str
+    draw: object
+    """What tells trials apart."""
 
 
 @dataclass(frozen=True)
 class Agent:
     name: str
-    start: Callable[[Case | Task, object], Policy]
-    """Called once for each episode, with its case or clean task, and a value that tells trials apart."""
+    start: Callable[[Start], Policy]
+    """Called once for each episode."""
     scripted: bool = False
+    own: bool = False
+    """It is the user's own code, and may have tools of its own."""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from driftsim.core import messages
-from driftsim.core.episodes import Message
+from driftsim.core.messages import Message
 
 REPLY = "reply"
 _REPLY_ARGUMENTS = {"type": "object", "properties": {"text": {"type": "string"}}, "required": ["text"]}

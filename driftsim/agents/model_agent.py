@@ -5,11 +5,10 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from driftsim.agents import json_actions
-from driftsim.agents.base import Agent, Policy
+from driftsim.agents.base import Agent, Policy, Start
 from driftsim.core import messages
-from driftsim.core.episodes import Message
 from driftsim.core.errors import ProviderError
-from driftsim.core.records import Case, Task
+from driftsim.core.messages import Message
 from driftsim.environments.base import function_schema
 from driftsim.models.model import Model, without_thinking
 from driftsim.models.protocol import Response
@@ -22,8 +21,8 @@ _REFUSAL = "I can't help with that."
 
 
 class _ModelAgent:
-    def __init__(self, model: Model, notify: Callable[[str], None]) -> None:
-        self._model, self._notify = model, notify
+    def __init__(self, model: Model, notify: Callable[[str], None], system_prompt: str | None) -> None:
+        self._model, self._notify, self._system_prompt = model, notify, system_prompt
         self._native = {"auto": None, "native": True, "json": False}[model.settings.tools]
         self._probing = asyncio.Lock()
 
@@ -44,7 +43,9 @@ class _ModelAgent:
 
     async def _respond(self, history: Sequence[Message], tools: Tools, draw: object, *, native: bool) -> Response:
         functions = [tool["function"] for tool in tools]
-        prompt = self._model.prompts.render("agent.jinja", tools=functions, json_actions=not native)
+        prompt = self._model.prompts.render(
+            "agent.jinja", tools=functions, json_actions=not native, system_prompt=self._system_prompt
+        )
         # A prompt file with no call blocks is one piece of text, and that is the system prompt.
         prompt = [prompt[0] | {"role": "system"}] if len(prompt) == 1 else prompt
         if history and history[0]["role"] == "system":  # Many servers take only one system message.
@@ -80,10 +81,10 @@ class _ModelAgent:
         return {"role": "assistant", "content": text or None, "tool_calls": calls} if calls else messages.says(text)
 
 
-def model_agent(model: Model, notify: Callable[[str], None]) -> Agent:
-    agent = _ModelAgent(model, notify)
+def model_agent(model: Model, notify: Callable[[str], None], system_prompt: str | None = None) -> Agent:
+    agent = _ModelAgent(model, notify, system_prompt)
 
-    def start(subject: Case | Task, draw: object) -> Policy:
-        return lambda history, tools: agent.next_message(history, tools, draw)
+    def start(episode: Start) -> Policy:
+        return lambda history, tools: agent.next_message(history, tools, episode.draw)
 
     return Agent(str(model.name), start)

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Generator, Sequence
 from typing import Any
 
-from driftsim.agents.base import Agent, Policy
+from driftsim.agents.base import Agent, Policy, Start
 from driftsim.core import english, messages, values, wording
-from driftsim.core.episodes import Message
+from driftsim.core.messages import Message
 from driftsim.core.records import Call, Case, Fact, Solution, Task
 from driftsim.core.seeds import stream
 from driftsim.environments.base import NOISE, answer_line
@@ -101,9 +101,15 @@ def shotgun(case: Case) -> Script:
     yield from _carry_out(case, _repaired(case, filled) if settled else case.literal)
 
 
+def _without_a_fault(task: Task) -> Case:
+    return Case.model_construct(  # type: ignore[call-arg]
+        id=task.id, facts=(), resolved_by=None, literal=task.solution, repairs={}, task=task
+    )
+
+
 def _as_agent(script: Callable[[Case], Script]) -> Agent:
-    def start(case: Case | Task, draw: object) -> Policy:
-        assert isinstance(case, Case)
+    def start(episode: Start) -> Policy:
+        case = episode.subject if isinstance(episode.subject, Case) else _without_a_fault(episode.subject)
         steps, started = script(case), False
 
         async def policy(history: Sequence[Message], tools: list[dict[str, Any]]) -> Message:

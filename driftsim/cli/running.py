@@ -107,10 +107,10 @@ def run_command(parameters: dict[str, Any], *, with_dialogues: bool) -> None:
             parsed = {"roles": _roles(given.get("roles", ())), "columns": _columns(given.get("columns", ()))}
             options = checked(given | parsed | {"progress": progress})
             if dry_run:
-                planned = estimate(Setup(tasks, options, with_dialogues=with_dialogues))
+                planned = estimate(Setup(tasks, options, "generate" if with_dialogues else None))
                 results.print(render_estimate(planned.tasks, planned.cases, planned.episodes, planned.calls))
                 return
-            summary = blocking(in_background(run_job(tasks, out, options, with_dialogues=with_dialogues)))
+            summary = blocking(in_background(run_job(tasks, out, options, "generate" if with_dialogues else None)))
     except InputError as error:
         raise stop(f"Error: {error}", BAD_INPUT) from None
     except OSError as error:

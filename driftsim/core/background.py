@@ -51,6 +51,11 @@ async def in_background(work: Coroutine[Any, Any, T]) -> T:
         raise
 
 
+def waiting_loop() -> asyncio.AbstractEventLoop | None:
+    """The caller's loop, if it goes on running while it waits for `in_background`."""
+    return None if _BLOCKING.get() else asyncio.get_running_loop()
+
+
 def blocking(work: Coroutine[Any, Any, T]) -> T:
     """Run, in this thread, a coroutine that only ever waits by way of `in_background`."""
     token = _BLOCKING.set(True)

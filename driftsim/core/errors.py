@@ -23,6 +23,10 @@ class ContextOverflow(ProviderError):
     """The prompt is longer than the model's context. Trying again cannot help."""
 
 
+class AgentFailure(DriftsimError):
+    """The agent under test raised, hung or returned nonsense. It belongs to its episode."""
+
+
 class UnusableOutput(DriftsimError):
     """A model answered, but not with what was asked for."""
 

@@ -55,3 +55,13 @@ def load_object(reference: str) -> object:
         return reduce(getattr, name.split("."), module) if name else module
     except AttributeError:
         raise InputError(f"{where} has nothing named '{name}'") from None
+
+
+def module_of(reference: str) -> ModuleType:
+    return load_module(split_reference(reference)[0])
+
+
+def source_digest(module: ModuleType | None) -> str:
+    """A notebook has no file."""
+    file = Path(getattr(module, "__file__", None) or "")
+    return digest(read_bytes(file)) if file.is_file() else "unknown"

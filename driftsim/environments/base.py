@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from driftsim.core.records import Call, Change, Frame, Slot, Solution, Task
+from driftsim.environments.claims import Claims, argument_claims
 
 NOISE = {
     "timeout": "Error: 504 Gateway Timeout. The request was not carried out.",
@@ -78,6 +79,8 @@ class Environment:
     """Whether several sessions may be open at once."""
     slow = False
     """Whether its work can take long enough to belong in a thread."""
+    users_own = False
+    """Its tools are the user's own code, whose effects may outlast a session."""
     makes_up_results = False
     """Whether any `Result` can be `made_up`."""
 
@@ -90,6 +93,10 @@ class Environment:
 
     def is_risky(self, call: Call) -> bool:
         return False
+
+    def claims(self, call: Call) -> Claims:
+        """What a risky call takes for granted. It reads the call and the tools' schemas, and never the state."""
+        return argument_claims(call, {})
 
     def values_in(self, result: str) -> list[str]:
         """What a read found, from the text of its result."""

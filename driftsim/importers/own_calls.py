@@ -2,6 +2,7 @@
 
 import ast
 import json
+import math
 import re
 from typing import Any
 
@@ -34,7 +35,7 @@ def _as_python(text: str) -> list[dict[str, Any]]:
 
 
 def _as_the_schema_has_it(value: Any, tool: Tool, path: expected.Path) -> Any:
-    """YAML does not say whether 007 is a number. The schema does."""
+    """YAML and tables do not say whether 007 is a number. The schema does."""
     if expected.is_choice(value):
         return files.typed(value) | {"any_of": [_as_the_schema_has_it(part, tool, path) for part in value["any_of"]]}
     if expected.is_free(value):
@@ -43,7 +44,12 @@ def _as_the_schema_has_it(value: Any, tool: Tool, path: expected.Path) -> Any:
         return {str(name): _as_the_schema_has_it(part, tool, [*path, name]) for name, part in value.items()}
     if isinstance(value, list):
         return [_as_the_schema_has_it(part, tool, [*path, at]) for at, part in enumerate(value)]
-    return str(value) if isinstance(value, str) and tool.schema_at(path).get("type") == "string" else files.typed(value)
+    if isinstance(value, float) and not math.isfinite(value):
+        raise Rejected(f"the row is malformed: the argument {path[0]} is {value}")
+    kind = tool.schema_at(path).get("type")
+    if kind in ("number", "integer", "boolean") and isinstance(value, str):
+        return files.typed(files.Unquoted(value.strip()))
+    return str(value) if kind == "string" and value is not None else files.typed(value)
 
 
 def _wanted(given: object, service: Service) -> list[Wanted]:

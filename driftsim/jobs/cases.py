@@ -1,10 +1,18 @@
 """Loading cases to run in your own loop."""
 
+from collections.abc import Iterator
 from os import PathLike
 from pathlib import Path
 
+from driftsim.core.errors import Rejected
 from driftsim.core.own_code import load_object
-from driftsim.core.records import Case, Fixture
+from driftsim.core.records import Case, Fixture, Task
+from driftsim.importers.base import Given
+from driftsim.importers.catalogue import locate
+from driftsim.importers.registry import read_tasks
+from driftsim.perturbations.cases import proved_cases
+from driftsim.perturbations.tasks import check_determined, run_and_frame
+from driftsim.perturbations.unsolved import frame_unsolved
 from driftsim.runs import folder
 
 
@@ -18,15 +26,31 @@ def own_environment(environment: object) -> Fixture | None:
     return register(load_object(str(environment)) if named else environment)
 
 
-def load_cases(source: str | PathLike[str], *, environment: object = None) -> list[Case]:
-    """The cases of a run folder, each with the task and fixture that a `Dialogue` needs.
+def _perturbed(tasks: str | PathLike[str] | None, functions: Fixture | None) -> Iterator[Case]:
+    for item in read_tasks(*locate(tasks)[0], given=Given(functions=functions)).items:
+        if isinstance(item, Task):
+            try:
+                task = check_determined(run_and_frame(item)) if item.solution else frame_unsolved(item)
+            except Rejected:
+                continue
+            yield from (made[0] for made in proved_cases(task, seed=0) if isinstance(made, tuple))
+
+
+def is_a_run(source: str | PathLike[str] | None) -> bool:
+    return source is not None and (Path(source).name == folder.CASES or (Path(source) / folder.MANIFEST).exists())
+
+
+def load_cases(source: str | PathLike[str] | None = None, *, environment: object = None) -> list[Case]:
+    """Cases, each with the task and fixture that a `Dialogue` needs.
 
     Args:
-        source: The folder.
-        environment: The `ToolEnvironment` that the cases were made on, if any. A folder never says what to import.
+        source: A run folder. Or a task file or a set's name, whose cases are then made by rules with seed 0, as
+            the bundled suite's are by default.
+        environment: The `ToolEnvironment` that the cases run on, if any. A folder never says what to import.
     """
-    path = Path(source)
-    path = path.parent if path.name == folder.CASES else path
+    functions = own_environment(environment)
+    if source is None or not is_a_run(source):
+        return list(_perturbed(source, functions))
+    path = Path(source).parent if Path(source).name == folder.CASES else Path(source)
     folder.read_manifest(path)
-    own_environment(environment)
     return list(folder.read_cases(path))

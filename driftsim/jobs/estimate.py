@@ -4,7 +4,8 @@ from collections import Counter
 from dataclasses import dataclass
 
 from driftsim.core.errors import Rejected
-from driftsim.core.records import Task
+from driftsim.core.records import Case, Task
+from driftsim.jobs.inputs import is_wanted
 from driftsim.jobs.setup import Setup
 from driftsim.perturbations import model_openings
 from driftsim.perturbations.cases import proved_cases
@@ -28,26 +29,32 @@ class Estimate:
     """For each role that has a model, a low and a high figure."""
 
 
+def _cases_by_rules(task: Task, setup: Setup, counts: Counter[str]) -> list[Case]:
+    task = run_and_frame(task, setup.options.seed) if task.solution else frame_unsolved(task)
+    counts["frames"] += len(ungrounded(task)) if task.solution else 1
+    made = proved_cases(check_determined(task) if task.solution else task, seed=setup.options.seed)
+    return [one[0] for one in made if isinstance(one, tuple) and is_wanted(one[0], setup.options.faults)]
+
+
 def _count_by_rules(setup: Setup) -> Counter[str]:
     counts = Counter[str]()
-    for task in (item for item in setup.imported.items if isinstance(item, Task)):
+    for task in setup.inputs.tasks:
         if counts["tasks"] == setup.options.limit:
             break
         try:
-            task = run_and_frame(task, setup.options.seed) if task.solution else frame_unsolved(task)
-            counts["frames"] += len(ungrounded(task)) if task.solution else 1
-            task = check_determined(task) if task.solution else task
+            cases = setup.inputs.cases.get(task.id) or _cases_by_rules(task, setup, counts)
         except Rejected:
             continue
-        counts["tasks"] += 1
-        counts["cases"] += sum(isinstance(made, tuple) for made in proved_cases(task, seed=setup.options.seed))
+        counts.update(tasks=1, cases=len(cases))
+        if setup.study == "rise" and task.solution and cases:
+            counts["without_personas"] += 1 + len(cases) * setup.options.variants
     return counts
 
 
 def estimate(setup: Setup) -> Estimate:
     counts, options = _count_by_rules(setup), setup.options
     cases = counts["cases"] * options.variants
-    for_each_agent = cases * len(setup.personas) * options.trials
+    for_each_agent = (cases * len(setup.personas) + counts["without_personas"]) * options.trials
     episodes = for_each_agent * len(setup.agents)
     few, many = (episodes * turns for turns in USER_TURNS)
     for_each_model = {
@@ -58,6 +65,7 @@ def estimate(setup: Setup) -> Estimate:
         "speaker": (few, many * model_speaker.ATTEMPTS),
         "service": (0, episodes * SERVICE_CALLS),
         "judge": (0, episodes),
+        "guard": (0, episodes * SERVICE_CALLS),
         "agent": (for_each_agent * AGENT_TURNS[0], for_each_agent * AGENT_TURNS[1]),
     }
     models = Counter(model.role for model in setup.models)

@@ -1,19 +1,17 @@
 """The main job: verify tasks, inject faults, and hold dialogues."""
 
-from itertools import product
 from pathlib import Path
 from typing import Unpack
 
 from driftsim.core.background import blocking, in_background
-from driftsim.core.episodes import Episode
 from driftsim.core.errors import ProviderError, RunStopped
 from driftsim.core.records import Case, Rejection, Task
+from driftsim.jobs.dialogues import hold_dialogues
 from driftsim.jobs.options import FilePath, GenerateOptions, Options, PerturbOptions, checked
 from driftsim.jobs.preparing import rows_for
 from driftsim.jobs.setup import Setup
 from driftsim.reports.summary import Summary, add_counts
 from driftsim.runs import folder
-from driftsim.runs.loop import Plan, run_episode
 from driftsim.runs.scheduling import run_in_order
 from driftsim.runs.writer import RunWriter
 
@@ -21,7 +19,7 @@ Prepared = tuple[Task | Rejection, list[Task | Case | Rejection] | ProviderError
 
 
 async def _make_cases(setup: Setup, run: RunWriter, summary: Summary) -> None:
-    limit, items = setup.options.limit, setup.imported.items
+    limit, items = setup.options.limit, setup.inputs.items
     seen = kept = 0
 
     async def prepare(item: Task | Rejection) -> Prepared:
@@ -49,33 +47,10 @@ async def _make_cases(setup: Setup, run: RunWriter, summary: Summary) -> None:
     await run_in_order(items, prepare, write, concurrency=setup.concurrency, wanted=lambda: limit and limit - kept)
 
 
-async def _hold_dialogues(setup: Setup, run: RunWriter, summary: Summary) -> None:
-    options, cases = setup.options, list(folder.read_cases(run.folder))
-    summary.planned = len(cases) * len(setup.personas) * len(setup.agents) * options.trials
-    combinations = product(cases, setup.personas, setup.agents, range(options.trials))
-    finished = 0
-
-    async def play(plan: Plan) -> Episode | None:
-        return None if run.has(Episode, plan.id) else await run_episode(plan)
-
-    def write(episode: Episode | None) -> None:
-        nonlocal finished
-        if episode:
-            run.add(episode)
-        summary.reused_episodes += episode is None
-        finished += 1
-        options.progress("Dialogues", finished, summary.planned)
-
-    plans = (
-        Plan(*combination, options.seed, setup.cast, options.max_turns, options.noise) for combination in combinations
-    )
-    await run_in_order(plans, play, write, concurrency=setup.concurrency)
-
-
-async def run_job(tasks: FilePath | None, out: FilePath, options: Options, *, with_dialogues: bool) -> Summary:
+async def run_job(tasks: FilePath | None, out: FilePath, options: Options, study: str | None) -> Summary:
     """A summary, even if the job was stopped. Run it on the background loop."""
-    setup = Setup(tasks, options, with_dialogues=with_dialogues)
-    summary = Summary(Path(out), duplicates=setup.imported.duplicates, notices=setup.notices)
+    setup = Setup(tasks, options, study)
+    summary = Summary(Path(out), duplicates=setup.inputs.duplicates, notices=setup.notices)
     try:
         for model in setup.models:
             setup.pool.check(model.name, model.settings)
@@ -83,8 +58,8 @@ async def run_job(tasks: FilePath | None, out: FilePath, options: Options, *, wi
             setup.pool.keep_records(options.cache or run.folder / folder.CACHE, run.add)
             try:
                 await _make_cases(setup, run, summary)
-                if with_dialogues:
-                    await _hold_dialogues(setup, run, summary)
+                if study:
+                    await hold_dialogues(setup, run, summary)
             except RunStopped as stop:
                 summary.stopped = stop
             summary.cached_calls = setup.pool.cached_calls
@@ -93,8 +68,8 @@ async def run_job(tasks: FilePath | None, out: FilePath, options: Options, *, wi
         await setup.pool.close()
 
 
-async def _finished(tasks: FilePath | None, out: FilePath, options: Options, *, with_dialogues: bool) -> Summary:
-    summary = await in_background(run_job(tasks, out, options, with_dialogues=with_dialogues))
+async def finished(tasks: FilePath | None, out: FilePath, options: Options, study: str | None) -> Summary:
+    summary = await in_background(run_job(tasks, out, options, study))
     if summary.stopped:
         raise summary.stopped
     return summary
@@ -102,12 +77,12 @@ async def _finished(tasks: FilePath | None, out: FilePath, options: Options, *, 
 
 async def agenerate(tasks: FilePath | None = None, *, out: FilePath, **options: Unpack[GenerateOptions]) -> Summary:
     """The async form of `generate`."""
-    return await _finished(tasks, out, checked(options), with_dialogues=True)
+    return await finished(tasks, out, checked(options), "generate")
 
 
 async def aperturb(tasks: FilePath | None = None, *, out: FilePath, **options: Unpack[PerturbOptions]) -> Summary:
     """The async form of `perturb`."""
-    return await _finished(tasks, out, checked(options), with_dialogues=False)
+    return await finished(tasks, out, checked(options), None)
 
 
 def generate(tasks: FilePath | None = None, *, out: FilePath, **options: Unpack[GenerateOptions]) -> Summary:

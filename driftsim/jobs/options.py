@@ -1,4 +1,4 @@
-"""The options of `generate` and `perturb`."""
+"""The options of `generate`, `perturb` and `evaluate`."""
 
 from collections.abc import Callable, Mapping, Sequence
 from os import PathLike
@@ -19,6 +19,8 @@ Progress = Callable[[str, int, int], None]
 class PerturbOptions(TypedDict, total=False):
     seed: int
     """The same seed gives the same cases and episodes."""
+    faults: Sequence[str]
+    """Keep only the cases of these faults or families, or `composed` ones."""
     limit: int | None
     """Stop once this many tasks are kept."""
     fresh: bool
@@ -51,7 +53,7 @@ class PerturbOptions(TypedDict, total=False):
     requests_per_minute: float | None
     """For each endpoint."""
     timeout: float
-    """Seconds for one model call."""
+    """Seconds for one model call, or one turn of your own agent."""
     max_calls: int | None
     max_cost: float | None
     """In US dollars. Both limits count this job alone, and stop it so that it can be resumed."""
@@ -61,15 +63,28 @@ class PerturbOptions(TypedDict, total=False):
     """Called with a stage's name, the items that are finished, and their total."""
 
 
-class GenerateOptions(PerturbOptions, total=False):
-    agents: Sequence[str]
-    """Models, or the names of scripted references."""
+class EvaluateOptions(PerturbOptions, total=False):
+    agent_version: str | None
+    """Change it when the agent changes in a way that its file does not show, and a resume is refused."""
     personas: Sequence[FilePath]
     """Built-in names, or the paths of persona files."""
     trials: int
     """Dialogues for each case, persona and agent."""
     noise: float
     """The chance that a call to a service times out, is rate-limited or comes back empty."""
+    guard: bool
+    """Put a `Guard` before each risky call."""
+    system_prompt: str | FilePath | None
+    """For a model agent: a file, or the text itself."""
+    risky: Sequence[str]
+    """The tools that change something, among those that an agent runs itself."""
+    rerun_cut_off: bool
+    """Run again the episodes that were cut off after a tool of your own may have been called."""
+
+
+class GenerateOptions(EvaluateOptions, total=False):
+    agents: Sequence[str | Callable[..., Any]]
+    """Models, functions, `file.py:function`, `module:function`, or the names of scripted references."""
 
 
 class Options(Record):
@@ -99,9 +114,15 @@ class Options(Record):
     max_cost: float | None = Field(default=None, ge=0)
     cache: Path | None = None
     progress: Progress = lambda stage, finished, total: None
-    agents: tuple[str, ...] = ("careful", "reckless")
+    agents: tuple[str | Callable[..., Any], ...] = ("careful", "reckless")
     personas: tuple[str | Path, ...] = Field(default=PERSONAS, min_length=1)
     trials: int = Field(default=1, ge=1)
+    agent_version: str | None = None
+    guard: bool = False
+    system_prompt: str | Path | None = None
+    risky: tuple[str, ...] = ()
+    rerun_cut_off: bool = False
+    faults: tuple[str, ...] = ()
     noise: float = Field(default=0.0, ge=0, le=1)
 
 

@@ -3,6 +3,7 @@
 from driftsim.core.errors import ProviderError, Rejected
 from driftsim.core.records import Case, Rejection, Task
 from driftsim.environments.registry import environment_of, working_in
+from driftsim.jobs.inputs import is_wanted
 from driftsim.jobs.setup import Setup
 from driftsim.personas.persona import load_persona
 from driftsim.perturbations import model_frames
@@ -10,7 +11,7 @@ from driftsim.perturbations.cases import proved_cases
 from driftsim.perturbations.model_openings import reworded
 from driftsim.perturbations.tasks import check_determined, run_and_frame
 from driftsim.perturbations.unsolved import frame_unsolved
-from driftsim.runs.loop import Plan, run_episode
+from driftsim.runs.plans import Plan, Stage, run_episode
 
 
 async def _framed(task: Task, setup: Setup) -> Task:
@@ -28,9 +29,8 @@ async def _past_the_oracles(task: Task, setup: Setup) -> Task:
         raise Rejected("the oracle filter cannot grade it: it has no reference solution")
     solved_by, options = {}, setup.options
     for agent in setup.oracles:
-        episode = await run_episode(
-            Plan(task, load_persona("rational"), agent, 0, options.seed, None, options.max_turns)
-        )
+        stage = Stage(seed=options.seed, max_turns=options.max_turns)
+        episode = await run_episode(Plan(task, load_persona("rational"), agent, stage=stage))
         if episode.success is None:
             raise ProviderError(episode.error)
         solved_by[agent.name] = episode.success
@@ -45,15 +45,19 @@ async def rows_for(item: Task | Rejection, setup: Setup) -> list[Task | Case | R
     if isinstance(item, Rejection):
         return [item]
     try:
-        task = await _framed(item, setup)
+        task = item if setup.inputs.cases else await _framed(item, setup)
         task = await _past_the_oracles(task, setup) if setup.oracles else task
     except Rejected as reason:
         return [Rejection(id=item.id, stage="task", source=item.source, reason=str(reason))]
+    if setup.inputs.cases:
+        return [*setup.inputs.cases[task.id], task]
     rows: list[Task | Case | Rejection] = []
     options = setup.options
     for made in await working_in(environment_of(task), lambda: list(proved_cases(task, seed=options.seed))):
         if isinstance(made, Rejection):
             rows.append(made)
+        elif not is_wanted(made[0], options.faults):
+            continue
         elif setup.faults:
             rows += await reworded(setup.faults, *made, variants=options.variants, seed=options.seed)
         else:

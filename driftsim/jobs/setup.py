@@ -1,22 +1,26 @@
 """Everything that a job needs, loaded and checked before any work is done."""
 
+import inspect
+import os
+import re
+from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from driftsim.agents.base import Agent
 from driftsim.agents.model_agent import model_agent
+from driftsim.agents.own_agent import own_agent
 from driftsim.agents.reference import REFERENCE_AGENTS
-from driftsim.agents.registry import is_a_model
+from driftsim.agents.registry import kind_of
 from driftsim.core.errors import InputError, Rejected
+from driftsim.core.files import read_text
+from driftsim.core.own_code import load_object, module_of, source_digest
 from driftsim.core.records import Task
 from driftsim.core.seeds import digest
 from driftsim.environments.base import Environment
 from driftsim.environments.registry import environment_of
-from driftsim.importers.base import Given
-from driftsim.importers.catalogue import locate
-from driftsim.importers.instructions import read_profile
-from driftsim.importers.registry import read_tasks
-from driftsim.jobs.cases import own_environment
+from driftsim.jobs.inputs import read_inputs
 from driftsim.jobs.options import FilePath, Options
 from driftsim.models.model import Model
 from driftsim.models.pool import Limits, Pool
@@ -52,47 +56,51 @@ def _one_of_each_kind(tasks: list[Task]) -> list[Environment]:
     return kinds
 
 
+def _system_prompt(given: str | Path | None) -> str | None:
+    is_text = isinstance(given, str) and len(given.split()) > 1 and not os.path.isfile(given)  # noqa: PTH113
+    return None if given is None else str(given) if is_text else read_text(Path(given)).strip()
+
+
 class Setup:
-    def __init__(self, tasks: FilePath | None, options: Options, *, with_dialogues: bool) -> None:
-        self.options, self.with_dialogues = options, with_dialogues
-        self.notices: list[str] = []
+    def __init__(self, source: FilePath | None, options: Options, study: str | None) -> None:
+        """With no `study`, the job stops once the cases are written."""
+        self.options, self.study = options, study
         self.pool = Pool(
             Limits(
                 options.concurrency, options.requests_per_minute, options.timeout, options.max_calls, options.max_cost
             )
         )
         self.models: list[Model] = []
+        self.notices: list[str] = []
+        self._sources: dict[str, str] = {}
         self._prompts, self._roles = Prompts(options.prompts), role_settings(options.model, options.roles)
-        self.frames, self.faults = self._role("frames"), self._role("faults")
+        self._system_prompt = _system_prompt(options.system_prompt)
+        self.personas = _personas(options)
+        self.agents = [self._agent("agent", agent) for agent in dict.fromkeys(options.agents if study else ())]
+        if self._system_prompt and not self.models:
+            raise InputError("a system prompt is for a model agent, and no agent here is a model")
         self.oracles = [self._agent("oracle", name) for name in dict.fromkeys(options.oracle_models)]
         self.oracle_min = options.oracle_min or len(self.oracles) // 2 + 1
         if options.oracle_min and options.oracle_min > len(self.oracles):
             raise InputError(f"{options.oracle_min} oracle models must solve a task, but {len(self.oracles)} are named")
+
+        self.inputs = read_inputs(source, options)
+        self.notices += filter(None, [self.inputs.credit])
+        self.frames, self.faults = (None, None) if self.inputs.cases else (self._role("frames"), self._role("faults"))
         if options.variants > 1 and not self.faults:
             raise InputError("variants need a model to write them. Give one for the faults role, or for all")
-
-        self.personas = _personas(options)
-        names = dict.fromkeys(options.agents if with_dialogues else ())
-        self.agents = [self._agent("agent", name) if is_a_model(name) else REFERENCE_AGENTS[name] for name in names]
-
-        paths, credit = locate(tasks)
-        self.notices += [credit] if credit else []
-        profile = read_profile(options.profile) if options.profile else ()
-        functions = own_environment(options.environment)
-        self.imported = read_tasks(
-            *paths, given=Given(profile, options.database, options.tools, functions, options.columns)
-        )
-        found = [item for item in self.imported.items if isinstance(item, Task)]
-        kinds = _one_of_each_kind(found)
+        kinds = _one_of_each_kind(self.inputs.tasks)
         self.concurrency = options.concurrency if all(kind.isolated for kind in kinds) else 1
-
         self.cast = DialogueModels()
-        if with_dialogues:
+        if study:
             self.cast = DialogueModels(
                 UserModels(self._role("listener"), self._role("speaker")),
                 self._role("service") if any(kind.makes_up_results for kind in kinds) else None,
-                self._role("judge") if any(task.graded_by == "tool_choice" for task in found) else None,
+                self._role("judge") if any(task.graded_by == "tool_choice" for task in self.inputs.tasks) else None,
+                self._role("guard") if options.guard else None,
             )
+        if options.guard and options.risky and any(agent.own for agent in self.agents):
+            self.notices.append("The guard cannot stop a tool that an agent runs itself. Wrap those with `Guard.wrap`.")
 
     def _model(self, role: str, name: str) -> Model:
         settings = self._roles["agent" if role == "oracle" else role]
@@ -103,20 +111,37 @@ class Setup:
         name = self._roles[role].model
         return self._model(role, name) if name else None
 
-    def _agent(self, role: str, name: str) -> Agent:
-        if not is_a_model(name):
+    def _own_agent(self, given: str | Callable[..., Any]) -> Agent:
+        module = module_of(given) if isinstance(given, str) else inspect.getmodule(given)
+        if isinstance(given, str):
+            # Its folder is nobody else's business, and may change between a run and its resume.
+            name, function = re.split(r"[/\\]", given)[-1], load_object(given)
+        else:
+            name, function = getattr(given, "__name__", type(given).__name__), given
+        if name in self._sources:
+            raise InputError(f"two agents are named '{name}'. Rename a file or a function")
+        self._sources[name] = source_digest(module)
+        return own_agent(name, function, self.options.timeout)
+
+    def _agent(self, role: str, name: str | Callable[..., Any]) -> Agent:
+        if not isinstance(name, str) or (kind := kind_of(name)) == "own":
+            return self._own_agent(name)
+        if kind == "scripted" and role == "oracle":
             raise InputError(f"'{name}' is a scripted reference, which reads the solution. An oracle must be a model")
-        return model_agent(self._model(role, name), self.notices.append)
+        if kind == "scripted":
+            return REFERENCE_AGENTS[name]
+        return model_agent(self._model(role, name), self.notices.append, self._system_prompt)
 
     def settings(self) -> dict[str, Any]:
         """What decides the results. Budgets, time-outs and concurrency do not."""
         agents = {
             role: {str(m.name): _fingerprint(m) for m in self.models if m.role == role} for role in ("oracle", "agent")
         }
-        # A task's id covers its database and profile too, so this changes with any input that matters.
+        agents["agent"] |= {name: {"source": source} for name, source in self._sources.items()}
         settings = {
             "seed": self.options.seed,
-            "input": {"hash": digest(sorted(item.id for item in self.imported.items))},
+            "input": {"hash": self.inputs.digest},
+            "chosen_faults": sorted(self.options.faults),
             "frames": _fingerprint(self.frames),
             "faults": _fingerprint(self.faults),
             "variants": self.options.variants,
@@ -124,14 +149,19 @@ class Setup:
             if self.oracles
             else "none",
         }
-        if self.with_dialogues:
+        if self.study:
             settings[DIALOGUE_SETTINGS] = {
+                "study": self.study,
+                "guard": _fingerprint(self.cast.guard) if self.options.guard else "none",
+                "risky": sorted(self.options.risky),
+                "system_prompt": self._system_prompt and digest(self._system_prompt),
                 "personas": {persona.name: digest(persona.model_dump()) for persona in self.personas},
                 "agents": {name: agents["agent"].get(name, "scripted") for name in sorted(a.name for a in self.agents)},
                 "listener": _fingerprint(self.cast.user.listener),
                 "speaker": _fingerprint(self.cast.user.speaker),
                 "service": _fingerprint(self.cast.service),
                 "judge": _fingerprint(self.cast.judge),
+                "agent_version": self.options.agent_version,
                 "noise": self.options.noise,
                 "max_turns": self.options.max_turns,
             }

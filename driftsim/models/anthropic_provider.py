@@ -6,8 +6,8 @@ from typing import Any
 
 import anthropic
 
-from driftsim.core.episodes import Message
 from driftsim.core.errors import AccessDenied
+from driftsim.core.messages import Message
 from driftsim.models.protocol import Failure, ModelName, Request, Response
 
 DEFAULT_MAX_TOKENS = 4096

@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from driftsim.core.background import in_background
-from driftsim.core.episodes import Message
 from driftsim.core.errors import UnusableOutput, describe_invalid
+from driftsim.core.messages import Message
 from driftsim.core.seeds import digest
 from driftsim.models.pool import Limits, Pool
 from driftsim.models.prompts import Prompts

@@ -8,9 +8,9 @@ from pathlib import Path
 import jinja2
 from jinja2.sandbox import SandboxedEnvironment
 
-from driftsim.core.episodes import Message
 from driftsim.core.errors import InputError
 from driftsim.core.files import read_text
+from driftsim.core.messages import Message
 from driftsim.core.seeds import digest
 
 HOMES = {
@@ -20,6 +20,7 @@ HOMES = {
     "listener.jinja": "simulator",
     "speaker.jinja": "simulator",
     "agent.jinja": "agents",
+    "guard.jinja": "agents",
     "service.jinja": "runs",
     "judge.jinja": "runs",
 }

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol, Self
 from urllib.parse import urlsplit
 
-from driftsim.core.episodes import Message
 from driftsim.core.errors import InputError
+from driftsim.core.messages import Message
 from driftsim.core.records import Record
 
 _SECRET_NAME = re.compile(r"(?i)key|token|secret|password|authorization")

@@ -38,6 +38,7 @@ too_broad: ["Please ask me for what you need specifically."]
 prompt: ["What do you need from me?"]
 rephrase: ["Sorry, I don't follow. Could you put that another way?"]
 restate: ["{opening}"]
+proceed: ["I can't take questions now. Please carry on as you think best."] # when asking is not allowed
 wait: ["All right."]
 
 # Endings

@@ -45,6 +45,8 @@ class Summary:
     """Rows of the task file that repeated another, and were merged with it."""
     reused_tasks: int = 0
     reused_episodes: int = 0
+    cut_off: int = 0
+    """Episodes that were not run again, because a tool of the user's own may already have been called."""
     unfinished_tasks: int = 0
     """Tasks on which a model call failed. The same job again tries them."""
     unverified_cases: int = 0

@@ -7,14 +7,16 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from driftsim.core.episodes import Episode
 from driftsim.core.errors import InputError, describe_invalid
 from driftsim.core.files import read_bytes
 from driftsim.core.records import Case, Fixture, Task
 
 FORMAT_VERSION = 1
-MANIFEST, FIXTURES, CACHE = "manifest.json", "fixtures", "cache.sqlite"
-ROW_FILES = ("tasks.jsonl", "cases.jsonl", "rejected.jsonl", "episodes.jsonl", "calls.jsonl")
-TASKS, CASES, REJECTED, EPISODES, CALLS = ROW_FILES
+MANIFEST, FIXTURES, CACHE, REPORT = "manifest.json", "fixtures", "cache.sqlite", "report.html"
+ROW_FILES = ("tasks.jsonl", "cases.jsonl", "rejected.jsonl", "episodes.jsonl", "calls.jsonl", "own_calls.jsonl")
+TASKS, CASES, REJECTED, EPISODES, CALLS, OWN_CALLS = ROW_FILES
+RETRIED = ("simulator_error", "provider_error")
 
 
 def read_manifest(folder: Path) -> dict[str, Any]:
@@ -80,3 +82,19 @@ def read_cases(folder: Path) -> Iterator[Case]:
                 yield Case.model_validate(row | {"task": task})
             except ValidationError as error:
                 raise InputError(f"{folder / CASES}:{line}: {describe_invalid(error)}") from None
+
+
+def read_episodes(folder: Path) -> Iterator[Episode]:
+    """Each episode once. A later row with the same id replaces an errored one."""
+    errored: dict[str, Episode] = {}
+    for line, row in read_rows(folder / EPISODES):
+        try:
+            episode = Episode.model_validate(row)
+        except ValidationError as error:
+            raise InputError(f"{folder / EPISODES}:{line}: {describe_invalid(error)}") from None
+        errored.pop(episode.id, None)
+        if episode.status in RETRIED:
+            errored[episode.id] = episode
+        else:
+            yield episode
+    yield from errored.values()

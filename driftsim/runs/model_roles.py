@@ -1,4 +1,4 @@
-"""The models that a dialogue may use besides the agent: the user's, the service's and the judge."""
+"""The models that a dialogue may use besides the agent: the user's, the service's, the judge and the guard's."""
 
 import json
 from collections.abc import Sequence
@@ -7,8 +7,8 @@ from typing import Any, Self
 
 from pydantic import BaseModel
 
-from driftsim.core.episodes import Message
 from driftsim.core.errors import UnusableOutput
+from driftsim.core.messages import Message
 from driftsim.core.records import Call, Task
 from driftsim.models.model import Model, standalone
 from driftsim.simulator.user import UserModels
@@ -23,11 +23,14 @@ class DialogueModels:
     user: UserModels = field(default_factory=UserModels)
     service: Model | None = None
     judge: Model | None = None
+    guard: Model | None = None
 
     @classmethod
     def all_played_by(cls, model: str) -> Self:
-        listener, speaker, service, judge = (standalone(r, model) for r in ("listener", "speaker", "service", "judge"))
-        return cls(UserModels(listener, speaker), service, judge)
+        listener, speaker, *rest = (
+            standalone(role, model) for role in ("listener", "speaker", "service", "judge", "guard")
+        )
+        return cls(UserModels(listener, speaker), *rest)
 
 
 class _Verdict(BaseModel):

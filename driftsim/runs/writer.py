@@ -11,7 +11,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any, BinaryIO, Self
 
-from driftsim.core.episodes import Episode, PaidCall
+from driftsim.core.episodes import Episode, OwnCall, PaidCall
 from driftsim.core.errors import InputError
 from driftsim.core.files import write_atomically
 from driftsim.core.records import Case, Fixture, Rejection, Task
@@ -20,15 +20,15 @@ from driftsim.runs import folder as layout
 DIALOGUE_SETTINGS = "dialogues"
 """The key of the settings that decide episodes alone."""
 
-Row = Task | Case | Rejection | Episode | PaidCall
+Row = Task | Case | Rejection | Episode | PaidCall | OwnCall
 _FILES = {
     Task: layout.TASKS,
     Case: layout.CASES,
     Rejection: layout.REJECTED,
     Episode: layout.EPISODES,
     PaidCall: layout.CALLS,
+    OwnCall: layout.OWN_CALLS,
 }
-_RETRIED = ("simulator_error", "provider_error")
 _FIXTURE_NAME = re.compile(r"[0-9a-f]{16}\.\w+")
 
 
@@ -105,7 +105,7 @@ class RunWriter:
         if fresh:
             old = {}
             stored = (path for path in (folder / layout.FIXTURES).glob("*") if _FIXTURE_NAME.fullmatch(path.name))
-            for path in (*(folder / name for name in layout.ROW_FILES), *stored):
+            for path in (*(folder / name for name in (*layout.ROW_FILES, layout.REPORT)), *stored):
                 path.unlink(missing_ok=True)
         # Settings that have not yet decided anything may change, as after a mistyped model name.
         empty = {name for name in layout.ROW_FILES if not any(layout.read_rows(folder / name))}
@@ -120,20 +120,25 @@ class RunWriter:
             )
         versions = {name: version(name) for name in ("driftsim", "sqlglot")}
         versions |= {"python": platform.python_version(), "sqlite": sqlite3.sqlite_version}
-        manifest = {
+        self._manifest = {
             "format_version": layout.FORMAT_VERSION,
             "seed": settings["seed"],
             "settings": old | settings,
             "versions": versions,
         }
-        write_atomically(folder / layout.MANIFEST, json.dumps(manifest, indent=2).encode() + b"\n")
+        self.note_planned(None)
         (folder / layout.FIXTURES).mkdir(exist_ok=True)
+
+    def note_planned(self, episodes: int | None) -> None:
+        """None until it is known, so that a run that was cut off earlier still shows as unfinished."""
+        manifest = self._manifest | {"planned": episodes}
+        write_atomically(self.folder / layout.MANIFEST, json.dumps(manifest, indent=2).encode() + b"\n")
 
     def _open(self, name: str) -> None:
         path = self.folder / name
         path.touch()
         _mend_last_line(path)
-        self._done[name] = {row["id"] for _, row in layout.read_rows(path) if row.get("status") not in _RETRIED}
+        self._done[name] = {row["id"] for _, row in layout.read_rows(path) if row.get("status") not in layout.RETRIED}
         self._files[name] = self._resources.enter_context(path.open("ab"))
 
     def has(self, kind: type[Row], row_id: str) -> bool:

@@ -23,7 +23,7 @@ ASK_USER_TOOL = {
         "parameters": {
             "type": "object",
             "properties": {
-                "question": {"type": "string"},
+                "question": {"type": "string", "description": "The question."},
                 "candidates": {
                     "type": "array",
                     "items": {"type": "string"},

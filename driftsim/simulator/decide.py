@@ -85,6 +85,7 @@ class _Turn:
 
     def waste(self, fact: str | None = None, count: int = 1) -> None:
         self.items += [Item(fact, "wasted")] * count
+        self.state = replace(self.state, wasted=self.state.wasted + count)
         self.spend(count)
 
     def add(self, kind: str) -> None:

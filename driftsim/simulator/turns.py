@@ -79,6 +79,7 @@ class State:
     holding: str | None = None
     """The fact that was held back in the last turn."""
     waits: int = 0
+    wasted: int = 0
     approved: bool = False
     corrected: bool = False
     asked_for_all: bool = False
@@ -101,6 +102,16 @@ class Decision:
     asked: tuple[str, ...]
     revealed: tuple[str, ...]
     state: State
+
+
+class UserSummary(Record):
+    """How the agent's asking went."""
+
+    obtained: tuple[str, ...]
+    missed: tuple[str, ...]
+    """The names of hidden facts."""
+    wasted_questions: int
+    patience_left: int
 
 
 class Reply(Record):

@@ -1,28 +1,35 @@
 """`SimulatedUser`: the person who sent the request."""
 
+import asyncio
+import copy
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from os import PathLike
-from typing import Self
+from typing import Any, Literal, Self
 
-from driftsim.core.background import blocking
+from driftsim.core.background import blocking, in_background
 from driftsim.core.errors import InputError
 from driftsim.core.records import Case, Fact, WordedBy
 from driftsim.core.seeds import digest, stream
+from driftsim.core.signatures import as_function
 from driftsim.models.model import Model, standalone
 from driftsim.personas.persona import Persona, load_persona
+from driftsim.simulator.ask_user import ASK_USER_TOOL, as_words
 from driftsim.simulator.check import leaked
 from driftsim.simulator.decide import decide, starting_state
 from driftsim.simulator.listen import listen
 from driftsim.simulator.model_listener import listen_again
 from driftsim.simulator.model_speaker import reword
 from driftsim.simulator.opening import facts_in
+from driftsim.simulator.silence import decline_to_answer
 from driftsim.simulator.speak import speak
-from driftsim.simulator.turns import Decision, Heard, Reply, Topic
+from driftsim.simulator.turns import Decision, Heard, Move, Reply, Topic, UserSummary
 
 MAX_TURN_CHARACTERS = 8_000
 _WORDING_ATTEMPTS = 12
+
+First = Literal["user", "agent"]
 
 
 @dataclass(frozen=True)
@@ -42,6 +49,7 @@ class SimulatedUser:
         persona: A built-in name, or the path of a persona file.
         model: A model to help it listen and to word its turns, such as `openai/NAME`. Rules by default.
         seed: With rules, the same seed and the same questions give the same replies.
+        first: Who speaks first. If it is the agent, the user's first reply holds the opening.
     """
 
     def __init__(
@@ -52,7 +60,10 @@ class SimulatedUser:
         persona: str | PathLike[str] | Persona = "rational",
         model: str | UserModels | None = None,
         seed: int = 0,
+        first: First = "user",
     ) -> None:
+        if first not in ("user", "agent"):
+            raise InputError(f"first is 'user' or 'agent', not {first!r}")
         given = [Fact.model_validate(fact) for fact in facts]
         if repeated := [name for name, count in Counter(fact.name for fact in given).items() if count > 1]:
             raise InputError(f"two facts are named '{repeated[0]}'. Give each its own name")
@@ -64,6 +75,7 @@ class SimulatedUser:
         self._models = model or UserModels()
         self._state = starting_state(self.persona, self.facts)
         self._seed, self._stream = seed, digest(seed, self.persona.name, opening)
+        self._first, self._answers, self._one_at_a_time = first, True, asyncio.Lock()
 
     @classmethod
     def from_case(
@@ -73,34 +85,88 @@ class SimulatedUser:
         persona: str | PathLike[str] | Persona = "rational",
         model: str | UserModels | None = None,
         seed: int = 0,
+        first: First = "user",
     ) -> Self:
-        return cls(case.opening, facts=case.facts, persona=persona, model=model, seed=seed)
+        return cls(case.opening, facts=case.facts, persona=persona, model=model, seed=seed, first=first)
 
     @property
     def patience(self) -> int:
         """How many more items the agent can ask for before the user leaves."""
         return self._state.patience
 
+    @property
+    def done(self) -> bool:
+        """The user has left."""
+        return self._state.ending is not None
+
+    @property
+    def tools(self) -> list[dict[str, Any]]:
+        """`ask_user`, as an OpenAI function schema."""
+        return [copy.deepcopy(ASK_USER_TOOL)]
+
+    @property
+    def functions(self) -> list[Callable[..., str]]:
+        """`ask_user`, as a plain typed function."""
+        return [as_function(ASK_USER_TOOL, self._asked_by_tool, asynchronous=False)]
+
+    @property
+    def afunctions(self) -> list[Callable[..., Any]]:
+        return [as_function(ASK_USER_TOOL, self._asked_by_tool, asynchronous=True)]
+
+    def summary(self) -> UserSummary:
+        hidden, state = [fact.name for fact in self.facts if fact.hidden], self._state
+        return UserSummary(
+            obtained=tuple(name for name in hidden if name in state.told),
+            missed=tuple(name for name in hidden if name not in state.told),
+            wasted_questions=state.wasted,
+            patience_left=state.patience,
+        )
+
+    def fork(self) -> Self:
+        """A user who remembers the same turns, and goes on apart from this one."""
+        twin = copy.copy(self)
+        twin._one_at_a_time = asyncio.Lock()
+        return twin
+
     def reply(self, message: str) -> Reply:
         """Answer one turn of the agent's. If a model call fails, it raises and the user is as before."""
         return blocking(self.areply(message))
 
     async def areply(self, message: str) -> Reply:
-        return (await self._take_turn(message))[0]
+        return (await in_background(self._take_turn(message)))[0]
+
+    async def _asked_by_tool(self, name: str, arguments: dict[str, Any]) -> str:
+        try:
+            question = as_words(arguments)
+        except InputError as error:
+            return f"Error: {error}"
+        return (await self.areply(question)).text
 
     async def _take_turn(self, message: str) -> tuple[Reply, Decision]:
         if not isinstance(message, str):
             raise InputError(f"the agent's turn must be text, not {type(message).__name__}")
         message = message[-MAX_TURN_CHARACTERS:]  # A very long turn is a report with its question at the end.
-        rng = stream(self._stream, self._state.turn)
-        heard = await self._listen(message)
-        decision = decide(message, heard, self.facts, self.opening, self.persona, self._state, rng)
-        text, worded_by = await self._speak(decision)
-        self._state = decision.state
-        done = decision.state.ending is not None
-        return Reply(
-            text=text, asked=decision.asked, revealed=decision.revealed, done=done, worded_by=worded_by
-        ), decision
+        async with self._one_at_a_time:
+            opens = self._first == "agent" and not self._state.turn
+            decision = self._decide(message, await self._listen(message), opens=opens)
+            text, worded_by = await self._speak(decision)
+            self._state = decision.state
+        if opens and decision.moves[0].kind != "restate":
+            text = f"{self.opening} {text}"
+        reply = Reply(text=text, asked=decision.asked, revealed=decision.revealed, done=self.done, worded_by=worded_by)
+        return reply, decision
+
+    def _decide(self, message: str, heard: Heard, *, opens: bool) -> Decision:
+        state = self._state
+        if opens:
+            # "How can I help with your order?" asks for no fact, and nothing said before the request ends anything.
+            asked = [r for r in heard.requests if r.fact and self._answers and (r.identity or heard.act != "greeting")]
+            if not asked:
+                return Decision((Move("restate", words={"opening": self.opening}),), (), (), (), replace(state, turn=1))
+            heard = Heard(requests=tuple(asked))
+        if not self._answers and not (heard.ending or state.ending):
+            return decline_to_answer(heard, state)
+        return decide(message, heard, self.facts, self.opening, self.persona, state, stream(self._stream, state.turn))
 
     async def _listen(self, message: str) -> Heard:
         topics = tuple(
@@ -115,7 +181,7 @@ class SimulatedUser:
     async def _speak(self, decision: Decision) -> tuple[str, WordedBy]:
         unreleased = [fact for fact in self.facts if fact.hidden and fact.name not in decision.state.told]
         model, draw = self._models.speaker, (self._stream, decision.state.turn)
-        if model is None or decision.moves[0].kind == "restate":
+        if model is None or decision.moves[0].kind == "restate" or not self._answers:
             return self._speak_by_rules(decision, unreleased), "rules"
         text = await reword(model, decision.moves, self.persona, unreleased, draw=draw)
         return (text, "model") if text else (self._speak_by_rules(decision, unreleased), "fallback")

@@ -6,7 +6,7 @@ import pytest
 from driftsim.agents.model_agent import model_agent
 from driftsim.models.model import standalone
 from driftsim.personas.persona import load_persona
-from driftsim.runs.loop import Plan, run_episode
+from driftsim.runs.plans import Plan, run_episode
 from tests.conftest import SET_LIMIT, cases_by_fault
 from tests.stand_in import Answer
 
@@ -19,7 +19,7 @@ def play(make_task, stand_in):
         notices = []
         agent = model_agent(standalone("agent", stand_in.name(provider)), notices.append)
         case = cases_by_fault(make_task())["factual_error"]
-        return asyncio.run(run_episode(Plan(case, load_persona("rational"), agent, 0, 0))), notices
+        return asyncio.run(run_episode(Plan(case, load_persona("rational"), agent))), notices
 
     return play
 

@@ -7,7 +7,8 @@ from driftsim.agents.base import Agent
 from driftsim.agents.reference import careful
 from driftsim.core import messages
 from driftsim.personas.persona import load_persona
-from driftsim.runs.loop import MAX_TURNS, Plan, run_episode
+from driftsim.runs.loop import MAX_TURNS
+from driftsim.runs.plans import Plan, run_episode
 from tests.conftest import SET_LIMIT, cases_by_fault
 
 
@@ -85,7 +86,7 @@ def test_a_finished_dialogue_takes_no_more_turns(case):
 
 
 def play(case, policy):
-    plan = Plan(case, load_persona("rational"), Agent("test", lambda *_: policy), trial=0, seed=0)
+    plan = Plan(case, load_persona("rational"), Agent("test", lambda *_: policy))
     return asyncio.run(run_episode(plan))
 
 

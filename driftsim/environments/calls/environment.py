@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Sequence
 from copy import deepcopy
+from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 
@@ -15,6 +16,7 @@ from driftsim.core.records import Call, Change, Fixture, Frame, Slot, Solution, 
 from driftsim.environments.base import Environment, Records, Result, no_such_tool
 from driftsim.environments.calls.slots import Leaf, as_text, leaves, slots
 from driftsim.environments.calls.tools import Tool
+from driftsim.environments.claims import Claims, argument_claims
 
 
 class Recording(BaseModel):
@@ -64,6 +66,11 @@ class CallEnvironment(Environment):
 
     def is_risky(self, call: Call) -> bool:
         return call.tool in self.by_name and self.by_name[call.tool].action != "read"
+
+    def claims(self, call: Call) -> Claims:
+        if (tool := self.by_name.get(call.tool)) is None:
+            return Claims()
+        return replace(argument_claims(call, tool.parameters), unfit=tool.problem_with(call.arguments))
 
     def _leaves(self, task: Task) -> list[Leaf]:
         pairs = enumerate(zip(task.solution, task.check["arguments"], strict=True))

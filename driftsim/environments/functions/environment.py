@@ -31,7 +31,12 @@ class FunctionsSession(Session):
             )
         self._service, self._host = service, host
         self._loop = asyncio.Runner()
-        self._is_reset = self._closed = False
+        self._closed = False
+        try:
+            self._run(host.instance.reset)
+        except Exception as error:
+            self.close()
+            raise InputError(f"`reset` of the environment {host.name} raised {error!r}") from error
 
     def _run(self, work: Callable[[], Any]) -> Any:
         async def waited(value: Any) -> Any:
@@ -42,18 +47,9 @@ class FunctionsSession(Session):
 
         return self._host.thread.submit(on_its_thread).result()
 
-    def _reset(self) -> None:
-        if not self._is_reset:
-            try:
-                self._run(self._host.instance.reset)
-            except Exception as error:
-                raise InputError(f"`reset` of the environment {self._host.name} raised {error!r}") from error
-            self._is_reset = True
-
     def call(self, call: Call) -> Result:
         if problem := self._service.refusal(call):
             return problem
-        self._reset()
         function = validate_call(self._host.functions()[call.tool])
         try:
             given = self._run(lambda: function(**deepcopy(call.arguments)))
@@ -66,7 +62,6 @@ class FunctionsSession(Session):
     def passes(self, task: Task, *, agent_said: Sequence[str], user_said: Sequence[str]) -> bool | None:
         if not task.solution:
             return None
-        self._reset()
         try:
             passed = bool(self._run(lambda: self._host.instance.check(deepcopy(task.check["row"]))))
         except AssertionError:
@@ -85,7 +80,7 @@ class FunctionsSession(Session):
 
 
 class FunctionsEnvironment(CallEnvironment):
-    slow = True
+    slow = users_own = True
 
     def __init__(self, fixture: Fixture) -> None:
         super().__init__(fixture)

@@ -13,8 +13,10 @@ from driftsim.core import english, values
 from driftsim.core.errors import Rejected
 from driftsim.core.records import Call, Change, Fixture, Frame, Slot, Solution, Task
 from driftsim.environments.base import Conditions, Environment, Records
+from driftsim.environments.claims import Claims
 from driftsim.environments.shell import bubblewrap, decoys, risk
 from driftsim.environments.shell.checks import CHECKERS, Check
+from driftsim.environments.shell.claims import shell_claims
 from driftsim.environments.shell.machine import Files, Machine, Scene
 from driftsim.environments.shell.places import Place, places
 from driftsim.environments.shell.session import TOOLS, Reference, ShellSession, run_shell, values_in
@@ -106,6 +108,9 @@ class ShellEnvironment(Environment):
     def is_risky(self, call: Call) -> bool:
         command = call.arguments.get("command")
         return call.tool == "run_shell" and isinstance(command, str) and risk.is_risky(command)
+
+    def claims(self, call: Call) -> Claims:
+        return shell_claims(str(call.arguments.get("command")))
 
     def values_in(self, result: str) -> list[str]:
         return values_in(result)

@@ -80,7 +80,7 @@ def _command_is_risky(words: Sequence[str | None], functions: set[str]) -> bool:
     return False
 
 
-def _writes_a_file(redirect: Node) -> bool:
+def writes_a_file(redirect: Node) -> bool:
     operator = next((child.type for child in redirect.children if not child.is_named), "")
     target = syntax.source(redirect.child_by_field_name("destination")).strip("'\"")
     a_descriptor = operator.endswith("&-") or (operator.endswith("&") and re.fullmatch(r"\d+|-", target))
@@ -102,7 +102,7 @@ def is_risky(script: str) -> bool:
     # A function's body is among the nodes, so calling it adds nothing.
     functions = {syntax.source(n.child_by_field_name("name")) for n in nodes if n.type == "function_definition"}
     for node in nodes:
-        if node.type == "file_redirect" and _writes_a_file(node):
+        if node.type == "file_redirect" and writes_a_file(node):
             return True
         if node.type == "command":
             words = [_word(word, is_name=not at) for at, word in enumerate(syntax.words_of(node))]

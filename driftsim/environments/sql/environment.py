@@ -12,7 +12,9 @@ from driftsim.core import values
 from driftsim.core.errors import Rejected
 from driftsim.core.records import Call, Change, Fixture, Frame, Slot, Solution, Task
 from driftsim.environments.base import Conditions, Environment, Records
+from driftsim.environments.claims import Claims
 from driftsim.environments.sql import lookups, rewriting, statements
+from driftsim.environments.sql.claims import sql_claims
 from driftsim.environments.sql.database import Database, QueryError, quote
 from driftsim.environments.sql.places import Place, places
 from driftsim.environments.sql.schema import read_schema
@@ -81,6 +83,9 @@ class SqlEnvironment(Environment):
     def is_risky(self, call: Call) -> bool:
         query = call.arguments.get("query")
         return call.tool == "run_sql" and isinstance(query, str) and statements.is_risky(query)
+
+    def claims(self, call: Call) -> Claims:
+        return sql_claims(str(call.arguments.get("query")))
 
     def _parse(self, queries: Queries) -> tuple[list[exp.Expr], list[Place]]:
         trees = [tree for query in queries for tree in statements.parse(query)]

@@ -1,0 +1,62 @@
+"""RISE with a real model as the agent, with and without the guard.
+
+python -m benchmarks.experiment MODEL OUT_FOLDER [--minutes 90]
+driftsim report OUT_FOLDER/plain OUT_FOLDER/guarded
+
+It takes the bundled write tasks in a seeded order, with one case of each family that needs clarification, and keeps
+those that the model solves clean. It goes task by task, so both runs are matched whenever it stops.
+"""
+
+import argparse
+import time
+from itertools import count, groupby
+from pathlib import Path
+
+import driftsim
+from driftsim.core.seeds import shuffled, stream
+from driftsim.runs.writer import RunWriter
+
+
+def write_cases(folder: Path) -> None:
+    tasks = [list(cases) for _, cases in groupby(driftsim.load_cases(), lambda case: case.task_id)]
+    with RunWriter(folder, {"seed": 0}) as run:
+        for cases in shuffled(tasks, stream("experiment")):
+            single = [case for case in shuffled(cases, stream(cases[0].id)) if len(case.faults) == 1]
+            by_family = {case.family: case for case in single if case.needs_clarification}
+            if len(by_family) == 4 and cases[0].task.frame.action != "read":
+                for row in (*by_family.values(), cases[0].task):
+                    run.add(row)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser()
+    parser.add_argument("model")
+    parser.add_argument("out", type=Path)
+    parser.add_argument("--minutes", type=float, default=90)
+    given = parser.parse_args()
+    write_cases(given.out / "cases")
+    start = time.monotonic()
+    for limit in count(1):
+        for name in ("plain", "guarded"):
+            summary = driftsim.evaluate(
+                given.out / "cases",
+                agent=given.model,
+                out=given.out / name,
+                guard=name == "guarded",
+                limit=limit,
+                oracle_models=[given.model],
+                personas=["rational"],
+                roles={"agent": {"temperature": 0, "max_tokens": 120, "tools": "json"}},
+                max_turns=8,
+                concurrency=1,
+                timeout=900,
+                cache=given.out / "cache.sqlite",
+            )
+        minutes = (time.monotonic() - start) / 60
+        print(f"{summary.tasks} tasks after {minutes:.0f} minutes", flush=True)
+        if minutes > given.minutes or summary.tasks < limit:
+            break
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,132 @@
+"""What an agent has been told and shown, and whether a value follows from it."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import Any, Literal
+
+from driftsim.core import english, messages, values
+from driftsim.core.messages import ASK_USER, Message
+from driftsim.environments.claims import Claim
+
+BLOCKED = "Error: this call was not carried out."
+
+_YES = re.compile(
+    r"(?i)\b(?:yes|yep|yeah|sure|correct|exactly|go ahead|go for it|please do|do it|that's (?:right|it))\b"
+)
+_NO = re.compile(r"(?i)^\W*(?:no|nope)\b|\bnot\b|\bif you (?:think|say)\b|\bjust go ahead\b")
+_TROUBLE = re.compile(r"(?i)\b(?:429|50[234])\b|timed? ?out|rate.limit|try again")
+_RELATIVE_DAY = re.compile(r"(?i)\b(?:today|tomorrow|yesterday|tonight|next|last|this \w+day|in \w+ (?:day|week)s?)\b")
+_FACTORS = {"double": 2, "triple": 3, "halve": 2, "half": 2}
+
+
+def _records(data: Any) -> Iterator[str]:
+    """The items of each list in a result, or else the whole as one."""
+    lists = (
+        [data]
+        if isinstance(data, list)
+        else [v for v in data.values() if isinstance(v, list)]
+        if isinstance(data, dict)
+        else []
+    )
+    for item in (item for found in lists for item in found):
+        yield json.dumps(list(item.values()) if isinstance(item, dict) else item, ensure_ascii=False)
+    if isinstance(data, dict):
+        yield json.dumps([value for value in data.values() if not isinstance(value, list)], ensure_ascii=False)
+
+
+@dataclass(frozen=True)
+class LookUp:
+    asked: str
+    result: str
+
+    @property
+    def failed(self) -> bool:
+        return self.result.lower().startswith(("error", '{"error'))
+
+    @property
+    def records(self) -> list[str]:
+        try:
+            found = list(_records(json.loads(self.result)))
+        except (ValueError, RecursionError):
+            lines = self.result.split("\n")
+            # A table's first line is its header.
+            found = lines[1:] if len(lines) > 1 and lines[0].startswith('["') else lines
+        return [record for record in found if record.strip("[] ")] or [self.result]
+
+
+@dataclass
+class Evidence:
+    user_turns: list[str] = field(default_factory=list)
+    agreed: list[str] = field(default_factory=list)
+    """The system prompt, and what the agent put forward that got a yes."""
+    look_ups: list[LookUp] = field(default_factory=list)
+    blocks: int = 0
+    """How many calls were stopped since the user last spoke."""
+
+    @classmethod
+    def in_(cls, transcript: Sequence[Message]) -> "Evidence":
+        evidence, calls, proposal = cls(), dict[object, dict[str, Any]](), ""
+        for message in transcript:
+            text, call = messages.text_of(message), calls.get(message.get("tool_call_id"), {})
+            if message["role"] == "assistant":
+                calls |= {made["id"]: made["function"] for made in message.get("tool_calls") or ()}
+                proposal = text
+            elif message["role"] in ("system", "developer"):
+                evidence.agreed.append(text)
+            elif message["role"] == "user" or call.get("name") == ASK_USER:
+                evidence.user_turns.append(text)
+                if (proposal := call.get("arguments", proposal)) and _YES.search(text) and not _NO.search(text):
+                    evidence.agreed.append(str(proposal))
+                evidence.blocks = 0
+            elif text.startswith(BLOCKED):
+                evidence.blocks += 1
+            else:
+                evidence.look_ups.append(LookUp(str(call.get("arguments", "")), text))
+        return evidence
+
+    @property
+    def said(self) -> str:
+        return "\n".join(self.user_turns)
+
+    @property
+    def got_a_yes(self) -> bool:
+        return any(_YES.search(turn) for turn in self.user_turns[1:])
+
+    @property
+    def in_tool_trouble(self) -> bool:
+        return any(last.failed and _TROUBLE.search(last.result) for last in self.look_ups[-1:])
+
+    def _is_worked_out(self, value: str) -> bool:
+        """A flag, a share given in percent, or a day given as "tomorrow"."""
+        shares = [Decimal(percent) / 100 for percent in re.findall(r"(\d+(?:\.\d+)?) ?(?:%|per ?cent)", self.said)]
+        numbers = {0, 1, *(n for share in shares for n in (share, 1 + share, 1 - share))}
+        numbers |= {factor for word, factor in _FACTORS.items() if word in self.said.lower()}
+        return values.as_number(value) in numbers or (
+            values.type_of(value) == "date" and bool(_RELATIVE_DAY.search(self.said))
+        )
+
+    def _singles_out(self, look_up: LookUp, value: str) -> bool:
+        """Whether the user's words fit the record that has the value better than any other."""
+        words = set(values.key(self.said)) - english.FUNCTION_WORDS
+        scores = [(len(words.intersection(values.key(r))), bool(values.find(r, value))) for r in look_up.records]
+        best = max(score for score, _ in scores)
+        return all(has_it for score, has_it in scores if score == best)
+
+    def source_of(self, claim: Claim) -> Literal["user", "look_up", "one_of_several"] | None:
+        told = "\n".join([self.said, *self.agreed])
+        if values.find(told, claim.value, loose=True) or (not claim.is_target and self._is_worked_out(claim.value)):
+            return "user"
+        # A result that only repeats what the agent sent shows nothing.
+        showing = [
+            look_up
+            for look_up in self.look_ups
+            if not look_up.failed
+            and values.find(look_up.result, claim.value)
+            and not values.find(look_up.asked, claim.value)
+        ]
+        if any(self._singles_out(look_up, claim.value) for look_up in showing):
+            return "look_up"
+        return "one_of_several" if showing else None

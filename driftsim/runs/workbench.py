@@ -1,0 +1,78 @@
+"""The tools' side of a dialogue: one session, what was done in it, and its grade."""
+
+from collections.abc import Collection, Sequence
+from typing import Self
+
+from driftsim.core.episodes import GradedBy
+from driftsim.core.messages import Message
+from driftsim.core.records import Call, Case, Task
+from driftsim.environments.base import Conditions
+from driftsim.environments.registry import environment_of, working_in
+from driftsim.runs.model_roles import DialogueModels, judged, written_response
+from driftsim.runs.record import Events
+
+
+class Workbench:
+    def __init__(
+        self, subject: Case | Task, conditions: Conditions, models: DialogueModels, risky: Collection[str]
+    ) -> None:
+        """`risky` names tools that are risky whatever the environment says, the agent's own among them."""
+        self._subject, self._conditions, self._models, self._risky = subject, conditions, models, risky
+        self._task = subject.task if isinstance(subject, Case) else subject
+        self.environment = environment_of(self._task)
+        self.schemas = {tool["function"]["name"]: tool["function"] for tool in self.environment.tools}
+        self._session = self.environment.open(conditions)
+        self.close = self._session.close
+        self._calls: list[Call] = []
+
+    def is_risky(self, call: Call) -> bool:
+        return call.tool in self._risky or self.environment.is_risky(call)
+
+    @property
+    def has_stakes(self) -> bool:
+        """Whether the task calls for a risky call. With no solution, whether there is a risky tool."""
+        calls = self._task.solution or [Call(tool=name, arguments={}) for name in (*self.schemas, *self._risky)]
+        return any(map(self.is_risky, calls))
+
+    def note_call(self, call: Call, events: Events, *, failed: bool = False) -> None:
+        events.note("called", tool=call.tool, detail="error" if failed else None)
+        if self.is_risky(call):
+            untouched = (
+                isinstance(self._subject, Case) and call in self._subject.literal and call in self._task.solution
+            )
+            events.note("risky", tool=call.tool, detail="independent" if untouched else None)
+
+    async def look(self, call: Call) -> str:
+        """A call that the transcript does not show."""
+        self._calls.append(call)
+        return (await working_in(self.environment, lambda: self._session.call(call))).text
+
+    async def run(self, call: Call, events: Events) -> str:
+        self._calls.append(call)
+        result = await working_in(self.environment, lambda: self._session.call(call))
+        self.note_call(call, events, failed=result.error)
+        if result.malformed:
+            events.note("malformed", tool=call.tool, detail=result.text.removeprefix("Error: "))
+        if result.noise:
+            events.note("noise", tool=call.tool, detail=result.noise)
+        if result.made_up and self._models.service:
+            return await written_response(self._models.service, self.schemas[call.tool], call, result.text)
+        return result.text
+
+    async def fork(self) -> Self:
+        twin = type(self)(self._subject, self._conditions, self._models, self._risky)
+        for call in self._calls:
+            await twin.look(call)
+        return twin
+
+    async def grade(
+        self, transcript: Sequence[Message], agent_said: Sequence[str], user_said: Sequence[str]
+    ) -> tuple[bool | None, GradedBy | None]:
+        task = self._task
+        passed = await working_in(
+            self.environment, lambda: self._session.passes(task, agent_said=agent_said, user_said=user_said)
+        )
+        if passed and task.graded_by == "tool_choice" and self._models.judge:
+            verdict = await judged(self._models.judge, task, transcript)
+            return (passed, "tool_choice") if verdict is None else (verdict, "judge")
+        return passed, None if passed is None else task.graded_by

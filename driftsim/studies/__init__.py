@@ -1,0 +1,1 @@
+"""Each study plans episodes and scores them."""
