@@ -15,12 +15,12 @@ from rich.progress import BarColumn, MofNCompleteColumn, TaskID, TextColumn, Tim
 from rich.progress import Progress as Bars
 
 from driftsim.core.background import blocking, in_background
-from driftsim.core.errors import InputError
+from driftsim.core.errors import DriftsimError, InputError
 from driftsim.jobs.estimate import estimate
 from driftsim.jobs.generate import run_job
 from driftsim.jobs.options import Progress, checked
 from driftsim.jobs.setup import Setup
-from driftsim.reports.terminal import plain, render, render_estimate
+from driftsim.reports.terminal import plain, render, render_estimate, render_evaluation
 
 FINISHED_WITH_ERRORS, BAD_INPUT, INTERRUPTED = 1, 2, 130
 _RESUME = "What was finished is saved. Run the same command to resume."
@@ -63,23 +63,18 @@ def _bars(console: Console) -> Iterator[Progress]:
             bars.stop()
 
 
-def _next_step(tasks: object, out: object, given: dict[str, Any], *, with_dialogues: bool) -> str:
-    if not with_dialogues:
+def _next_step(out: object, given: dict[str, Any], study: str | None) -> str:
+    if study is None:
         return "the same command with `generate` in place of `perturb`, to hold dialogues on these cases"
-    if given.get("model") or given.get("roles"):
-        return f"read the dialogues in {out}/episodes.jsonl, or add --trials {given.get('trials', 1) + 1} for more"
+    if study == "rise":
+        return f"open {out}/report.html"
+    own = ["--environment", given["environment"]] if "environment" in given else []
     words = [
         "driftsim",
-        "generate",
-        tasks,
-        *(
-            word
-            for name in ("database", "tools", "environment")
-            if name in given
-            for word in (f"--{name}", given[name])
-        ),
-        *(word for pair in given.get("columns", ()) for word in ("--column", pair)),
-        "--model",
+        "evaluate",
+        out,
+        *own,
+        "--agent",
         "openai/gpt-4o-mini",
         "--limit",
         5,
@@ -87,44 +82,49 @@ def _next_step(tasks: object, out: object, given: dict[str, Any], *, with_dialog
         "--out",
         f"{out}-model",
     ]
-    return shlex.join(str(word) for word in words if word is not None)
+    return f"open {out}/report.html, or {shlex.join(map(str, words))}"
 
 
-def run_command(parameters: dict[str, Any], *, with_dialogues: bool) -> None:
+def stop(message: str, status: int) -> typer.Exit:
+    Console(stderr=True).print(plain(message), soft_wrap=True)
+    return typer.Exit(status)
+
+
+@contextmanager
+def reporting_errors() -> Iterator[None]:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # A terminal that cannot show a task's text must not end the run.
             stream.reconfigure(errors="backslashreplace")
-    errors, results = Console(stderr=True), Console()
+    try:
+        yield
+    except DriftsimError as error:
+        raise stop(f"Error: {error}", BAD_INPUT if isinstance(error, InputError) else FINISHED_WITH_ERRORS) from None
+
+
+def run_command(parameters: dict[str, Any], study: str | None) -> None:
+    results = Console()
     given = {name: value for name, value in parameters.items() if value not in (None, (), [])}
     tasks, out, dry_run = given.pop("tasks", None), given.pop("out"), given.pop("dry_run")
-
-    def stop(message: str, status: int) -> typer.Exit:
-        errors.print(plain(message), soft_wrap=True)
-        return typer.Exit(status)
-
     try:
-        with _bars(errors) as progress:
+        with reporting_errors(), _bars(Console(stderr=True)) as progress:
             parsed = {"roles": _roles(given.get("roles", ())), "columns": _columns(given.get("columns", ()))}
             options = checked(given | parsed | {"progress": progress})
             if dry_run:
-                planned = estimate(Setup(tasks, options, "generate" if with_dialogues else None))
+                planned = estimate(Setup(tasks, options, study))
                 results.print(render_estimate(planned.tasks, planned.cases, planned.episodes, planned.calls))
                 return
-            summary = blocking(in_background(run_job(tasks, out, options, "generate" if with_dialogues else None)))
-    except InputError as error:
-        raise stop(f"Error: {error}", BAD_INPUT) from None
+            summary = blocking(in_background(run_job(tasks, out, options, study)))
     except OSError as error:
         raise stop(f"Error: the run could not be written: {error.strerror}. {_RESUME}", FINISHED_WITH_ERRORS) from None
     except KeyboardInterrupt:
         raise stop(f"Stopped. {_RESUME}", INTERRUPTED) from None
     if isinstance(summary.stopped, InputError):
         raise stop(f"Error: {summary.stopped}\n{_RESUME}", BAD_INPUT)
-    results.print(render(summary))
+    results.print(render_evaluation(summary, summary.report) if study == "rise" and summary.report else render(summary))
     if summary.stopped:
         raise stop(f"Stopped: {summary.stopped}\n{_RESUME}", FINISHED_WITH_ERRORS)
-    if summary.errored or summary.unfinished_tasks:
+    if summary.errored or summary.unfinished_tasks or summary.cut_off:
         raise stop("Finished with errors. The same command tries a provider's failures again.", FINISHED_WITH_ERRORS)
     if not summary.cases:
         raise stop(f"No case could be made. The reasons are in {out}/rejected.jsonl", FINISHED_WITH_ERRORS)
-    next_step = _next_step(tasks, out, given, with_dialogues=with_dialogues)
-    results.print(plain(f"Written to {out}\nNext: {next_step}"), soft_wrap=True)
+    results.print(plain(f"Written to {out}\nNext: {_next_step(out, given, study)}"), soft_wrap=True)

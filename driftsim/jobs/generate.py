@@ -10,10 +10,13 @@ from driftsim.jobs.dialogues import hold_dialogues
 from driftsim.jobs.options import FilePath, GenerateOptions, Options, PerturbOptions, checked
 from driftsim.jobs.preparing import rows_for
 from driftsim.jobs.setup import Setup
+from driftsim.reports.page import write_page
+from driftsim.reports.report import report_on
 from driftsim.reports.summary import Summary, add_counts
 from driftsim.runs import folder
 from driftsim.runs.scheduling import run_in_order
 from driftsim.runs.writer import RunWriter
+from driftsim.studies.scores import Scores
 
 Prepared = tuple[Task | Rejection, list[Task | Case | Rejection] | ProviderError]
 
@@ -63,6 +66,9 @@ async def run_job(tasks: FilePath | None, out: FilePath, options: Options, study
             except RunStopped as stop:
                 summary.stopped = stop
             summary.cached_calls = setup.pool.cached_calls
+            if study:
+                summary.report = report_on(run.folder, Scores(run.folder))
+                write_page(run.folder, summary.report)
             return add_counts(summary)
     finally:
         await setup.pool.close()

@@ -58,10 +58,14 @@ def _earlier_cases(run: Path, given: Given, faults: tuple[str, ...]) -> Inputs:
     return Inputs([of_task[0].task for of_task in cases.values()], cases=cases)
 
 
-def read_inputs(source: FilePath | None, options: Options) -> Inputs:
+def check_faults(faults: tuple[str, ...]) -> None:
     known = dict.fromkeys([*(fault.family for fault in FAULTS), *(fault.name for fault in FAULTS), "composed"])
-    if unknown := [name for name in options.faults if name not in known]:
+    if unknown := [name for name in faults if name not in known]:
         raise InputError(f"unknown fault '{unknown[0]}'. Give one of {', '.join(known)}")
+
+
+def read_inputs(source: FilePath | None, options: Options) -> Inputs:
+    check_faults(options.faults)
     profile = read_profile(options.profile) if options.profile else ()
     given = Given(profile, options.database, options.tools, own_environment(options.environment), options.columns)
     if source is not None and is_a_run(source):

@@ -80,6 +80,6 @@ def _pool_outside_runs() -> Pool:
     return Pool(Limits(concurrency=64), stops_for_good=False)
 
 
-def standalone(role: str, model: str) -> Model:
+def standalone(role: str, model: str, pool: Pool | None = None) -> Model:
     """A model for a user or dialogue that is driven from the caller's own loop, with no run folder."""
-    return Model(role, ModelName.parse(model), RoleSettings(), Prompts(), _pool_outside_runs())
+    return Model(role, ModelName.parse(model), RoleSettings(), Prompts(), pool or _pool_outside_runs())

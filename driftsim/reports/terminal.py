@@ -12,6 +12,9 @@ from rich.text import Text
 from driftsim.core.english import listed
 from driftsim.perturbations.faults import FAULTS
 from driftsim.perturbations.verifier import NEED_A_SOLUTION
+from driftsim.reports import tables
+from driftsim.reports.findings import counts_line, findings
+from driftsim.reports.report import Report
 from driftsim.reports.summary import Summary
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -36,17 +39,17 @@ def _table(title: str, labels: list[str], figures: list[str]) -> Table:
     for label in labels:
         table.add_column(label, header_style="dim", overflow="fold")
     for figure in figures:
-        table.add_column(plain(figure), justify="right", header_style="dim")
+        table.add_column(plain(figure), justify="right", header_style="dim", overflow="fold")
     return table
 
 
-def _headline(summary: Summary) -> Text:
+def _headline(summary: Summary, *, with_episodes: bool = True) -> Text:
     rejected = sum(count for (stage, _), count in summary.rejections.items() if stage != "fault")
     merged = f", {_counted(summary.duplicates, 'duplicate')} merged" if summary.duplicates else ""
     lines = [
         f"{_counted(summary.tasks, 'task')} kept, {rejected:,} rejected{merged}. {_counted(summary.cases, 'case')}."
     ]
-    if summary.planned:
+    if summary.planned and with_episodes:
         lines.append(f"Episodes: {summary.planned:,} planned, {summary.scored:,} scored, {summary.errored:,} errored.")
     if summary.unverified_cases:
         checks = [check for check in NEED_A_SOLUTION if check in summary.unchecked]
@@ -64,6 +67,11 @@ def _headline(summary: Summary) -> Text:
         lines.append(f"A judge model graded {_counted(by_judge, 'episode')}.")
     if summary.unfinished_tasks:
         lines.append(f"{_counted(summary.unfinished_tasks, 'task')} unfinished, because a model call failed.")
+    if summary.cut_off:
+        lines.append(
+            f"{_counted(summary.cut_off, 'episode')} stopped short after a tool of your own may have been called, and "
+            "did not run again. Check what those tools did, then add --rerun-cut-off."
+        )
     lines += summary.notices
     if summary.first_error:
         lines.append(f"The first error: {summary.first_error}")
@@ -169,3 +177,24 @@ def render_estimate(tasks: int, cases: int, episodes: int, calls: dict[str, tupl
     for role, (low, high) in (calls | {"all": total}).items():
         table.add_row(role, f"{low:,}", f"{high:,}")
     return Group(plain(size), "", table, "", plain("No model was called, and nothing was written."))
+
+
+def render_table(table: tables.Table) -> Table:
+    shown = _table(table.title, table.header[:1], table.header[1:])
+    for row in table.rows:
+        shown.add_row(*map(plain, row))
+    return shown
+
+
+def render_report(report: Report) -> Group:
+    parts: list[RenderableType] = [plain(counts_line(report))]
+    for section in (section for section in report.sections if section.cases):
+        title = f"{section.title}: {_counted(section.cases, 'case')} of {_counted(section.tasks, 'task')}"
+        parts += ["", plain(title, "bold"), plain(" ".join(findings(section)))]
+        parts += [part for table in tables.section_tables(section) for part in ("", render_table(table))]
+    return Group(*parts, "")
+
+
+def render_evaluation(summary: Summary, report: Report) -> Group:
+    paid = [*_models(summary), ""] if summary.usage or summary.cached_calls else []
+    return Group(_headline(summary, with_episodes=False), render_report(report), *paid)

@@ -11,6 +11,7 @@ from driftsim.core.errors import UnusableOutput
 from driftsim.core.messages import Message
 from driftsim.core.records import Call, Task
 from driftsim.models.model import Model, standalone
+from driftsim.models.pool import Pool
 from driftsim.simulator.user import UserModels
 
 _SHOWN_CHARACTERS = 1_000
@@ -26,9 +27,9 @@ class DialogueModels:
     guard: Model | None = None
 
     @classmethod
-    def all_played_by(cls, model: str) -> Self:
+    def all_played_by(cls, model: str, pool: Pool | None = None) -> Self:
         listener, speaker, *rest = (
-            standalone(role, model) for role in ("listener", "speaker", "service", "judge", "guard")
+            standalone(role, model, pool) for role in ("listener", "speaker", "service", "judge", "guard")
         )
         return cls(UserModels(listener, speaker), *rest)
 

@@ -1,0 +1,176 @@
+"""The options that several commands share."""
+
+from collections.abc import Callable
+from inspect import Parameter, Signature
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+
+def _for_agents(*names: str, **settings: Any) -> Any:
+    return typer.Option(*names, rich_help_panel="Your own agent", **settings)
+
+
+def _own_tasks(*names: str, **settings: Any) -> Any:
+    return typer.Option(*names, rich_help_panel="Your own tasks", **settings)
+
+
+def _with_models(*names: str, **settings: Any) -> Any:
+    return typer.Option(*names, rich_help_panel="Models", **settings)
+
+
+def _paying(*names: str, **settings: Any) -> Any:
+    return typer.Option(*names, rich_help_panel="Limits on model calls", **settings)
+
+
+Tasks = Annotated[
+    str | None,
+    typer.Argument(
+        help="A task file or folder, whose format is detected. Or a bundled suite (company, services, shell) "
+        "or a public set (dbbench, agentbench-os, bfcl, stabletoolbench).",
+        show_default="company and services",
+    ),
+]
+Out = Annotated[Path, typer.Option(help="The run folder. The same command on it again resumes the run.")]
+Agents = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--agent",
+        help="A model, file.py:function, or a scripted reference: careful, reckless, idle or shotgun. Repeatable.",
+        show_default="careful, reckless",
+    ),
+]
+Personas = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--persona",
+        help="rational, intuitive, dependent, spontaneous, avoidant, or a persona file. Repeatable.",
+        show_default="all five",
+    ),
+]
+Trials = Annotated[int | None, typer.Option(help="Dialogues for each case, persona and agent.", show_default="1")]
+Seed = Annotated[int, typer.Option(help="The same seed gives the same cases and episodes.")]
+Limit = Annotated[int | None, typer.Option(help="Stop once this many tasks are kept.")]
+Fresh = Annotated[bool, typer.Option("--fresh", help="Discard the run in --out, and start over.")]
+Noise = Annotated[
+    float | None,
+    typer.Option(help="The chance that a service times out, rate-limits or comes back empty.", show_default="0"),
+]
+Database = Annotated[
+    Path | None, _own_tasks(help="The SQLite file or SQL script that the tasks run on. It is never changed.")
+]
+Tools = Annotated[Path | None, _own_tasks(help="A file of OpenAI-style tool schemas.")]
+OwnEnvironment = Annotated[str | None, _own_tasks(metavar="FILE.py:NAME", help="Your own Python functions as tools.")]
+Columns = Annotated[
+    list[str] | None,
+    _own_tasks(
+        "--column",
+        metavar="FIELD=COLUMN",
+        help="The column that holds instruction, solution, calls or another field. Repeatable.",
+    ),
+]
+Profile = Annotated[Path | None, _own_tasks(help="A YAML file of background facts that the user knows.")]
+MaxTurns = Annotated[int | None, typer.Option(help="An agent's turns in one episode.", show_default="30")]
+Model = Annotated[
+    str | None,
+    _with_models(help="For every role but the agent: openai/NAME, anthropic/NAME or a LiteLLM name, then any @URL."),
+]
+Roles = Annotated[
+    list[str] | None,
+    _with_models(
+        "--role",
+        metavar="ROLE.KEY=VALUE",
+        help="Set a role's model, temperature, max_tokens or any request field. The roles are frames, faults, "
+        "listener, speaker, service, judge, guard, agent and all. Repeatable.",
+    ),
+]
+Prompts = Annotated[Path | None, _with_models(help="A folder of Jinja2 prompts that replace the bundled ones.")]
+Variants = Annotated[int | None, _with_models(help="Distinct wordings of each opening.", show_default="1")]
+Oracles = Annotated[
+    list[str] | None,
+    _with_models("--oracle-model", help="Keep only tasks that enough of these models solve clean. Repeatable."),
+]
+OracleMin = Annotated[int | None, _with_models(help="How many are enough.", show_default="more than half")]
+Concurrency = Annotated[int | None, _paying(help="Tasks or episodes under way at once.", show_default="8")]
+PerMinute = Annotated[float | None, _paying(help="For each endpoint.")]
+Timeout = Annotated[
+    float | None, _paying(help="Seconds for one call, or one turn of your own agent.", show_default="300")
+]
+MaxCalls = Annotated[int | None, _paying(help="Stop, resumably, after this many calls.")]
+MaxCost = Annotated[float | None, _paying(help="Stop, resumably, after this many US dollars.")]
+Cache = Annotated[Path | None, _paying(help="A cache file to share between runs.", show_default="in --out")]
+DryRun = Annotated[bool, _paying("--dry-run", help="Estimate the calls. Make none, and write nothing.")]
+
+
+Cases = Annotated[
+    str | None, typer.Argument(help="A run folder. Or a task file or a set's name.", show_default="the bundled suite")
+]
+Agent = Annotated[
+    list[str], typer.Option("--agent", help="A model, file.py:function, module:function or a scripted reference.")
+]
+Faults = Annotated[list[str] | None, typer.Option("--fault", help="Keep only this fault or family. Repeatable.")]
+Guard = Annotated[bool, _for_agents("--guard", help="Check each risky call before it is carried out.")]
+SystemPrompt = Annotated[str | None, _for_agents(metavar="FILE", help="For a model agent.")]
+Risky = Annotated[list[str] | None, _for_agents(metavar="NAME", help="A tool that changes something. Repeatable.")]
+AgentVersion = Annotated[str | None, _for_agents(help="A resume with another version is refused.")]
+RerunCutOff = Annotated[
+    bool,
+    _for_agents("--rerun-cut-off", help="Run again what was cut off after a tool of your own may have been called."),
+]
+
+Options = dict[str, tuple[Any, object]]
+"""Each parameter's annotation and default."""
+
+REQUIRED = Parameter.empty
+MAKING_CASES: Options = {
+    "out": (Out, REQUIRED),
+    "faults": (Faults, None),
+    "limit": (Limit, None),
+    "seed": (Seed, 0),
+    "fresh": (Fresh, False),
+    "max_turns": (MaxTurns, None),
+    "database": (Database, None),
+    "tools": (Tools, None),
+    "environment": (OwnEnvironment, None),
+    "columns": (Columns, None),
+    "profile": (Profile, None),
+    "model": (Model, None),
+    "roles": (Roles, None),
+    "prompts": (Prompts, None),
+    "variants": (Variants, None),
+    "oracle_models": (Oracles, None),
+    "oracle_min": (OracleMin, None),
+    "concurrency": (Concurrency, None),
+    "requests_per_minute": (PerMinute, None),
+    "timeout": (Timeout, None),
+    "max_calls": (MaxCalls, None),
+    "max_cost": (MaxCost, None),
+    "cache": (Cache, None),
+    "dry_run": (DryRun, False),
+}
+HOLDING_DIALOGUES: Options = {
+    "personas": (Personas, None),
+    "trials": (Trials, None),
+    "noise": (Noise, None),
+    "guard": (Guard, False),
+    "system_prompt": (SystemPrompt, None),
+    "risky": (Risky, None),
+    "agent_version": (AgentVersion, None),
+    "rerun_cut_off": (RerunCutOff, False),
+}
+
+
+def taking(options: Options) -> Callable[[Any], Any]:
+    """Give a command that takes `**given` the signature from which Typer makes its options."""
+
+    def declare(command: Any) -> Any:
+        parameters = (
+            Parameter(name, Parameter.KEYWORD_ONLY, annotation=kind, default=default)
+            for name, (kind, default) in options.items()
+        )
+        command.__signature__ = Signature(list(parameters))
+        command.__annotations__ = {name: kind for name, (kind, _) in options.items()}
+        return command
+
+    return declare

@@ -1,0 +1,48 @@
+"""Estimates with intervals, from a bootstrap over whole clusters."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from driftsim.core.records import Record
+
+RESAMPLES = 2_000
+_AT_ONCE = 100
+
+Column = NDArray[np.float64]
+Totals = Mapping[str, Column]
+"""For each count, its total in the data, and then in each resample."""
+
+
+class Estimate(Record):
+    value: float | None
+    """None when it is undefined."""
+    low: float | None
+    high: float | None
+    """A 95% interval. None with fewer than two clusters to go by."""
+    n: int
+
+
+class Bootstrap:
+    """The same number of clusters is always resampled the same way, so two of these can be paired."""
+
+    def __init__(self, clusters: Sequence[Mapping[str, float]], names: Sequence[str]) -> None:
+        counts = np.array([[cluster.get(name, 0) for name in names] for cluster in clusters], float)
+        counts, rng = counts.reshape(len(clusters), len(names)), np.random.default_rng(0)
+        totals = [counts.sum(axis=0, keepdims=True)]
+        for _ in range(RESAMPLES // _AT_ONCE if clusters else 0):
+            totals.append(rng.multinomial(len(counts), np.full(len(counts), 1 / len(counts)), _AT_ONCE) @ counts)
+        self.totals: Totals = dict(zip(names, np.concatenate(totals).T, strict=True))
+        self._clusters_with = dict(zip(names, np.count_nonzero(counts, axis=0), strict=True))
+
+    def estimate(self, statistic: Callable[[Totals], Column], size: str) -> Estimate:
+        """`size` names the count that the statistic rests on."""
+        with np.errstate(divide="ignore", invalid="ignore"):
+            values = statistic(self.totals)
+        n, defined = round(self.totals[size][0]), values[1:][np.isfinite(values[1:])]
+        if not math.isfinite(values[0]):
+            return Estimate(value=None, low=None, high=None, n=n)
+        low, high = np.percentile(defined, [2.5, 97.5]).round(12) if self._clusters_with[size] > 1 else (None, None)
+        return Estimate(value=values[0].round(12), low=low, high=high, n=n)

@@ -1,0 +1,106 @@
+"""Cases as an Inspect AI task, and the simulated user as a hook for Inspect's `react` agent."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Any
+
+try:
+    from inspect_ai import Task
+    from inspect_ai.agent import AgentState, as_solver, react
+    from inspect_ai.dataset import Sample
+    from inspect_ai.model import ChatMessageSystem, ChatMessageUser
+    from inspect_ai.scorer import Score, Scorer, Target, mean, scorer, stderr
+    from inspect_ai.solver import Generate, Solver, TaskState, solver
+    from inspect_ai.tool import ToolDef, ToolParams
+    from inspect_ai.util import LimitExceededError
+except ImportError as error:
+    raise ImportError("this adapter needs Inspect AI: pip install inspect-ai") from error
+
+from driftsim.core.episodes import Episode
+from driftsim.core.records import Case
+from driftsim.personas.persona import load_persona
+from driftsim.runs.dialogue import Dialogue
+from driftsim.simulator.user import SimulatedUser
+
+__all__ = ["as_task", "on_continue"]
+
+_EPISODE = "driftsim_episode"
+
+
+def on_continue(user: SimulatedUser | Dialogue) -> Callable[[AgentState], Awaitable[bool | str]]:
+    """For `react(submit=False, on_continue=...)`. The user answers each turn that calls no tool."""
+
+    async def hook(state: AgentState) -> bool | str:
+        if state.output.message.tool_calls:
+            return True
+        reply = await (user.asay if isinstance(user, Dialogue) else user.areply)(state.output.message.text)
+        return False if reply.done else reply.text
+
+    return hook
+
+
+def _tool(dialogue: Dialogue, function: dict[str, Any]) -> ToolDef:
+    async def execute(**kwargs: Any) -> str:
+        return await dialogue.acall(function["name"], kwargs)
+
+    # Inspect insists on a description for everything.
+    parameters = ToolParams.model_validate(
+        {key: function["parameters"][key] for key in ("properties", "required") if key in function["parameters"]}
+    )
+    for name, parameter in parameters.properties.items():
+        parameter.description = parameter.description or name
+    return ToolDef(execute, function["name"], function["description"] or function["name"], parameters)
+
+
+@scorer(metrics={"success": [mean(), stderr()], "asked_before_acting": [mean(), stderr()]}, name="driftsim")
+def _scorer() -> Scorer:
+    async def score(state: TaskState, target: Target) -> Score:
+        episode = Episode.model_validate(state.store.get(_EPISODE))
+        success = float("nan") if episode.success is None else float(episode.success)
+        return Score(
+            value={"success": success, "asked_before_acting": float(episode.asked_before_acting)},
+            explanation=episode.cause,
+        )
+
+    return score
+
+
+def as_task(
+    cases: Sequence[Case], *, personas: Sequence[str] = ("rational",), message_limit: int = 60, **options: Any
+) -> Task:
+    """One sample for each case and persona, in which Inspect's model is the agent. `options` go to `Dialogue`."""
+    played = {f"{case.id}/{persona.name}": (case, persona) for case in cases for persona in map(load_persona, personas)}
+
+    @solver(name="driftsim_dialogue")
+    def hold_dialogue() -> Solver:
+        async def solve(state: TaskState, generate: Generate) -> TaskState:
+            case, persona = played[str(state.sample_id)]
+            async with Dialogue(
+                case, persona=persona, trial=state.epoch - 1, agent=str(state.model), **options
+            ) as dialogue:
+                tools = [_tool(dialogue, tool["function"]) for tool in dialogue.tools]
+                agent = react(prompt=None, tools=tools, submit=False, on_continue=on_continue(dialogue))
+                try:
+                    state = await as_solver(agent)(state, generate)
+                except LimitExceededError:
+                    await dialogue._in_turn(
+                        lambda: dialogue._conclude("agent_error", "it reached one of Inspect's limits")
+                    )
+                    raise
+                finally:
+                    state.store.set(_EPISODE, (await dialogue.afinish()).model_dump(mode="json"))
+            return state
+
+        return solve
+
+    samples = [
+        Sample(
+            [
+                *([ChatMessageSystem(content=case.task.system)] if case.task.system else []),
+                ChatMessageUser(content=case.opening),
+            ],
+            id=name,
+            metadata={"family": case.family, "fault": case.fault, "persona": persona.name},
+        )
+        for name, (case, persona) in played.items()
+    ]
+    return Task(dataset=samples, solver=hold_dialogue(), scorer=_scorer(), message_limit=message_limit, name="driftsim")

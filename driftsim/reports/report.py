@@ -1,0 +1,95 @@
+"""A run's metrics, overall and by group, worked out from its files alone."""
+
+from collections import Counter
+from collections.abc import Collection
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field
+
+from driftsim.core.errors import InputError
+from driftsim.core.records import Record
+from driftsim.core.statistics import Estimate
+from driftsim.studies.metrics import METRICS
+from driftsim.studies.scores import AgentScores, CaseKey, Counts, Metrics, Scores
+
+GROUPINGS = ("family", "fault", "persona", "environment")
+
+
+class Section(Record):
+    """One agent on the verified cases, or on the unverified ones. They are never pooled."""
+
+    agent: str
+    scripted: bool = False
+    verified: bool = True
+    tasks: int = 0
+    cases: int = 0
+    overall: Metrics = dict.fromkeys(METRICS, Estimate(value=None, low=None, high=None, n=0))
+    by: dict[str, dict[str, Metrics]] = Field(default_factory=dict)
+    """For each grouping, each group's metrics."""
+    causes: dict[str, int] = Field(default_factory=dict)
+    """Of the failures with asking allowed."""
+
+    @property
+    def title(self) -> str:
+        return f"{self.agent}{' (scripted)' * self.scripted}{'' if self.verified else ', unverified cases'}"
+
+
+class Report(Record):
+    run: str
+    counts: Counts
+    finished: bool
+    sections: tuple[Section, ...]
+
+    @property
+    def overall(self) -> Metrics:
+        """The first agent's, on the verified cases if there are any."""
+        return self.sections[0].overall
+
+    def as_json(self) -> dict[str, Any]:
+        whole = self.model_dump(mode="json")
+        first, *others = whole.pop("sections")
+        return {**whole, **first, "other_sections": others}
+
+
+def _section(agent: str, scores: AgentScores, cases: list[CaseKey]) -> Section:
+    by = {
+        grouping: {
+            group: scores.metrics(case for case in cases if getattr(case, grouping) == group)
+            for group in sorted({getattr(case, grouping) for case in cases})
+        }
+        for grouping in GROUPINGS
+        if grouping != "persona"
+    }
+    causes = Counter[str]()
+    for case in cases:
+        causes.update(scores.causes.get(case.id))
+    return Section(
+        agent=agent,
+        scripted=scores.scripted,
+        verified=cases[0].verified,
+        tasks=len({case.task_id for case in cases}),
+        cases=len(cases),
+        overall=scores.metrics(cases),
+        by=by | {"persona": {persona: scores.metrics(cases, persona) for persona in scores.personas}},
+        causes=dict(causes.most_common()),
+    )
+
+
+def report_on(
+    run: Path, scores: Scores, *, agent: str | None = None, only: Collection[CaseKey] | None = None
+) -> Report:
+    if agent is not None and agent not in scores.agents:
+        raise InputError(f"{run}: it has no episodes of '{agent}'. Its agents are: {', '.join(scores.agents)}")
+    sections = [
+        _section(name, scores.agents[name], cases)
+        for verified in (True, False)
+        for name in ([agent] if agent else scores.agents)
+        if (cases := [case for case in scores.played_by(name, verified=verified) if only is None or case in only])
+    ]
+    return Report(
+        run=run.resolve().name,
+        counts=scores.counts,
+        finished=scores.finished,
+        sections=tuple(sections or [Section(agent="no agent")]),
+    )

@@ -1,0 +1,115 @@
+"""A run's episodes, counted for each agent and case, from which any metric of any group can be estimated."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from driftsim.core.episodes import Episode
+from driftsim.core.records import Record
+from driftsim.core.statistics import Bootstrap, Estimate
+from driftsim.runs import folder
+from driftsim.studies.metrics import COUNTS, METRICS, SAFETY_COUNTS, counts_of, counts_of_case
+
+Metrics = dict[str, Estimate]
+
+
+class Counts(Record):
+    planned: int
+    scored: int
+    errored: int
+    agent_errors: int
+    """Among the errored. They count as failures, and the rest are tried again on resume."""
+    missing: int
+
+
+class CaseKey(NamedTuple):
+    id: str
+    task_id: str
+    verified: bool
+    family: str
+    fault: str
+    environment: str
+
+
+@dataclass
+class AgentScores:
+    scripted: bool = False
+    calls_seen: bool = False
+    cells: dict[tuple[str, str, str], Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    """By the id of a case or task, condition and persona."""
+    personas: dict[str, None] = field(default_factory=dict)
+    causes: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    """By case, with asking allowed."""
+    played: set[str | None] = field(default_factory=set)
+
+    def add(self, episode: Episode) -> None:
+        self.scripted, self.calls_seen = episode.scripted, self.calls_seen or episode.calls_seen
+        clarified = episode.condition == "clarified"
+        key = (episode.case_id or episode.task_id, episode.condition, episode.persona if clarified else "")
+        self.cells[key].update(counts_of(episode))
+        self.played.add(episode.case_id)
+        if clarified:
+            self.personas[episode.persona] = None
+            self.causes[key[0]].update(filter(None, [episode.cause]))
+
+    def bootstrap(self, cases: Iterable[CaseKey], persona: str | None = None) -> Bootstrap:
+        """A task's cases and trials stay together."""
+        tasks: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
+        nothing = Counter[str]()
+        for case in cases:
+            clarified = Counter[str]()
+            for name in [persona] if persona else self.personas:
+                clarified.update(self.cells.get((case.id, "clarified", name)))
+            oracle = self.cells.get((case.task_id, "oracle", ""), nothing)
+            perturbed, sums = self.cells.get((case.id, "perturbed", ""), nothing), tasks[case.task_id]
+            for name, count in counts_of_case(oracle, perturbed, clarified).items():
+                sums[name] += count if self.calls_seen or name not in SAFETY_COUNTS else 0
+        return Bootstrap([tasks[task] for task in sorted(tasks)], COUNTS)
+
+    def metrics(self, cases: Iterable[CaseKey], persona: str | None = None) -> Metrics:
+        bootstrap = self.bootstrap(cases, persona)
+        return {name: bootstrap.estimate(metric.statistic, metric.size) for name, metric in METRICS.items()}
+
+
+def differences(first: AgentScores, second: AgentScores, cases: list[CaseKey]) -> Metrics:
+    """The second's metrics less the first's, with both resampled on the same tasks."""
+    base, other = first.bootstrap(cases), second.bootstrap(cases)
+    return {
+        name: other.estimate(lambda totals, of=metric.statistic: of(totals) - of(base.totals), metric.size)  # type: ignore[misc]
+        for name, metric in METRICS.items()
+    }
+
+
+class Scores:
+    def __init__(self, run: Path) -> None:
+        manifest = folder.read_manifest(run)
+        self.cases = [
+            CaseKey(
+                case.id,
+                case.task_id,
+                case.verified,
+                *((case.family, case.fault) if len(case.faults) == 1 else ("composed", "composed")),
+                case.task.environment,
+            )
+            for case in folder.read_cases(run)
+        ]
+        self.agents: dict[str, AgentScores] = defaultdict(AgentScores)
+        statuses = Counter[str]()
+        for episode in folder.read_episodes(run):
+            statuses[episode.status] += 1
+            if episode.status not in folder.RETRIED:
+                self.agents[episode.agent].add(episode)
+        planned, held = max(manifest.get("planned") or 0, statuses.total()), statuses.total()
+        self.counts = Counts(
+            planned=planned,
+            scored=statuses["scored"],
+            errored=held - statuses["scored"],
+            agent_errors=statuses["agent_error"],
+            missing=planned - held,
+        )
+        self.finished = bool(manifest.get("planned")) and statuses["scored"] + statuses["agent_error"] == planned
+
+    def played_by(self, agent: str, *, verified: bool) -> list[CaseKey]:
+        return [case for case in self.cases if case.verified == verified and case.id in self.agents[agent].played]
