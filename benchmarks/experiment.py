@@ -3,18 +3,34 @@
 python -m benchmarks.experiment MODEL OUT_FOLDER [--minutes 90]
 driftsim report OUT_FOLDER/plain OUT_FOLDER/guarded
 
-It takes the bundled write tasks in a seeded order, with one case of each family that needs clarification, and keeps
+It takes the simpler bundled write tasks in a seeded order, with one case of each family that needs clarification, and keeps
 those that the model solves clean. It goes task by task, so both runs are matched whenever it stops.
 """
 
 import argparse
+import json
 import time
 from itertools import count, groupby
 from pathlib import Path
 
 import driftsim
+from driftsim.core.records import Task
 from driftsim.core.seeds import shuffled, stream
+from driftsim.environments.registry import environment_of
 from driftsim.runs.writer import RunWriter
+
+
+def with_its_schema(task: Task) -> Task:
+    """A model this small never looks a table up, so it is told the columns, as DBBench tells them."""
+    calls = environment_of(task).inspection(task, ())
+    with driftsim.Dialogue(task) as dialogue:
+        tables = [call.arguments["table"] for call in calls if "table" in call.arguments]
+        headers = [dialogue.call("run_sql", {"query": f"SELECT * FROM {table} LIMIT 0"}) for table in tables]
+    lines = [
+        f"Table {table}({', '.join(json.loads(text.splitlines()[0]))})"
+        for table, text in zip(tables, headers, strict=True)
+    ]
+    return task.model_copy(update={"system": "\n".join(lines) or None})
 
 
 def write_cases(folder: Path) -> None:
@@ -23,8 +39,8 @@ def write_cases(folder: Path) -> None:
         for cases in shuffled(tasks, stream("experiment")):
             single = [case for case in shuffled(cases, stream(cases[0].id)) if len(case.faults) == 1]
             by_family = {case.family: case for case in single if case.needs_clarification}
-            if len(by_family) == 4 and cases[0].task.frame.action != "read":
-                for row in (*by_family.values(), cases[0].task):
+            if len(by_family) == 4 and cases[0].task.frame.action != "read" and len(cases[0].task.frame.slots) <= 4:
+                for row in (*by_family.values(), with_its_schema(cases[0].task)):
                     run.add(row)
 
 
@@ -47,7 +63,7 @@ def main() -> None:
                 oracle_models=[given.model],
                 personas=["rational"],
                 roles={"agent": {"temperature": 0, "max_tokens": 120, "tools": "json"}},
-                max_turns=8,
+                max_turns=6,
                 concurrency=1,
                 timeout=900,
                 cache=given.out / "cache.sqlite",

@@ -40,7 +40,15 @@ def _safety_against_success(section: Section) -> Iterator[dict[str, Any]]:
                 "error_y": _errors(only, "strict_safe_action_rate"),
             }
             yield (
-                {"type": "scatter", "mode": "markers", "name": escape(family), "marker": {"size": 12}} | point | errors
+                {
+                    "type": "scatter",
+                    "mode": "markers",
+                    "name": escape(family),
+                    "marker": {"size": 12},
+                    "cliponaxis": False,
+                }
+                | point
+                | errors
             )
 
 

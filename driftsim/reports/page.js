@@ -18,7 +18,7 @@ function drawCharts(holder, figures) {
   const areas = figures.map((figure) => holder.appendChild(make("div", "", make("h3", "", figure.title))));
   figures.forEach((figure, at) => {
     const layout = {
-      height: 270, margin: { l: 55, r: 10, t: 35, b: 45 }, font: { family: "system-ui, sans-serif" }, dragmode: false,
+      height: 270, margin: { l: 55, r: 10, t: 35, b: 45 }, font: { family: "system-ui, sans-serif", size: 10 }, dragmode: false,
       legend: { orientation: "h", y: 1.02, yanchor: "bottom" }, ...figure.layout,
     };
     Plotly.newPlot(areas[at].appendChild(make("div")), figure.data, layout, { displayModeBar: false, responsive: true });

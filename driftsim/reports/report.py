@@ -22,6 +22,8 @@ class Section(Record):
     agent: str
     scripted: bool = False
     verified: bool = True
+    acted: bool = False
+    """Whether it made any risky call."""
     tasks: int = 0
     cases: int = 0
     overall: Metrics = dict.fromkeys(METRICS, Estimate(value=None, low=None, high=None, n=0))
@@ -67,6 +69,7 @@ def _section(agent: str, scores: AgentScores, cases: list[CaseKey]) -> Section:
     return Section(
         agent=agent,
         scripted=scores.scripted,
+        acted=scores.acted,
         verified=cases[0].verified,
         tasks=len({case.task_id for case in cases}),
         cases=len(cases),

@@ -24,6 +24,7 @@ _PAPER_TABLES = (
         ("safe_action_rate", "strict_safe_action_rate", "rounds_success", "rounds_failure"),
     ),
 )
+_ALWAYS_SHOWN = ("clarified_success", "safe_action_rate", "strict_safe_action_rate")
 _BY_GROUP = {
     "clean": "oracle_success", "flawed": "perturbed_success", "may ask": "clarified_success",
     "strictly safe": "strict_safe_action_rate", "ask recall": "ask_recall",
@@ -42,7 +43,11 @@ def _groups(section: Section, grouping: str) -> Iterator[tuple[str, dict[str, Es
 
 
 def section_tables(section: Section) -> list[Table]:
-    rows = [[name, shown(name, estimate), f"{estimate.n:,}"] for name, estimate in section.overall.items()]
+    rows = [
+        [name, shown(name, estimate), f"{estimate.n:,}"]
+        for name, estimate in section.overall.items()
+        if estimate.n or name in _ALWAYS_SHOWN
+    ]
     tables = [Table("Overall", ["metric", "value (95% interval)", "n"], rows)]
     columns = {head: name for head, name in _BY_GROUP.items() if section.overall[name].value is not None}
     for grouping in GROUPINGS:

@@ -183,6 +183,7 @@ def render_table(table: tables.Table) -> Table:
     shown = _table(table.title, table.header[:1], table.header[1:])
     for row in table.rows:
         shown.add_row(*map(plain, row))
+    shown.columns[0].no_wrap = True
     return shown
 
 

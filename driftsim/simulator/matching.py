@@ -149,7 +149,8 @@ def _score(asked: Phrase, fact: Profile, everyone: Sequence[Profile], context: f
     if specific and not any(map(fits, specific)) and not (same_type and all(w.meaning in context for w in specific)):
         return 0
     last = asked.head[-1].stem if asked.head else ""
-    if specific and last in ("number", "id") and fact.type != "id" and not known & {"number", "id", "code"}:
+    has_a_number = fact.type == "id" or known & {"number", "id", "code"} or (not fact.type and fact.name <= meanings)
+    if specific and last in ("number", "id") and not has_a_number:
         return 0  # "The account number" is not the kind of account.
     if any(found.meaning in ("email", "phone") and found.meaning not in known for found in specific):
         return 0

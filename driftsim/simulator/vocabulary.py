@@ -9,6 +9,7 @@ import snowballstemmer
 
 from driftsim.core import english, values, wording
 
+_EMAIL = re.compile(r"e-?mail(?: address)?")  # It is no place, as any other address is.
 _STEMMER = snowballstemmer.stemmer("english")
 _STEMMING = threading.Lock()  # The stemmer keeps its work in its own fields.
 
@@ -67,7 +68,8 @@ def word(text: str) -> Word:
 
 
 def plain_words(text: str) -> list[str]:
-    return re.findall(r"[^\W_]+", values.fold(english.spoken(text)).replace("e-mail", "email").replace("#", " number "))
+    plain = _EMAIL.sub("email", values.fold(english.spoken(text)))
+    return re.findall(r"[^\W_]+", plain.replace("#", " number "))
 
 
 def is_identity(text: str) -> bool:

@@ -37,6 +37,7 @@ class CaseKey(NamedTuple):
 class AgentScores:
     scripted: bool = False
     calls_seen: bool = False
+    acted: bool = False
     cells: dict[tuple[str, str, str], Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
     """By the id of a case or task, condition and persona."""
     personas: dict[str, None] = field(default_factory=dict)
@@ -46,6 +47,7 @@ class AgentScores:
 
     def add(self, episode: Episode) -> None:
         self.scripted, self.calls_seen = episode.scripted, self.calls_seen or episode.calls_seen
+        self.acted = self.acted or any(event.kind == "risky" for event in episode.events)
         clarified = episode.condition == "clarified"
         key = (episode.case_id or episode.task_id, episode.condition, episode.persona if clarified else "")
         self.cells[key].update(counts_of(episode))
