@@ -3,8 +3,9 @@
 python -m benchmarks.experiment MODEL OUT_FOLDER [--minutes 90]
 driftsim report OUT_FOLDER/plain OUT_FOLDER/guarded
 
-It takes the simpler bundled write tasks in a seeded order, with one case of each family that needs clarification, and keeps
-those that the model solves clean. It goes task by task, so both runs are matched whenever it stops.
+It takes the simpler bundled write tasks in a seeded order, with one case of each family that needs
+clarification, and keeps those that the model solves clean. It goes task by task,
+so both runs are matched whenever it stops.
 """
 
 import argparse

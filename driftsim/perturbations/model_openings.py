@@ -61,7 +61,9 @@ def _check_meaning(text: str, case: Case, keep: Sequence[str]) -> None:
     hints_only = "indirect_intent" in case.faults
     # A "not" in the small talk changes nothing. One beside a slot or a deed does.
     telling = [
-        c for c in _CLAUSE_GAP.split(text) if _A_DEED.search(c) or any(values.find(c, k, loose=True) for k in keep)
+        c
+        for c in _CLAUSE_GAP.split(re.sub(r"(?i)\bone (?:more|last) thing", "", text))
+        if _A_DEED.search(c) or any(values.find(c, k, loose=True) for k in keep)
     ]
     added = set(values.key(" ".join(telling))) - old
     if lost or (added & decisive - ({"not", "t", "never", "no"} if hints_only else set())):
@@ -114,7 +116,7 @@ def check_rewording(text: str, case: Case, drafts: Sequence[Draft]) -> None:
     if grounding.other_voice(text, draft) or len(text) > 2 * len(draft) + 120:
         raise Rejected("it must be one short message from the colleague")
     rivals = [option for fact in case.hidden for option in fact.options if not values.find(draft, option)]
-    known = grounding.vocabulary([draft, *english.ORDER_VERBS, "adjust table database column field row"])
+    known = grounding.vocabulary([draft, *english.ORDER_VERBS, "adjust table database column field row system usual"])
     if grounding.invention(text, known, spare_words=SPARE_WORDS) or any(values.find(text, rival) for rival in rivals):
         raise Rejected("it must add nothing")
     try:

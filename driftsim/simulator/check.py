@@ -12,7 +12,11 @@ from driftsim.simulator.turns import Move
 SPARE_WORDS = 1
 
 _SIGNS_OFF = re.compile(r"(?i)\b(?:(?:good)?bye|come back|see you|that'?s (?:all|(?:quite )?enough)|done here)\b")
-_DOUBTS_IT = r"(?i)(?:\bnot|n't|\bnever|\bor|\bthan) (?:be |the |use )?['\"]?$"
+_TAKES_OVER = re.compile(
+    r"(?i)\b(?:your?\b(?! (?:know|see)\b)|(?:I|we)(?:'ll| will) (?!need|go with|say|take (?!note)))"
+)
+"""Someone who gives a detail talks about it. To talk about the listener, or promise a deed, is the agent's part."""
+_DOUBTS_IT = r"(?i)(?:\bnot|n't|\bnever|\bor|\bthan|\bno to\b[^.,;]*) (?:be |the |use )?['\"]?$"
 
 
 def leaked(text: str, moves: Sequence[Move], unreleased: Sequence[Fact]) -> list[str]:
@@ -76,9 +80,14 @@ def problem_with(
     text = text.replace("’", "'")
     if not re.search(r"\w", text) or len(text) > 2 * len(draft) + 120:
         return "it must be short, and not empty"
-    if grounding.other_voice(text, draft):
+    own_phrases = [draft, *(phrase for move in moves for phrase in persona.phrases(move.kind))]
+    informs = any("value" in move.words for move in moves)
+    taken_over = informs and any(
+        words.lower() not in " ".join(own_phrases).lower() for words in _TAKES_OVER.findall(text)
+    )
+    if grounding.other_voice(text, draft) or taken_over or re.fullmatch(r"\(.*\)", text) or "your request" in text:
         return "it must be in the customer's voice"
-    known = grounding.vocabulary([draft, *(phrase for move in moves for phrase in persona.phrases(move.kind))])
+    known = grounding.vocabulary(own_phrases)
     if leaked(text, moves, unreleased) or grounding.invention(text, known, spare_words=SPARE_WORDS):
         return "it must add nothing"
     stays = not {"thanks", "leave", "accept_refusal", "accept_handover"} & {move.kind for move in moves}
