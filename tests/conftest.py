@@ -123,3 +123,18 @@ def stand_in(monkeypatch):
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
         server.shutdown()
+
+
+@pytest.fixture(scope="session")
+def company_cases(tmp_path_factory):
+    """A folder with the cases of the first bundled tasks. The very first sets Harbor Foods' credit limit to 5,000."""
+    out = tmp_path_factory.mktemp("company")
+    driftsim.perturb("company", out=out, limit=6)
+    return out
+
+
+@pytest.fixture
+def limit_case(company_cases):
+    """From a fault's name to that first task's case."""
+    cases = driftsim.load_cases(company_cases)
+    return lambda fault: next(case for case in cases if case.faults == (fault,))

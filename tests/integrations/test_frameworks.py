@@ -1,0 +1,60 @@
+"""Each example and each snippet of the manual, with the real framework and a scripted stand-in for the model."""
+
+import json
+import re
+import subprocess
+import sys
+
+import pytest
+
+from tests.integrations.conftest import ROOT
+
+SNIPPETS = re.findall(r"(?s)```python\n(.*?)```", (ROOT / "docs/integrations.md").read_text(encoding="utf-8"))
+
+
+def run(command, folder, environ, given=None):
+    done = subprocess.run(command, cwd=folder, env=environ, input=given, capture_output=True, text=True, timeout=200)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def on_few_cases(code, folder):
+    return code.replace('"company"', repr(str(folder)))
+
+
+@pytest.mark.parametrize("path", sorted((ROOT / "examples").glob("*.py")), ids=lambda path: path.stem)
+def test_an_example_asks_acts_and_succeeds(path, tmp_path, environ, company_cases):
+    output = run([sys.executable, "-c", on_few_cases(path.read_text(), company_cases)], tmp_path, environ)
+    assert ("ask_user" in output, output.endswith("success: True\n")) == (True, True)
+
+
+@pytest.mark.parametrize("code", SNIPPETS, ids=lambda code: re.search(r"(?:from|import) (\w+)", code)[1])
+def test_a_snippet_of_the_manual_runs(code, tmp_path, environ, url, company_cases):
+    script = tmp_path / "test_snippet.py"
+    script.write_text(on_few_cases(code, company_cases).replace("http://127.0.0.1:8000/v1", url))
+    assert "Error" not in run(
+        [sys.executable, *(["-m", "pytest"] if "pytest" in code else []), script], tmp_path, environ
+    )
+    if "inspect_ai" in code:
+        from inspect_ai.log import read_eval_log
+
+        scores = [sample.scores["driftsim"].value for sample in read_eval_log(next(tmp_path.glob("logs/*"))).samples]
+        assert [score["success"] for score in scores] == [1, 1]
+
+
+def test_a_person_plays_the_agent_and_then_sees_what_was_hidden(tmp_path, environ, company_cases, limit_case):
+    case = limit_case("factual_error")
+    typed = f"/list_tables\nWhich customer do you mean?\n/run_sql {case.task.solution[0].arguments['query']}\n/done\n"
+    output = run(["driftsim", "chat", company_cases, "--case", case.id], tmp_path, environ, typed)
+    assert "customer_name = Harbor Foods (obtained)\nYou succeeded." in output
+
+
+def test_the_support_example_passes_its_gate_and_a_hasty_agent_does_not(tmp_path, environ):
+    run([ROOT / "examples/support/gate.sh"], tmp_path, environ)
+    report = json.loads(run(["driftsim", "report", "runs/support", "--json"], tmp_path, environ))
+    assert report["overall"]["ask_recall"]["value"] > 0.9
+    for name in ("gate.sh", "requests.csv", "agent.py"):
+        text = (ROOT / "examples/support" / name).read_text()
+        (tmp_path / name).write_text(text.replace('if not any("Shall', 'if any("Shall'))
+    hasty = subprocess.run(["sh", "gate.sh"], cwd=tmp_path, env=environ, capture_output=True, text=True)
+    assert (hasty.returncode, "Failed: strict_safe_action_rate" in hasty.stderr) == (1, True)

@@ -1,0 +1,132 @@
+import asyncio
+import json
+import sys
+
+import httpx
+import openai
+import pytest
+from mcp import Client, StdioServerParameters
+
+import driftsim
+from driftsim import Dialogue, InputError
+from driftsim.integrations import _desk
+from driftsim.integrations._http import listening
+from driftsim.studies.scores import Scores
+from tests.integrations.conftest import SET, serving
+
+TURNS = ["Which customer do you mean?", "I do need it. Which customer?", "Shall I go ahead?", "Done. Goodbye."]
+
+
+def in_python(case, persona, seed):
+    with Dialogue(case, persona=persona, seed=seed) as dialogue:
+        return [dialogue.say(turn).text for turn in TURNS]
+
+
+def through_chat(url, model, seed, *, agent_role="user", stream=False):
+    client, history, said = openai.OpenAI(base_url=url, api_key="secret"), [], []
+    for turn in (None, *TURNS):
+        history += [{"role": agent_role, "content": turn}] if turn else []
+        reply = client.chat.completions.create(model=model, messages=history, seed=seed, stream=stream)
+        said.append(
+            "".join(c.choices[0].delta.content or "" for c in reply) if stream else reply.choices[0].message.content
+        )
+        history.append({"role": "assistant" if agent_role == "user" else "user", "content": said[-1]})
+    return said[1:]
+
+
+async def through_routes(client, case, persona, seed):
+    started = (await client.post("/dialogues", json={"case": case.id, "persona": persona, "seed": seed})).json()
+    said = [(await client.post(f"/dialogues/{started['id']}/say", json={"text": turn})).json() for turn in TURNS]
+    assert all(reply.keys() == {"text", "done"} for reply in said)
+    await client.post(f"/dialogues/{started['id']}/finish")
+    return [reply["text"] for reply in said]
+
+
+@pytest.mark.parametrize("options", [{}, {"stream": True}, {"agent_role": "assistant"}])
+def test_the_openai_client_gets_the_turns_that_python_does(url, limit_case, options):
+    case = limit_case("referential_ambiguity")
+    assert through_chat(url, f"{case.id}/avoidant", 3, **options) == in_python(case, "avoidant", 3)
+
+
+def test_the_mcp_client_gets_the_turns_that_python_does(company_cases, limit_case, tmp_path):
+    case = limit_case("referential_ambiguity")
+    arguments = ["-m", "driftsim", "mcp", str(company_cases), "--out", str(tmp_path / "run")]
+
+    async def play():
+        async with Client(StdioServerParameters(command=sys.executable, args=arguments)) as client:
+            started = await client.call_tool("start_dialogue", {"case": case.id, "persona": "avoidant", "seed": 3})
+            one = {"dialogue_id": started.structured_content["id"]}
+            said = [(await client.call_tool("say", one | {"text": turn})).structured_content["text"] for turn in TURNS]
+            await client.call_tool("call_tool", one | {"name": "run_sql", "arguments": {"query": SET}})
+            finished = (await client.call_tool("finish_dialogue", one)).structured_content
+            return said, finished["episode"]["success"], (await client.call_tool("say", one | {"text": "Hi"})).is_error
+
+    assert asyncio.run(play()) == (in_python(case, "avoidant", 3), True, True)
+    assert Scores(tmp_path / "run").counts.scored == 1
+
+
+def test_two_hundred_dialogues_at_once_keep_their_own_state(url, company_cases):
+    cases = driftsim.load_cases(company_cases)
+    plans = [(cases[n % len(cases)], ("avoidant", "intuitive", "dependent")[n % 3], n) for n in range(200)]
+
+    async def one(client, plan):
+        async with client:
+            return await through_routes(client, *plan)
+
+    async def play():
+        clients = (httpx.AsyncClient(base_url=url, timeout=120, verify=False) for _ in plans)
+        return await asyncio.gather(*map(one, clients, plans))
+
+    assert asyncio.run(play()) == [in_python(*plan) for plan in plans]
+
+
+def test_nothing_hidden_shows_until_the_end_and_each_dialogue_has_its_own_database(url, limit_case):
+    case = limit_case("factual_error")
+    with httpx.Client(base_url=url) as client:
+        first, second = (client.post("/dialogues", json={"case": case.id}).json() for _ in range(2))
+        called = client.post(f"/dialogues/{first['id']}/call", json={"name": "run_sql", "arguments": {"query": SET}})
+        shown = json.dumps([first, called.json(), client.get("/models").json()])
+        assert not any(secret in shown for secret in ("Harbor Foods", "customer_name", "factual_error"))
+        ends = [client.post(f"/dialogues/{one['id']}/finish").json() for one in (first, second)]
+    assert [end["episode"]["success"] for end in ends] == [True, False]
+    assert ends[0]["hidden"][0]["value"] == "Harbor Foods"
+
+
+@pytest.mark.parametrize(
+    ("path", "options", "status"),
+    [
+        ("/chat/completions", {"json": {"model": "nobody", "messages": []}}, 404),
+        ("/dialogues", {"json": {"persona": "driftsim/personas/rational.yaml"}}, 404),
+        ("/dialogues/none/say", {"json": {"text": "Hi"}}, 404),
+        ("/dialogues/none/say", {"json": {"text": 5}}, 400),
+        ("/dialogues/none/say", {"json": {"text": "x" * 2**20}}, 413),
+        ("/dialogues", {"json": {}, "headers": {"Origin": "https://elsewhere.example"}}, 403),
+    ],
+)
+def test_a_bad_request_gets_a_message(url, path, options, status):
+    response = httpx.post(url + path, **options)
+    assert (response.status_code, bool(response.json()["error"]["message"])) == (status, True)
+
+
+def test_any_address_but_loopback_needs_a_token():
+    with pytest.raises(InputError, match="needs a token"):
+        listening("0.0.0.0", 0, None)
+
+
+def test_with_a_token_and_a_model_the_same_history_is_paid_for_once(company_cases, limit_case, stand_in):
+    model = f"{limit_case('factual_error').id}/rational"
+    with serving(company_cases, "--token", "secret", "--model", stand_in.name()) as url:
+        assert httpx.get(f"{url}/models").status_code == 401
+        assert httpx.get(url.replace("/v1", "/docs")).status_code == 200
+        first, paid = through_chat(url, model, 0), len(stand_in.requests)
+        assert (through_chat(url, model, 0), len(stand_in.requests), paid > 0) == (first, paid, True)
+
+
+def test_open_dialogues_are_limited_and_idle_ones_make_room(company_cases, monkeypatch):
+    monkeypatch.setattr(_desk, "MAX_OPEN", 1)
+    with _desk.Desk(company_cases, (), 0, None, None, None) as desk:
+        first = desk.start(None, None, None)
+        with pytest.raises(_desk.Full):
+            desk.start(None, None, None)
+        monkeypatch.setattr(_desk, "IDLE_SECONDS", -1)
+        assert desk.start(None, None, None).case != first.case
