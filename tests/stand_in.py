@@ -7,6 +7,7 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from uuid import uuid4
 
 
 @dataclass
@@ -33,7 +34,7 @@ def echo(body):
 
 
 def _as_openai(answer, tokens):
-    calls = [{"id": "x", "type": "function", "function": {"name": n, "arguments": a}} for n, a in answer.calls]
+    calls = [{"id": uuid4().hex, "type": "function", "function": {"name": n, "arguments": a}} for n, a in answer.calls]
     refused = answer.finish == "refusal"
     message = {"role": "assistant", "content": None if refused else answer.text, "tool_calls": calls or None}
     choice = {"index": 0, "message": message, "finish_reason": "content_filter" if refused else answer.finish}
