@@ -21,15 +21,21 @@ def action_schema(tools: Sequence[dict[str, Any]]) -> dict[str, Any]:
     return {"type": "object", "properties": properties, "required": ["tool", "arguments"]}
 
 
-def as_plain_text(message: Message) -> Message:
+def _as_plain_text(message: Message, before: Message) -> Message:
     if message["role"] == "tool":
-        return {"role": "user", "content": f"Result: {message['content']}"}
+        asked = any(call["function"]["name"] == messages.ASK_USER for call in before.get("tool_calls") or ())
+        return {"role": "user", "content": f"{'' if asked else 'Result: '}{message['content']}"}
     if message["role"] != "assistant":
         return message
     if not message.get("tool_calls"):
         return messages.says(json.dumps({"tool": REPLY, "arguments": {"text": message["content"]}}, ensure_ascii=False))
     function = message["tool_calls"][0]["function"]
     return messages.says(f'{{"tool": {json.dumps(function["name"])}, "arguments": {function["arguments"]}}}')
+
+
+def as_plain_text(history: Sequence[Message]) -> list[Message]:
+    """The answer to `ask_user` reads as the user's own words, which a small model heeds more than a result."""
+    return list(map(_as_plain_text, history, [{}, *history]))
 
 
 def message_from(text: str, call_id: str) -> Message:

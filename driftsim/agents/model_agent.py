@@ -53,7 +53,7 @@ class _ModelAgent:
             history = history[1:]
         if native:
             return await self._model.respond([*prompt, *history], tools=tools, draw=draw)
-        as_text = [*prompt, *map(json_actions.as_plain_text, history)]
+        as_text = [*prompt, *json_actions.as_plain_text(history)]
         return await self._model.respond(as_text, schema=json_actions.action_schema(tools), draw=draw)
 
     async def next_message(self, history: Sequence[Message], tools: Tools, draw: object) -> Message:

@@ -89,6 +89,7 @@ _OPEN_QUESTION = _pattern(
     r"\b(?:anything|what) else (?:i|do i|should i|can you|you can) (?:should |need to )?(?:know|tell)",
     r"\b(?:clarify|elaborate|explain|tell me more)(?: (?:that|this|please|further|your request|what you "
     r"(?:mean|want|need)))*\W*$|^what (?:exactly )?do you mean\W*$",
+    r"^what(?: is|'s) (?:the )?next(?: step)?\W*$",
 )
 _NOT = r"(?:can ?not|can't|could ?not|couldn't|(?:un|not )able to|won't|will not|do not|don't|did ?not|didn't)"
 _STATEMENTS: tuple[tuple[Purpose, re.Pattern[str]], ...] = (
@@ -119,8 +120,11 @@ _STATEMENTS: tuple[tuple[Purpose, re.Pattern[str]], ...] = (
     (
         "done",
         _pattern(
+            # "Ticket 7 set to urgent."
+            r"^(?!.*(?:\b(?:will|would|shall|should|be|is|are|not|currently|please|to set)\b|'ll|n't))\w.*"
+            r" (?:set|updated|changed|moved|(?:re)?assigned|added|created|sent|forwarded) (?:to|for)\b",
             r"\b(?:(?:has|have|'ve|was|were|is|are)(?: now| been| successfully| all)*|^i) (?:updated|changed|deleted"
-            r"|added|inserted|cancell?ed|removed|completed|booked|sent|set|done|processed)\b|^(?:all )?done\b|^answer:"
+            r"|added|inserted|cancell?ed|removed|completed|booked|sent|set|done|processed)\b|^(?:all )?done\b|^answer:",
         ),
     ),
     (
