@@ -42,5 +42,11 @@ def test_each_task_example_yields_cases_that_need_asking(command, tmp_path, monk
     assert any(case["needs_clarification"] for case in rows(out / "cases.jsonl"))
 
 
+def test_the_guard_example_runs():
+    names = {}
+    exec(blocks("docs/evaluation.md", "python")[0], names)
+    assert [verdict.action for verdict in names["guard"].log] == ["inspect", "allow"]
+
+
 def test_every_public_name_can_be_imported():
     assert all(getattr(driftsim, name).__name__ == name for name in driftsim.__all__)
