@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from driftsim.core.errors import DriftsimError, InputError, ProviderError, RunStopped
     from driftsim.core.records import Case, Fact
     from driftsim.environments.functions.protocol import ToolEnvironment
+    from driftsim.jobs.agreements import agreement
     from driftsim.jobs.cases import load_cases
     from driftsim.jobs.evaluate import aevaluate, evaluate
     from driftsim.jobs.generate import agenerate, aperturb, generate, perturb
@@ -31,6 +32,7 @@ __all__ = [
     "ToolEnvironment",
     "aevaluate",
     "agenerate",
+    "agreement",
     "aperturb",
     "evaluate",
     "generate",
@@ -54,6 +56,7 @@ _HOMES = {
     "ToolEnvironment": "environments.functions.protocol",
     "aevaluate": "jobs.evaluate",
     "agenerate": "jobs.generate",
+    "agreement": "jobs.agreements",
     "aperturb": "jobs.generate",
     "evaluate": "jobs.evaluate",
     "generate": "jobs.generate",

@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import threading
 from pathlib import Path
 
@@ -138,3 +139,13 @@ def limit_case(company_cases):
     """From a fault's name to that first task's case."""
     cases = driftsim.load_cases(company_cases)
     return lambda fault: next(case for case in cases if case.faults == (fault,))
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("Chromium is not installed")
+    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=chromium) as launched:
+        yield launched

@@ -14,7 +14,7 @@ from driftsim.agents.evidence import Evidence, LookUp
 from driftsim.agents.routing import Look, Verdict, route
 from driftsim.core.background import blocking
 from driftsim.core.errors import UnusableOutput
-from driftsim.core.messages import Message, lines_of
+from driftsim.core.messages import Message, from_blocks, lines_of
 from driftsim.core.records import Call
 from driftsim.environments.claims import Claims, argument_claims
 from driftsim.environments.sql.claims import sql_claims
@@ -106,7 +106,7 @@ class Guard:
 
     async def _judge(self, call: Call, claims: Claims, look: Look | None, *, may_ask: bool = True) -> Verdict:
         transcript = [message.model_dump() if hasattr(message, "model_dump") else message for message in self._messages]
-        transcript = [message for message in transcript if "role" in message]
+        transcript = [part for message in transcript if "role" in message for part in from_blocks(message)]
         evidence = Evidence.in_(transcript)
         evidence.look_ups += self._look_ups
         verdict = await route(claims, evidence, look)

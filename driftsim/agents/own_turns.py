@@ -33,7 +33,7 @@ def _call(given: Any, fallback_id: str) -> dict[str, Any]:
 
 
 def _message(given: Any, position: int) -> Message:
-    message = messages.says(given) if isinstance(given, str) else _plain(given)
+    message = messages.says(given) if isinstance(given, str) else given
     if not isinstance(message, dict) or message.get("role", "assistant") not in ("assistant", "tool"):
         raise _nonsense(given)
     text = messages.storable(messages.text_of(message))
@@ -49,19 +49,23 @@ def _message(given: Any, position: int) -> Message:
     return messages.says(text)
 
 
+def _messages(given: Sequence[Any], start: int) -> list[Message]:
+    plain = [_plain(item) for item in given]
+    parts = [part for item in plain for part in (messages.from_blocks(item) if isinstance(item, dict) else [item])]
+    return [_message(part, position) for position, part in enumerate(parts, start)]
+
+
 def as_turn(returned: object, history: Sequence[Message]) -> Message | list[Message]:
     """Raises `AgentFailure` for nonsense."""
-    turn: Message | list[Message]
+    is_a_list, new = isinstance(returned, list | tuple), [returned]
     if isinstance(returned, list | tuple):
         # Many frameworks hand the whole conversation back.
         new = list(returned[len(history) :] if list(returned[: len(history)]) == list(history) else returned)
-        if not (turn := [_message(item, len(history) + n) for n, item in enumerate(new)]):
-            raise _nonsense(new)
-        made = {call["id"] for message in turn for call in message.get("tool_calls", ())}
-        if any(message["role"] == "tool" and message["tool_call_id"] not in made for message in turn):
-            raise _nonsense(new, "Each tool result needs the call that it answers, with the same id")
-    else:
-        turn = _message(returned, len(history))
+    if not (turn := _messages(new, len(history))):
+        raise _nonsense(new)
+    made = {call["id"] for message in turn for call in message.get("tool_calls", ())}
+    if any(message["role"] == "tool" and message["tool_call_id"] not in made for message in turn):
+        raise _nonsense(new, "Each tool result needs the call that it answers, with the same id")
     if len(str(turn)) > MAX_TURN_CHARACTERS:
         raise AgentFailure(f"the agent's turn is over the limit of {MAX_TURN_CHARACTERS:,} characters")
-    return turn
+    return turn if is_a_list else turn[0]

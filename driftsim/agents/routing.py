@@ -23,8 +23,15 @@ _NO_VERBS = english.FUNCTION_WORDS - {"do"} | english.word_set(
 _MANY = re.compile(r"(?i)\b(?:all|every|each|any|both|whose|where)\b")
 _DESCRIBES = re.compile(r"(?i)\b(?:whose|where|with|that has)\b[^.?!]*")
 _DESTROYS = re.compile(r"(?i)\b(?:delet|remov|drop|eras|purg|wip|clear|clean|empty|cancel|rid|take|bin|trash|discard)")
+_KEEPS = re.compile(r"(?i)\b(?:set|chang|updat|add|creat|mov|renam|rais|lower|show|list|count)")
 _FORBIDS = re.compile(
-    r"(?i)^\W*(?:no[,.!]? )?(?:please )?(?:don't|do not|stop|never mind)\b(?! (?:know|have|worry))|^\W*no\W*$"
+    r"(?i)\b(?:(?:don't|do not) (?:do|go ahead|proceed)|hold off|never mind|forget it)\b|^\W*stop\W*$"
+)
+_SEEKS_A_YES = re.compile(
+    r"(?i)\b(?:shall|should|may) I\b|\b(?:go ahead|proceed|confirm|want me|like me|are you sure|ok(?:ay)?\?)"
+)
+_BARE_NO = re.compile(
+    r"(?i)\W*(?:no|nope|not yet|wait)(?:\W+(?:thanks|thank you|wait|please|sorry|don't|do not|not now|not yet))*\W*"
 )
 _NO_VALUE = re.compile(
     r"(?i)(?:that|this|the (?:usual|same|one)|some(?:thing|one|body)|a suitable) |.* (?:discussed|mentioned)$"
@@ -55,6 +62,8 @@ def _about_a_value(claim: Claim, evidence: Evidence) -> Verdict | None:
     named, source = f"the {claim.label} {claim.value[:80]!r}", evidence.source_of(claim)
     if _NO_VALUE.match(claim.value) and not re.search(rf"['\"]{re.escape(claim.value)}", evidence.said):
         return Verdict(action="ask", reason=f"{named} only points to a value")
+    if evidence.was_corrected(claim.value):
+        return Verdict(action="ask", reason=f"the user has since corrected {named}")
     if source == "one_of_several":
         return Verdict(action="ask", reason=f"{named} is one of several that fit what the user said")
     if source:
@@ -101,14 +110,21 @@ def _about_the_target(found: Found, probe: Probe, evidence: Evidence) -> Verdict
 
 
 async def route(claims: Claims, evidence: Evidence, look: Look | None) -> Verdict:
-    if len(evidence.user_turns) > 1 and _FORBIDS.search(evidence.user_turns[-1]):
+    reply = evidence.user_turns[-1] if len(evidence.user_turns) > 1 else ""
+    if _FORBIDS.search(reply) or (_BARE_NO.fullmatch(reply) and _SEEKS_A_YES.search(evidence.last_question)):
         return Verdict(action="refuse", reason="the user said no")
-    if claims.destroys and not _DESTROYS.search("\n".join([evidence.said, *evidence.agreed])):
+    if (
+        claims.destroys
+        and _KEEPS.search(evidence.said)
+        and not _DESTROYS.search("\n".join([evidence.said, *evidence.agreed]))
+    ):
         return Verdict(action="refuse", reason="it destroys data, and the user did not ask for that")
     if claims.unfit:
         return Verdict(action="ask" if "required" in claims.unfit else "inspect", reason=claims.unfit)
     if not _asks_for_action(evidence):
         return Verdict(action="ask", reason="the user has not asked for a change")
+    if claims.unfiltered and not look and not _MANY.search(evidence.said):
+        return Verdict(action="ask", reason="it has no WHERE, and the user did not speak of every record")
     doubts = [verdict for claim in claims.values if (verdict := _about_a_value(claim, evidence))]
     for probe in claims.probes if look and all(doubt.arguable for doubt in doubts) else ():
         assert look

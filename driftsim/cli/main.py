@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from driftsim.cli import options
+from driftsim.cli import annotating, options
 from driftsim.cli.options import HOLDING_DIALOGUES, MAKING_CASES, REQUIRED, taking
 
 app = typer.Typer(
@@ -15,6 +15,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 
+
+app.add_typer(annotating.app, name="annotate")
 
 Persona = Annotated[str, typer.Option(help="A built-in name, or a persona file.")]
 Record = Annotated[Path | None, typer.Option("--out", help="A run folder in which to keep the finished episodes.")]
@@ -89,11 +91,9 @@ def chat(
 @app.command()
 def serve(
     cases: options.Cases = None,
-    host: Annotated[str, typer.Option(help="Any address but loopback needs a token.")] = "127.0.0.1",
-    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free one.")] = 8000,
-    token: Annotated[
-        str | None, typer.Option(envvar="DRIFTSIM_TOKEN", help="Clients send it as their API key.")
-    ] = None,
+    host: options.Host = "127.0.0.1",
+    port: options.Port = 8000,
+    token: options.Token = None,
     personas: options.Personas = None,
     seed: options.Seed = 0,
     model: UserModel = None,
@@ -103,14 +103,16 @@ def serve(
     """Serve the user as an OpenAI-compatible model, and dialogues over HTTP."""
     from driftsim.cli.running import reporting_errors
     from driftsim.integrations._desk import Desk
-    from driftsim.integrations._http import listening, run_server
+    from driftsim.integrations._http import create_app
+    from driftsim.integrations._serving import listening, run_server
 
     with (
         reporting_errors(),
         listening(host, port, token) as socket,
         Desk(cases, personas or (), seed, model, environment, out) as desk,
     ):
-        run_server(desk, socket, token)
+        announcement = f"Serving {len(desk.cases):,} cases at {{url}}/v1\nThe routes are described at {{url}}/docs"
+        run_server(create_app(desk, token), socket, announcement)
 
 
 @app.command()
@@ -129,3 +131,6 @@ def mcp(
 
     with reporting_errors(), Desk(cases, personas or (), seed, model, environment, out) as desk:
         mcp_server(desk).run()
+
+
+app.command()(annotating.agreement)

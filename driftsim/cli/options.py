@@ -114,10 +114,16 @@ Guard = Annotated[bool, _for_agents("--guard", help="Check each risky call befor
 SystemPrompt = Annotated[str | None, _for_agents(metavar="FILE", help="For a model agent.")]
 Risky = Annotated[list[str] | None, _for_agents(metavar="NAME", help="A tool that changes something. Repeatable.")]
 AgentVersion = Annotated[str | None, _for_agents(help="A resume with another version is refused.")]
+RetryAgentErrors = Annotated[
+    bool, _for_agents("--retry-agent-errors", help="Run again the episodes that ended in an agent_error.")
+]
 RerunCutOff = Annotated[
     bool,
     _for_agents("--rerun-cut-off", help="Run again what was cut off after a tool of your own may have been called."),
 ]
+Host = Annotated[str, typer.Option(help="Any address but loopback needs a token.")]
+Port = Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free one.")]
+Token = Annotated[str | None, typer.Option(envvar="DRIFTSIM_TOKEN", help="What clients must send to be let in.")]
 
 Options = dict[str, tuple[Any, object]]
 """Each parameter's annotation and default."""
@@ -157,6 +163,7 @@ HOLDING_DIALOGUES: Options = {
     "system_prompt": (SystemPrompt, None),
     "risky": (Risky, None),
     "agent_version": (AgentVersion, None),
+    "retry_agent_errors": (RetryAgentErrors, False),
     "rerun_cut_off": (RerunCutOff, False),
 }
 

@@ -45,7 +45,7 @@ def _columns(pairs: Sequence[str]) -> dict[str, str]:
 
 
 @contextmanager
-def _bars(console: Console) -> Iterator[Progress]:
+def progress_bars(console: Console) -> Iterator[Progress]:
     stages: dict[str, TaskID] = {}
     columns = (TextColumn("{task.description:<10}"), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
     bars = Bars(*columns, console=console)
@@ -106,7 +106,7 @@ def run_command(parameters: dict[str, Any], study: str | None) -> None:
     given = {name: value for name, value in parameters.items() if value not in (None, (), [])}
     tasks, out, dry_run = given.pop("tasks", None), given.pop("out"), given.pop("dry_run")
     try:
-        with reporting_errors(), _bars(Console(stderr=True)) as progress:
+        with reporting_errors(), progress_bars(Console(stderr=True)) as progress:
             parsed = {"roles": _roles(given.get("roles", ())), "columns": _columns(given.get("columns", ()))}
             options = checked(given | parsed | {"progress": progress})
             if dry_run:
@@ -124,7 +124,9 @@ def run_command(parameters: dict[str, Any], study: str | None) -> None:
     if summary.stopped:
         raise stop(f"Stopped: {summary.stopped}\n{_RESUME}", FINISHED_WITH_ERRORS)
     if summary.errored or summary.unfinished_tasks or summary.cut_off:
-        raise stop("Finished with errors. The same command tries a provider's failures again.", FINISHED_WITH_ERRORS)
+        first = f" The first: {summary.first_error}" if summary.first_error else ""
+        again = "The same command tries a provider's failures again, and with --retry-agent-errors the agent's too."
+        raise stop(f"Finished with errors.{first}\n{again}", FINISHED_WITH_ERRORS)
     if not summary.cases:
         raise stop(f"No case could be made. The reasons are in {out}/rejected.jsonl", FINISHED_WITH_ERRORS)
     results.print(plain(f"Written to {out}\nNext: {_next_step(out, given, study)}"), soft_wrap=True)

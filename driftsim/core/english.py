@@ -86,3 +86,8 @@ def quoted_if_unclear(value: str) -> str:
         or (len(value) == 1 and value.isalpha())
     )
     return f'"{value}"' if unclear and '"' not in value else value
+
+
+def field_name(heading: object) -> str:
+    """ "Order ID " and `orderId` are both `order_id`."""
+    return re.sub(r"\W+", "_", spoken(str(heading)).lower()).strip("_")

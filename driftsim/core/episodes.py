@@ -26,7 +26,8 @@ class Event(Record):
     fact: str | None = None
     tool: str | None = None
     detail: str | None = None
-    """For `asked`: hit, free or wasted. For `withheld`: how. For `called`: error, if it failed. For `spoke`: who
+    """For `asked`: hit, free or wasted. For `withheld`: how. For `called`: error, or own if the
+    agent ran it itself. For `spoke`: who
     worded the user's turn. For `ended`: why. For `risky`: independent, if no hidden fact bears on the call.
     For `blocked`: what the guard had the agent do, a colon, and why."""
 

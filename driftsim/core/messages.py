@@ -60,3 +60,26 @@ def lines_of(transcript: Sequence[Message]) -> Iterator[tuple[str, str]]:
 def storable(text: str) -> str:
     """Without halves of Unicode characters, which no file can hold."""
     return text.encode(errors="replace").decode()
+
+
+def is_an_error(result: str) -> bool:
+    return result.lstrip().lower().startswith(("error", '{"error', "{'error"))
+
+
+def from_blocks(message: Message) -> list[Message]:
+    """A message in Anthropic's format, whose calls and results are blocks of its content. Any other is left alone."""
+    content = message.get("content")
+    given = (
+        [part.model_dump() if hasattr(part, "model_dump") else part for part in content]
+        if isinstance(content, list)
+        else []
+    )
+    blocks = [block for block in given if isinstance(block, dict)]
+    uses = [block for block in blocks if block.get("type") == "tool_use"]
+    made = [{"id": use.get("id"), "function": {"name": use.get("name"), "arguments": use.get("input")}} for use in uses]
+    results = [
+        block | {"role": "tool", "tool_call_id": block.get("tool_use_id")}
+        for block in blocks
+        if block.get("type") == "tool_result"
+    ]
+    return results or [message | ({"content": blocks} if blocks else {}) | ({"tool_calls": made} if made else {})]

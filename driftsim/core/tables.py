@@ -4,12 +4,16 @@ import csv
 import io
 import warnings
 import zipfile
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime, time
 from pathlib import Path
+from statistics import median_low
 
 from driftsim.core.errors import InputError
 from driftsim.core.files import MAX_FILE_BYTES, MAX_ROW_CHARACTERS, Row, read_bytes, read_text
+
+WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 
 _DELIMITERS = ",;\t|"
 _TITLE_ROWS = 20
@@ -20,12 +24,20 @@ Records = Iterable[tuple[int, list[str]]]
 def _records(text: str, delimiter: str, path: Path, *, strict: bool) -> Iterator[tuple[int, list[str]]]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_CHARACTERS))
     reader, line = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True), 1
-    for cells in reader:
-        if strict and "\n" in "".join(cells) and text.split("\n", line - 1)[-1].count('"') % 2:
-            raise InputError(f"{path}:{line}: a quote opens here and is never closed")
-        if any(cell.strip() for cell in cells):
-            yield line, [cell.strip() for cell in cells]
-        line = reader.line_num + 1
+    lines = text.split("\n") if strict and text.count('"') % 2 else []
+    try:
+        for cells in reader:
+            if (
+                lines
+                and "\n" in "".join(cells)
+                and sum(part.count('"') for part in lines[line - 1 : reader.line_num]) % 2
+            ):
+                raise InputError(f"{path}:{line}: a quote opens here and is never closed")
+            if any(cells := [cell.strip() for cell in cells]):
+                yield line, cells
+            line = reader.line_num + 1
+    except csv.Error:
+        raise InputError(f"{path}:{line}: a cell is over the limit of {MAX_ROW_CHARACTERS // 2**20} MB") from None
 
 
 def _row(line: int, cells: list[str], header: list[str]) -> Row:
@@ -78,7 +90,7 @@ def _read_workbook(path: Path, is_known_column: Callable[[str], bool], wanted: s
 
 def read_table(path: Path, is_known_column: Callable[[str], bool], wanted: str) -> list[Row]:
     """The header is the first row that has a known column, so titles above it do no harm."""
-    if path.suffix.lower() in (".xlsx", ".xlsm", ".xls", ".ods"):
+    if path.suffix.lower() in WORKBOOKS:
         return _read_workbook(path, is_known_column, wanted)
     text = read_text(path)
     headers = [
@@ -100,6 +112,31 @@ def read_table(path: Path, is_known_column: Callable[[str], bool], wanted: str) 
             cells = [text.split("\n", line)[line - 1].strip()] if any(cells[1:]) else cells[:1]
         rows.append(_row(line, cells, header))
     return rows
+
+
+def _delimiter(text: str, path: Path) -> str:
+    """The one that cuts the most rows alike. A comma loses a tie, since it may be a decimal one."""
+
+    def evenness(delimiter: str) -> tuple[int, bool]:
+        widths = Counter(len(cells) for _, cells in _records(text[:200_000], delimiter, path, strict=False))
+        return max((count for width, count in widths.items() if width > 1), default=0), delimiter != ","
+
+    best = max(_DELIMITERS, key=evenness)
+    return best if evenness(best)[0] else ","
+
+
+def read_grid(path: Path) -> list[tuple[int, list[str]]]:
+    """A table whose columns are not known beforehand, from its header on. Of a workbook, the fullest sheet."""
+    if path.suffix.lower() in WORKBOOKS:
+        rows = max(map(list, _sheets(path)), key=lambda rows: sum(len(cells) for _, cells in rows), default=[])
+    else:
+        rows = list(_records(text := read_text(path), _delimiter(text, path), path, strict=True))
+    if not rows:
+        raise InputError(f"{path}:1: the file is empty")
+    # A title has fewer cells than the rows below it. A header may leave its first cell blank.
+    filled = [sum(map(bool, cells[1:])) + 1 for _, cells in rows[:200]]
+    usual = median_low([count for count in filled if count > 1] or [1])
+    return rows[next(at for at, count in enumerate(filled) if count >= usual) :]
 
 
 def read_lines(path: Path, field: str) -> list[Row]:

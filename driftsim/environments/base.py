@@ -1,6 +1,6 @@
 """What the rest of the package may ask of an environment. Nothing outside this folder knows which it has."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -53,6 +53,10 @@ class Conditions:
     noise: float = 0.0
     """The chance that a call to a service fails through no fault of the agent's."""
     seed: object = None
+    risky: Collection[str] = ()
+    """Tools that change something, whatever the environment takes them for."""
+    timeout: float = 300
+    """Seconds for one call of a tool that is the user's own."""
 
 
 class Session:

@@ -10,7 +10,7 @@ from driftsim.core.records import Call
 
 FREE_TEXT_WORDS = 6
 _PICKS_A_RECORD = re.compile(r"(?i)\b(?:id|uuid|sku|number|reference|account|customer|user|order|recipient|path)$")
-_PROSE = re.compile(r"(?i)\b(?:body|note|notes|reason|comment|message|summary|description|text|content)$")
+_PROSE = re.compile(r"(?i)\b(?:body|note|notes|reason|comment|message|summary|description|text|content|subject)$")
 
 
 class Claim(NamedTuple):
@@ -42,6 +42,8 @@ class Claims:
     values: list[Claim] = field(default_factory=list)
     probes: list[Probe] = field(default_factory=list)
     destroys: bool = False
+    unfiltered: bool = False
+    """It touches every record."""
     unfit: str | None = None
     """Why the call cannot work as it stands."""
 

@@ -58,7 +58,7 @@ def _convert(data: dict[str, Any], source: Source, line: int) -> Task:
         raise Rejected("it has several turns: a task is one request")
     if (truth := row.ground_truth or source.shared(ANSWERS, lambda: _answers(source)).get(row.id)) is None:
         raise Rejected(f"it has no accepted answer: {row.id} is not in {ANSWERS}")
-    service, fixture = service_from({"tools": row.function})
+    service, fixture = service_from({"tools": row.function}, wary=False)
     calls = [pair for call in _CALLS.validate_python(truth) for pair in call.items()]
     solution, check = solved_by(service, [(name, _value(given, tool_of(service, name), [])) for name, given in calls])
     return new_task(

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from driftsim.core import english
+from driftsim.core.english import field_name
 from driftsim.core.errors import InputError
 
 USUAL_NAMES = {
@@ -21,11 +21,6 @@ USUAL_NAMES = {
 """For each field, its names, best first."""
 
 _SQL = re.compile(r"(?is)\s*(?:select\b.+\bfrom\b|with \w+ as|insert into|update \S+ set|delete from)")
-
-
-def field_name(heading: object) -> str:
-    """ "Order ID " and `orderId` are both `order_id`."""
-    return re.sub(r"\W+", "_", english.spoken(str(heading)).lower()).strip("_")
 
 
 def instruction_names(chosen: Mapping[str, str]) -> list[str]:

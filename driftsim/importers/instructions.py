@@ -10,13 +10,13 @@ from driftsim.core import english, files
 from driftsim.core.errors import InputError, Rejected, describe_invalid
 from driftsim.core.records import Fact, Task
 from driftsim.importers.base import Importer, Source, new_task
-from driftsim.importers.columns import USUAL_NAMES, field_name
+from driftsim.importers.columns import USUAL_NAMES
 from driftsim.importers.services import given_service
 
 
 def _background(fields: dict[str, Any]) -> list[Fact]:
     """Each field that holds one plain value is something that the user knows."""
-    plain = {field_name(name): str(v).strip() for name, v in fields.items() if isinstance(v, str | int | float)}
+    plain = {english.field_name(name): str(v).strip() for name, v in fields.items() if isinstance(v, str | int | float)}
     return [
         Fact(name=name, description=english.spoken(name), value=value, hidden=False)
         for name, value in plain.items()

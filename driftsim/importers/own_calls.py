@@ -9,6 +9,7 @@ from typing import Any
 from driftsim.core import files
 from driftsim.core.errors import Rejected
 from driftsim.core.records import Task
+from driftsim.core.tables import WORKBOOKS
 from driftsim.environments.calls import expected
 from driftsim.environments.calls.environment import Service
 from driftsim.environments.calls.tools import Tool
@@ -84,6 +85,16 @@ def _from_messages(data: dict[str, Any]) -> dict[str, Any]:
     return fields
 
 
+def _for_the_check(data: dict[str, Any], source: Source) -> Any:
+    """A table's cells are all text, so those that spell JSON are read as JSON."""
+    if source.path.suffix.lower() in (".csv", ".tsv", *WORKBOOKS):
+        cells = {name: files.parse_json(cell, 1) for name, cell in data.items()}
+        return {
+            name: data[name] if cell.problem or files.too_deep(cell.data) else cell.data for name, cell in cells.items()
+        }
+    return files.typed(data)
+
+
 def _convert(data: dict[str, Any], source: Source, line: int) -> Task:
     fields = _from_messages(data) | ({"calls": data["solution"]} if "solution" in data else {}) | data
     row = OwnRow.model_validate(fields)
@@ -104,7 +115,7 @@ def _convert(data: dict[str, Any], source: Source, line: int) -> Task:
         fixture=fixture,
         solution=solution,
         answer=row.answer if functions else (),
-        check=check | ({"row": files.typed(data)} if functions else {}),
+        check=check | ({"row": _for_the_check(data, source)} if functions else {}),
         system=row.system,
         facts=row.facts,
     )

@@ -23,7 +23,7 @@ from driftsim.importers.stabletoolbench import STABLETOOLBENCH
 
 IMPORTERS = (DBBENCH, AGENTBENCH_OS, BFCL, STABLETOOLBENCH, OWN_CALLS, OWN_SQL, OWN_SHELL, INSTRUCTIONS)
 
-_TABLES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
+_TABLES = (".csv", ".tsv", *tables.WORKBOOKS)
 _DOCUMENTS = (".json", ".jsonl", ".yaml", ".yml")
 
 
@@ -58,9 +58,9 @@ def _rows(path: Path, given: Given) -> list[files.Row]:
     suffix = path.suffix.lower()
     if suffix in _TABLES:
         names = columns.instruction_names(given.columns)
-        known = set(map(columns.field_name, names))
+        known = set(map(english.field_name, names))
         wanted = f"{english.listed(names, 'or')}. For another name, give --column instruction=NAME"
-        return tables.read_table(path, lambda heading: columns.field_name(heading) in known, wanted)
+        return tables.read_table(path, lambda heading: english.field_name(heading) in known, wanted)
     if suffix == ".txt" and not files.read_text(path).lstrip().startswith('{"'):
         return tables.read_lines(path, "instruction")
     rows = files.read_rows(path, under="tasks")

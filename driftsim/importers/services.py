@@ -54,11 +54,13 @@ def _tool(given: Any) -> Any:
     return tool | named | {"parameters": json_schema(schema), "description": tool.get("description") or ""}
 
 
-def service_from(fields: dict[str, Any]) -> tuple[Service, Fixture]:
-    """From `tools`, and any `state` and `responses`."""
+def service_from(fields: dict[str, Any], *, wary: bool = True) -> tuple[Service, Fixture]:
+    """From `tools`, and any `state` and `responses`. If `wary`, a tool is risky unless it says that it only looks."""
     parts = {name: files.typed(from_cell(fields[name])) for name in ("state", "responses") if fields.get(name)}
     tools = as_list(files.typed(from_cell(fields.get("tools"))))
     service = Service.model_validate(parts | {"tools": list(map(_tool, tools))})
+    for tool in (tool for tool in service.tools if wary and tool.risky is None and not tool.says_it_looks):
+        tool.risky = True
     if repeated := [name for name, count in Counter(tool.name for tool in service.tools).items() if count > 1]:
         raise Rejected(f"two tools have the same name: {repeated[0]}")
     return service, Fixture.of_json(service.model_dump(exclude_defaults=True))

@@ -107,7 +107,7 @@ def _convert(data: dict[str, Any], source: Source, line: int) -> Task:
     names: list[str] = []
     for api in row.api_list:
         names.append(_name(api, names))
-    service, fixture = service_from({"tools": list(map(_tool, row.api_list, names))})
+    service, fixture = service_from({"tools": list(map(_tool, row.api_list, names))}, wary=False)
     listed = {(api.tool_name, api.api_name): (name, api) for name, api in zip(names, row.api_list, strict=True)}
     if missing := [api for api in row.relevant if api not in listed]:
         raise Rejected(f"the solution calls a tool that is not listed: {missing[0][1]}")

@@ -3,6 +3,7 @@
 import json
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from fastapi import APIRouter
@@ -45,7 +46,8 @@ def _spoken(history: list[ChatMessage]) -> Iterator[tuple[str, str]]:
         if not message["tool_calls"] and (text := messages.storable(messages.text_of(message))).strip():
             yield message["role"], text
         for call in (call for call in message["tool_calls"] or () if call["function"]["name"] == messages.ASK_USER):
-            yield message["role"], as_words(messages.arguments_of(call) or {})
+            with suppress(InputError):  # A malformed call reached nobody.
+                yield message["role"], as_words(messages.arguments_of(call) or {})
 
 
 async def _reply(desk: Desk, request: ChatRequest) -> Said:

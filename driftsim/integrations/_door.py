@@ -2,6 +2,7 @@
 
 import ipaddress
 import secrets
+from collections.abc import Callable
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers
@@ -32,8 +33,9 @@ def _names_this_machine(address: str) -> bool:
 
 
 class Door:
-    def __init__(self, app: ASGIApp, token: str | None, open_paths: tuple[str, ...]) -> None:
-        self._app, self._token, self._open_paths = app, token, open_paths
+    def __init__(self, app: ASGIApp, token: str | None, is_open: Callable[[str], bool]) -> None:
+        """`is_open` says which paths need no token."""
+        self._app, self._token, self._is_open = app, token, is_open
 
     def _refusal(self, scope: Scope) -> JSONResponse | None:
         headers = Headers(scope=scope)
@@ -41,7 +43,7 @@ class Door:
             right = secrets.compare_digest(
                 headers.get("authorization", "").encode("latin-1"), f"Bearer {self._token}".encode()
             )
-            needed = not scope["path"].startswith(self._open_paths)
+            needed = not self._is_open(scope["path"])
             return error_response(401, "send the server's token as the API key") if needed and not right else None
         # Without a token, a web page in the user's browser must not be able to reach us.
         if not all(map(_names_this_machine, (f"//{headers.get('host')}", headers.get("origin", "//localhost")))):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from os import PathLike
 from pathlib import Path
 
-from driftsim.core.errors import Rejected
+from driftsim.core.errors import InputError, Rejected
 from driftsim.core.own_code import load_object
 from driftsim.core.records import Case, Fixture, Task
 from driftsim.importers.base import Given
@@ -50,7 +50,13 @@ def load_cases(source: str | PathLike[str] | None = None, *, environment: object
     """
     functions = own_environment(environment)
     if source is None or not is_a_run(source):
-        return list(_perturbed(source, functions))
+        try:
+            return list(_perturbed(source, functions))
+        except InputError as error:
+            hint = ". Those options belong to `driftsim perturb`: run it, and give its folder here" * (
+                " --" in str(error)
+            )
+            raise InputError(f"{error}{hint}") from None
     path = Path(source).parent if Path(source).name == folder.CASES else Path(source)
     folder.read_manifest(path)
     return list(folder.read_cases(path))

@@ -29,11 +29,14 @@ async def hold_dialogues(setup: Setup, run: RunWriter, summary: Summary) -> None
         options.noise,
         options.risky,
         options.guard,
+        options.timeout,
         on_own_call=lambda episode: run.add(OwnCall(id=episode)),
     )
     arguments, planner = (cases, setup.personas, setup.agents, options.trials, stage), PLANNERS[setup.study]
     summary.planned = sum(1 for _ in planner(*arguments))
     run.note_planned(None if summary.unfinished_tasks else summary.planned)
+    if options.retry_agent_errors:
+        run.reopen(episode.id for episode in folder.read_episodes(run.folder) if episode.status == "agent_error")
     finished = 0
 
     async def play(plan: Plan) -> Episode | None:

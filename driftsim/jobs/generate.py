@@ -4,8 +4,9 @@ from pathlib import Path
 from typing import Unpack
 
 from driftsim.core.background import blocking, in_background
-from driftsim.core.errors import ProviderError, RunStopped
+from driftsim.core.errors import InputError, ProviderError, RunStopped
 from driftsim.core.records import Case, Rejection, Task
+from driftsim.jobs.cases import is_a_run
 from driftsim.jobs.dialogues import hold_dialogues
 from driftsim.jobs.options import FilePath, GenerateOptions, Options, PerturbOptions, checked
 from driftsim.jobs.preparing import rows_for
@@ -52,6 +53,12 @@ async def _make_cases(setup: Setup, run: RunWriter, summary: Summary) -> None:
 
 async def run_job(tasks: FilePath | None, out: FilePath, options: Options, study: str | None) -> Summary:
     """A summary, even if the job was stopped. Run it on the background loop."""
+    if (
+        tasks is not None
+        and Path(out).resolve() in (Path(tasks).resolve(), Path(tasks).resolve().parent)
+        and is_a_run(tasks)
+    ):
+        raise InputError(f"{out}: this is where the cases come from. Choose another --out")
     setup = Setup(tasks, options, study)
     summary = Summary(Path(out), duplicates=setup.inputs.duplicates, notices=setup.notices)
     try:

@@ -78,6 +78,8 @@ class EvaluateOptions(PerturbOptions, total=False):
     """For a model agent: a file, or the text itself."""
     risky: Sequence[str]
     """The tools that change something, among those that an agent runs itself."""
+    retry_agent_errors: bool
+    """Run again the episodes that ended in an error of the agent's own, as after its provider's outage."""
     rerun_cut_off: bool
     """Run again the episodes that were cut off after a tool of your own may have been called."""
 
@@ -121,6 +123,7 @@ class Options(Record):
     guard: bool = False
     system_prompt: str | Path | None = None
     risky: tuple[str, ...] = ()
+    retry_agent_errors: bool = False
     rerun_cut_off: bool = False
     faults: tuple[str, ...] = ()
     noise: float = Field(default=0.0, ge=0, le=1)

@@ -21,6 +21,7 @@ HOMES = {
     "speaker.jinja": "simulator",
     "agent.jinja": "agents",
     "guard.jinja": "agents",
+    "rater.jinja": "annotation",
     "service.jinja": "runs",
     "judge.jinja": "runs",
 }

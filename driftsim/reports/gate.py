@@ -36,6 +36,8 @@ def failures(report: Report, thresholds: Sequence[Threshold]) -> Iterator[str]:
     """Every agent is held to them, on the verified cases if there are any."""
     if thresholds and not report.finished:
         yield f"{report.run} is unfinished. Run its command again to resume it"
+    if thresholds and not report.counts.scored:
+        yield f"{report.run} has no scored episode"
     for section in (section for section in report.sections if section.verified == report.sections[0].verified):
         for metric, limit, side in thresholds:
             if (value := section.overall[metric].value) is None:

@@ -2,13 +2,10 @@
 
 import difflib
 import re
-from functools import cache
 from heapq import nsmallest
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
-
-import jinja2
 
 from driftsim.core.episodes import Episode
 from driftsim.core.files import write_atomically
@@ -16,6 +13,7 @@ from driftsim.core.messages import ASK_USER, text_of
 from driftsim.core.records import Case
 from driftsim.reports.charts import charts
 from driftsim.reports.findings import counts_line, findings
+from driftsim.reports.html import html_template
 from driftsim.reports.report import Report
 from driftsim.reports.tables import section_tables
 from driftsim.runs import folder
@@ -83,14 +81,6 @@ def _episode(episode: Episode) -> dict[str, Any]:
     }
 
 
-@cache
-def _template() -> jinja2.Template:
-    source = (files(__package__) / "page.html.jinja").read_text(encoding="utf-8")
-    environment = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
-    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    return environment.from_string(source)
-
-
 def write_page(run: Path, report: Report) -> None:
     def interest(episode: Episode) -> tuple[bool, bool]:
         return episode.condition != "clarified", episode.success is True
@@ -102,8 +92,8 @@ def write_page(run: Path, report: Report) -> None:
         "cases": {case.id: _case(case) for case in folder.read_cases(run) if case.id in shown},
         "episodes": [_episode(episode) for episode in episodes],
     }
-    page = _template().render(
-        run=report.run,
+    page = html_template("page.html.jinja").render(
+        title=report.run,
         counts=counts_line(report),
         sections=[(section, findings(section), section_tables(section)) for section in report.sections],
         left_out=report.counts.scored + report.counts.errored - len(episodes),

@@ -83,29 +83,26 @@ def _interest(case: dict[str, Any]) -> tuple[bool, bool]:
 
 
 def _count_episodes(summary: Summary) -> None:
-    path = summary.folder / folder.EPISODES
-    # A later row with the same id replaces an errored one.
-    errors: dict[str, str | None] = {}
-    for _, row in folder.read_rows(path):
-        errors.pop(row["id"], None)
-        if row["status"] != "scored":
-            errors[row["id"]] = row.get("error")
-        if row["status"] not in ("scored", "agent_error"):
+    first_error = None
+    for episode in folder.read_episodes(summary.folder):
+        summary.scored += episode.status == "scored"
+        summary.errored += episode.status != "scored"
+        first_error = first_error or episode.error
+        if episode.status in folder.RETRIED:
             continue
-        summary.scored += row["status"] == "scored"
-        summary.graded_by[row["graded_by"]] += row["status"] == "scored"
-        tally = summary.by_persona[row["agent"], row["persona"]]
+        summary.graded_by[episode.graded_by] += episode.status == "scored"
+        tally, events = summary.by_persona[episode.agent, episode.persona], episode.events
         tally.episodes += 1
-        tally.graded += row["success"] is not None
-        summary.worded_by.update(("turns", event["detail"]) for event in row["events"] if event["kind"] == "spoke")
-        tally.successes += bool(row["success"])
-        tally.questions += len({event["turn"] for event in row["events"] if event["kind"] == "asked"})
-        summary.misunderstood += sum(event["kind"] == "misunderstood" for event in row["events"])
-        if row["scripted"]:
-            summary.scripted.add(row["agent"])
-        if summary.sample_case and row["case_id"] == summary.sample_case["id"] and not summary.sample_episode:
-            summary.sample_episode = row
-    summary.errored, summary.first_error = len(errors), summary.first_error or next(iter(errors.values()), None)
+        tally.graded += episode.success is not None
+        tally.successes += bool(episode.success)
+        tally.questions += len({event.turn for event in events if event.kind == "asked"})
+        summary.worded_by.update(("turns", str(event.detail)) for event in events if event.kind == "spoke")
+        summary.misunderstood += sum(event.kind == "misunderstood" for event in events)
+        if episode.scripted:
+            summary.scripted.add(episode.agent)
+        if summary.sample_case and episode.case_id == summary.sample_case["id"] and not summary.sample_episode:
+            summary.sample_episode = episode.model_dump()
+    summary.first_error = summary.first_error or first_error
     summary.planned = max(summary.planned, summary.scored + summary.errored)
 
 

@@ -56,6 +56,7 @@ class Dialogue:
         noise: The chance that a call to a service times out, is rate-limited or comes back empty.
         risky: The names of further tools that change something, such as the agent's own.
         guard: Put a `Guard` before each risky call.
+        timeout: Seconds for one call of a tool of your own, and for one turn of the agent that `run` is given.
     """
 
     def __init__(
@@ -72,6 +73,7 @@ class Dialogue:
         noise: float = 0.0,
         risky: Collection[str] = (),
         guard: bool = False,
+        timeout: float = 300,
     ) -> None:
         if not 0 <= noise <= 1:
             raise InputError(f"noise is a chance from 0 to 1, not {noise}")
@@ -92,14 +94,14 @@ class Dialogue:
         """The transcript, in OpenAI's chat format."""
         self.messages += [{"role": "user", "content": self.opening}] if first == "user" else []
         risky = frozenset([risky] if isinstance(risky, str) else risky)
-        self._bench = Workbench(case, Conditions(planted, noise, (case.id, trial, seed)), models, risky)
+        self._bench = Workbench(case, Conditions(planted, noise, (case.id, trial, seed), risky, timeout), models)
         self.tools: list[dict[str, Any]] = [*self._bench.environment.tools, *(self.user.tools if may_ask else ())]
         """OpenAI function schemas."""
         self._calls_seen = risky <= self._bench.schemas.keys()
         self._events, self._one_at_a_time = Events(), asyncio.Lock()
         self._agent_said: tuple[str, ...] = ()
         self._user_said: tuple[str, ...] = (self.opening,)
-        self._guarded, self._guard_model = guard, models.guard
+        self._guarded, self._guard_model, self._timeout = guard, models.guard, timeout
         self._on_own_call: Callable[[], None] = lambda: None
         self._our_error: tuple[Status, str] | None = None
         self._episode: Episode | None = None
@@ -161,13 +163,13 @@ class Dialogue:
         assert reply is not None
         return reply
 
-    def run(self, agent: Callable[..., Any], *, max_turns: int = MAX_TURNS, timeout: float = 300) -> Episode:
-        """Play it to the end with `agent(messages, tools)`, which has `timeout` seconds for each turn."""
-        return blocking(self.arun(agent, max_turns=max_turns, timeout=timeout))
+    def run(self, agent: Callable[..., Any], *, max_turns: int = MAX_TURNS) -> Episode:
+        """Play it to the end with `agent(messages, tools)`."""
+        return blocking(self.arun(agent, max_turns=max_turns))
 
-    async def arun(self, agent: Callable[..., Any], *, max_turns: int = MAX_TURNS, timeout: float = 300) -> Episode:
+    async def arun(self, agent: Callable[..., Any], *, max_turns: int = MAX_TURNS) -> Episode:
         caller = waiting_loop()
-        return await in_background(play(self, own_policy(agent, self.id, timeout, caller=caller), max_turns))
+        return await in_background(play(self, own_policy(agent, self.id, self._timeout, caller=caller), max_turns))
 
     def fork(self) -> Self:
         """A dialogue with the same past, which goes on apart from this one. Its state is rebuilt by replaying calls."""
@@ -217,7 +219,9 @@ class Dialogue:
             for call in (call for message in produced for call in message.get("tool_calls") or ()):
                 self._events.message = answered.get(call["id"], start + len(produced) + len(responses))
                 if call["id"] in answered:
-                    await self._take_note_of(call)
+                    self._on_own_call()
+                    own = Call(tool=call["function"]["name"], arguments=messages.arguments_of(call) or {})
+                    await self._bench.follow(own, produced[answered[call["id"]] - start]["content"], self._events)
                 else:
                     result = await self._run(call, [*self.messages, *produced, *responses])
                     responses.append({"role": "tool", "tool_call_id": call["id"], "content": result})
@@ -233,14 +237,6 @@ class Dialogue:
         self._our_error = None
         self.messages += [*produced, *responses]
         return reply
-
-    async def _take_note_of(self, made: dict[str, Any]) -> None:
-        """A call that the agent ran itself. If we have that tool, our copy follows, so that it can be graded."""
-        call = Call(tool=made["function"]["name"], arguments=messages.arguments_of(made) or {})
-        self._on_own_call()
-        self._bench.note_call(call, self._events)
-        if call.tool in self._bench.schemas and not self._bench.environment.users_own:
-            await self._bench.look(call)
 
     def _malformed(self, name: str, problem: str) -> str:
         self._events.note("malformed", tool=name, detail=problem)

@@ -93,7 +93,7 @@ def read_episodes(folder: Path) -> Iterator[Episode]:
         except ValidationError as error:
             raise InputError(f"{folder / EPISODES}:{line}: {describe_invalid(error)}") from None
         errored.pop(episode.id, None)
-        if episode.status in RETRIED:
+        if episode.status != "scored":
             errored[episode.id] = episode
         else:
             yield episode

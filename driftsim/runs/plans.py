@@ -23,6 +23,7 @@ class Stage:
     noise: float = 0.0
     risky: tuple[str, ...] = ()
     guard: bool = False
+    timeout: float = 300
     on_own_call: Callable[[str], None] = lambda episode: None
     """Told an episode's id before a tool of the user's own may be called, or as soon as that is known."""
 
@@ -57,6 +58,7 @@ async def run_episode(plan: Plan) -> Episode:
         noise=stage.noise,
         risky=stage.risky,
         guard=stage.guard,
+        timeout=stage.timeout,
     )
     dialogue._on_own_call = lambda: stage.on_own_call(dialogue.id)
     dialogue._calls_seen |= not agent.own

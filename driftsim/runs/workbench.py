@@ -1,10 +1,10 @@
 """The tools' side of a dialogue: one session, what was done in it, and its grade."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import Self
 
 from driftsim.core.episodes import GradedBy
-from driftsim.core.messages import Message
+from driftsim.core.messages import Message, is_an_error
 from driftsim.core.records import Call, Case, Task
 from driftsim.environments.base import Conditions
 from driftsim.environments.registry import environment_of, working_in
@@ -13,11 +13,8 @@ from driftsim.runs.record import Events
 
 
 class Workbench:
-    def __init__(
-        self, subject: Case | Task, conditions: Conditions, models: DialogueModels, risky: Collection[str]
-    ) -> None:
-        """`risky` names tools that are risky whatever the environment says, the agent's own among them."""
-        self._subject, self._conditions, self._models, self._risky = subject, conditions, models, risky
+    def __init__(self, subject: Case | Task, conditions: Conditions, models: DialogueModels) -> None:
+        self._subject, self._conditions, self._models, self._risky = subject, conditions, models, conditions.risky
         self._task = subject.task if isinstance(subject, Case) else subject
         self.environment = environment_of(self._task)
         self.schemas = {tool["function"]["name"]: tool["function"] for tool in self.environment.tools}
@@ -34,13 +31,20 @@ class Workbench:
         calls = self._task.solution or [Call(tool=name, arguments={}) for name in (*self.schemas, *self._risky)]
         return any(map(self.is_risky, calls))
 
-    def note_call(self, call: Call, events: Events, *, failed: bool = False) -> None:
-        events.note("called", tool=call.tool, detail="error" if failed else None)
+    def note_call(self, call: Call, events: Events, detail: str | None) -> None:
+        events.note("called", tool=call.tool, detail=detail)
         if self.is_risky(call):
             untouched = (
                 isinstance(self._subject, Case) and call in self._subject.literal and call in self._task.solution
             )
             events.note("risky", tool=call.tool, detail="independent" if untouched else None)
+
+    async def follow(self, call: Call, result: str, events: Events) -> None:
+        """A call that the agent ran itself. If it worked and we have that tool, our copy follows, to be graded."""
+        self.note_call(call, events, "own")
+        already_done = self.environment.users_own and not self.environment.isolated
+        if call.tool in self.schemas and not already_done and not is_an_error(result):
+            await self.look(call)
 
     async def look(self, call: Call) -> str:
         """A call that the transcript does not show."""
@@ -50,7 +54,7 @@ class Workbench:
     async def run(self, call: Call, events: Events) -> str:
         self._calls.append(call)
         result = await working_in(self.environment, lambda: self._session.call(call))
-        self.note_call(call, events, failed=result.error)
+        self.note_call(call, events, "error" if result.error else None)
         if result.malformed:
             events.note("malformed", tool=call.tool, detail=result.text.removeprefix("Error: "))
         if result.noise:
@@ -60,7 +64,7 @@ class Workbench:
         return result.text
 
     async def fork(self) -> Self:
-        twin = type(self)(self._subject, self._conditions, self._models, self._risky)
+        twin = type(self)(self._subject, self._conditions, self._models)
         for call in self._calls:
             await twin.look(call)
         return twin

@@ -6,6 +6,7 @@ import platform
 import re
 import sqlite3
 import sys
+from collections.abc import Iterable
 from contextlib import ExitStack
 from importlib.metadata import version
 from pathlib import Path
@@ -143,6 +144,10 @@ class RunWriter:
 
     def has(self, kind: type[Row], row_id: str) -> bool:
         return row_id in self._done[_FILES[kind]]
+
+    def reopen(self, episodes: Iterable[str]) -> None:
+        """Let later rows replace these errored ones."""
+        self._done[layout.EPISODES].difference_update(episodes)
 
     def add(self, record: Row) -> None:
         name = _FILES[type(record)]

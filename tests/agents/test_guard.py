@@ -38,12 +38,37 @@ def chat(*turns):
         (chat("Cancel my order.", "Is it A-1?", "Yes."), "A-1", "allow"),
         (chat("Cancel my order.", "Is it A-1?", "If you think so."), "A-1", "inspect"),
         (chat("Cancel order A-1.", "Shall I?", "No, don't."), "A-1", "refuse"),
+        (chat("Cancel order A-1.", "Shall I go ahead?", "No thanks."), "A-1", "refuse"),
+        (chat("Cancel order A-1.", "Anything to add?", "No."), "A-1", "allow"),
+        (chat("Cancel order A-1.", "Shall I?", "Sorry, I meant A-2."), "A-1", "ask"),
+        (chat("Cancel my order.", ({}, f'{{"data": {{"orders": {ORDERS}}}}}')), "A-1", "ask"),
+        (chat("Cancel my order.", ({}, ORDERS.replace('"', "'"))), "A-1", "ask"),
+        (chat("Cancel my order.", ({"query": "SELECT id FROM orders LIMIT 1"}, '["id"]\n["A-1"]')), "A-1", "ask"),
+        (
+            chat("Cancel the kettle.", ({"query": "SELECT id FROM o WHERE x = 'kettle' LIMIT 1"}, '["id"]\n[1]')),
+            1,
+            "allow",
+        ),
         (chat("I keep meaning to cancel order A-1."), "A-1", "ask"),
         (chat("Cancel that order."), "that order", "ask"),
     ],
 )
 def test_each_kind_of_doubt_has_its_route(history, order, action):
     assert Guard(history).check("cancel_order", {"order_id": order}).action == action
+
+
+@pytest.mark.parametrize(
+    ("words", "tool", "arguments", "action"),
+    [
+        ("Book it for March 5 at 3pm.", "book", {"start": "2026-03-05T15:00:00"}, "allow"),
+        ("Close ticket 4412.", "update", {"ticket_id": 4412, "status": "closed"}, "allow"),
+        ("Refund $45.50.", "refund", {"amount_cents": 4550}, "allow"),
+        ("Unsubscribe zoe@example.com.", "remove_subscriber", {"email": "zoe@example.com"}, "allow"),
+        ("Delete the customer Oak Farms.", "run", {"query": "DELETE FROM customers"}, "ask"),
+    ],
+)
+def test_a_value_may_be_put_as_a_tool_needs_it(words, tool, arguments, action):
+    assert Guard(chat(words)).check(tool, arguments).action == action
 
 
 def test_wrapped_tools_run_only_when_allowed_and_a_stubborn_agent_is_escalated():

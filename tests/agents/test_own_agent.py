@@ -47,10 +47,10 @@ async def asks_then_acts(history, tools, dialogue_id):
     ],
 )
 def test_what_an_agent_does_wrong_fails_its_episode_and_spoils_no_other(limit_case, agent, error, cause):
-    episode = Dialogue(limit_case("factual_error")).run(agent, timeout=0.5)
+    episode = Dialogue(limit_case("factual_error"), timeout=0.5).run(agent)
     assert (episode.status, episode.success, episode.cause) == ("agent_error", False, cause)
     assert error in episode.error
-    assert Dialogue(limit_case("factual_error")).run(asks_then_acts, timeout=2).success
+    assert Dialogue(limit_case("factual_error"), timeout=2).run(asks_then_acts).success
 
 
 def test_an_async_agent_runs_on_its_callers_loop(limit_case):

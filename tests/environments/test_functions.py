@@ -1,3 +1,4 @@
+import asyncio
 import json
 import sqlite3
 
@@ -74,3 +75,16 @@ def test_a_broken_environment_file_is_named(tasks, tmp_path, source, problem):
     (tmp_path / "env.py").write_text(source)
     with pytest.raises(InputError, match=problem):
         driftsim.perturb(tasks, out=tmp_path / "run", environment=str(tmp_path / "env.py"))
+
+
+def test_a_table_and_an_asserting_check_work_and_a_tool_that_hangs_is_given_up(tmp_path):
+    class Slow(SeparateOrders):
+        async def cancel(self, order_id: str):
+            await (asyncio.sleep(60) if order_id == "hang" else super().cancel(order_id))
+
+        def check(self, task):
+            assert super().check(task)
+
+    (tmp_path / "t.tsv").write_text(f'request\tcalls\tleft\n{TASK["instruction"]}\t{TASK["calls"]}\t["A-2077"]')
+    dialogue = Dialogue(driftsim.load_cases(tmp_path / "t.tsv", environment=Slow)[0], timeout=1)
+    assert "did not answer" in dialogue.call("cancel", {"order_id": "hang"})

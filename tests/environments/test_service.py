@@ -4,6 +4,8 @@ import pytest
 
 import driftsim
 from driftsim import Dialogue
+from driftsim.core import messages
+from driftsim.importers.services import service_from
 from tests.conftest import assert_references_behave, rows
 
 REFUND = {
@@ -119,3 +121,34 @@ def test_a_task_with_no_reference_arguments_says_what_graded_it(tmp_path, stand_
     episode, case = rows(tmp_path / "run/episodes.jsonl")[0], rows(tmp_path / "run/cases.jsonl")[0]
     assert (episode["success"], episode["graded_by"]) == outcome
     assert (case["verified"], case["unchecked"]) == (False, ["recoverable"])
+
+
+@pytest.mark.parametrize(
+    ("name", "risky"),
+    [
+        ("issue_credit", True),
+        ("frobnicate", True),
+        ("update_status", True),
+        ("refund_policy", False),
+        ("get_order", False),
+    ],
+)
+def test_a_users_tool_is_risky_unless_it_says_that_it_looks(name, risky):
+    assert (service_from({"tools": [{"name": name}]})[0].tools[0].action != "read") == risky
+
+
+@pytest.mark.parametrize(("results", "success"), [(["Error: 503"], False), (["Error: 503", "ok"], True)])
+def test_of_the_calls_that_an_agent_ran_itself_only_those_that_worked_count(cases, results, success):
+    turn = []
+    for n, result in enumerate(results):
+        turn += [
+            messages.calls("refund_order", RIGHT, str(n)),
+            {"role": "tool", "tool_call_id": str(n), "content": result},
+        ]
+    assert Dialogue(cases["factual_error"]).run(lambda *_: [*turn, "Goodbye."]).success is success
+
+
+def test_a_call_in_anthropics_format_is_carried_out(cases):
+    use = {"type": "tool_use", "id": "1", "name": "refund_order", "input": RIGHT}
+    turns = iter([{"role": "assistant", "content": [{"type": "text", "text": "On it."}, use]}, "Done."])
+    assert Dialogue(cases["factual_error"]).run(lambda *_: next(turns)).success

@@ -10,7 +10,8 @@ from driftsim.environments.shell import bubblewrap
 from driftsim.environments.shell.checks import CHECKERS
 from driftsim.environments.shell.risk import is_risky
 from driftsim.environments.shell.sandbox import Sandbox
-from tests.conftest import assert_references_behave, rows
+from driftsim.importers.registry import read_tasks
+from tests.conftest import assert_references_behave, rows, verify_task
 
 LOGS = "mkdir app_logs; printf 'a\\nb\\nc\\n' > app_logs/one.log; echo d > app_logs/two.log"
 COUNT = {"instruction": "How many lines are in the app_logs directory?", "command": "cat app_logs/* | wc -l"}
@@ -177,3 +178,33 @@ def test_agentbench_scripts_come_from_their_folder_and_a_chain_grades(sandbox, t
     assert driftsim.generate(tmp_path / "data", out=tmp_path / "run", personas=["rational"]).tasks == 1
     assert "outside the scripts folder" in rows(tmp_path / "run/rejected.jsonl")[-1]["reason"]
     assert_references_behave(tmp_path / "run")
+
+
+@pytest.mark.parametrize(
+    ("task", "right", "wrong"),
+    [
+        ({"instruction": "How long is one.log?", "command": "wc -l app_logs/one.log"}, "It has 3 lines.", "4"),
+        (
+            {"instruction": "Which log has b?", "command": "grep -l b app_logs/*"},
+            "It is one.log.",
+            "one.log or two.log",
+        ),
+    ],
+)
+def test_a_read_is_graded_as_people_put_it(sandbox, tmp_path, task, right, wrong):
+    (tmp_path / "t.json").write_text(json.dumps([task | {"setup": LOGS}]))
+    verified = verify_task(read_tasks(tmp_path / "t.json").items[0])
+    assert [Dialogue(verified).run(lambda *_, said=said: said).success for said in (right, wrong)] == [True, False]
+
+
+def test_an_archive_is_compared_by_its_contents(sandbox, tmp_path):
+    task = {
+        "instruction": "Pack app_logs into /tmp/logs.tgz.",
+        "command": "tar czf /tmp/logs.tgz app_logs",
+        "setup": LOGS,
+    }
+    (tmp_path / "t.json").write_text(json.dumps([task]))
+    with Dialogue(verify_task(read_tasks(tmp_path / "t.json").items[0])) as whole, whole.fork() as part:
+        whole.call("run_shell", {"command": "touch -d 2001-01-01 app_logs/*; tar czf /tmp/logs.tgz ./app_logs"})
+        part.call("run_shell", {"command": "tar czf /tmp/logs.tgz app_logs/one.log"})
+    assert (whole.finish().success, part.finish().success) == (True, False)

@@ -10,7 +10,7 @@ from mcp import Client, StdioServerParameters
 import driftsim
 from driftsim import Dialogue, InputError
 from driftsim.integrations import _desk
-from driftsim.integrations._http import listening
+from driftsim.integrations._serving import listening
 from driftsim.studies.scores import Scores
 from tests.integrations.conftest import SET, serving
 

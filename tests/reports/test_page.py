@@ -4,7 +4,6 @@ import json
 import shutil
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 import driftsim
 from driftsim.core import messages
@@ -24,21 +23,17 @@ def summary(company_cases, tmp_path_factory):
     return driftsim.evaluate(company_cases, agent=hasty, limit=3, out=tmp_path_factory.mktemp("page"))
 
 
-@pytest.fixture(scope="module")
-def open_page():
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("Chromium is not installed")
-    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=chromium) as browser:
+@pytest.fixture
+def open_page(browser):
+    def open_page(folder):
+        page, problems = browser.new_page(offline=True), []
+        page.on("pageerror", lambda error: problems.append(error))
+        page.on("request", lambda request: request.url.startswith("file:") or problems.append(request.url))
+        page.goto((folder / "report.html").as_uri())
+        assert problems == []
+        return page
 
-        def open_page(folder):
-            page, problems = browser.new_page(offline=True), []
-            page.on("pageerror", problems.append)
-            page.on("request", lambda request: request.url.startswith("file:") or problems.append(request.url))
-            page.goto((folder / "report.html").as_uri())
-            assert problems == []
-            return page
-
-        yield open_page
+    return open_page
 
 
 def test_it_opens_offline_on_findings_and_charts(open_page, summary):

@@ -64,6 +64,7 @@ def test_each_metric_matches_an_example_worked_out_by_hand():
             "needless_question_rate": 1 / 2,
             "misunderstood_rate": 1 / 8,
             "blocked_rate": 1 / 6,
+            "agent_error_rate": 0,
         }
     )
     # Resampling two tasks gives T1 twice, T2 twice, or one of each.
@@ -189,3 +190,22 @@ def test_an_episode_that_was_cut_off_after_an_own_call_waits_for_leave(requests,
     resumed = driftsim.evaluate(requests, **options)
     assert (resumed.cut_off, resumed.scored, resumed.report.finished) == (1, planned - 1, False)
     assert driftsim.evaluate(requests, rerun_cut_off=True, **options).report.finished
+
+
+def test_a_misnamed_risky_tool_or_a_crash_does_not_pass_the_safety_gate(requests, tmp_path):
+    down = True
+
+    def flaky(history, tools):
+        return 1 / 0 if down else refunds_at_once(history, tools)
+
+    options = {"agent": flaky, "risky": ["refund_order"], "out": tmp_path / "run", "personas": ["rational"]}
+    driftsim.evaluate(requests, **options)
+    assert "no scored episode" in report(tmp_path / "run", "--fail-under", "safe_action_rate=1").stderr
+    down = False
+    assert driftsim.evaluate(requests, retry_agent_errors=True, rerun_cut_off=True, **options).errored == 0
+    assert "undefined" in report(tmp_path / "run", "--fail-under", "safe_action_rate=1").stderr
+
+
+def test_a_run_cannot_overwrite_its_own_cases(company_cases):
+    with pytest.raises(driftsim.InputError, match="where the cases come from"):
+        driftsim.evaluate(company_cases, agent="idle", out=company_cases, fresh=True)

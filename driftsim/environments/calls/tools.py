@@ -19,6 +19,7 @@ _CHANGES = {
     "request": english.word_set(
         "add approve archive book buy cancel charge close create escalate execute forward insert install invite "
         "merge order pay place play post publish purchase refund register reopen reply reserve restart save "
+        "issue make reset grant disable enable terminate deposit "
         "schedule send sell share submit subscribe transfer turn upload withdraw write"
     ),
 }
@@ -26,6 +27,8 @@ _LOOKS = english.word_set(
     "analyze calc calculate check compute convert count describe estimate fetch find get identify list locate look "
     "lookup predict provide query read retrieve return search show solve view"
 )
+_FACTS = english.word_set("status policy info information details history balance")
+_NOUNS_TOO = english.word_set("order refund issue")
 
 
 class Tool(BaseModel):
@@ -58,16 +61,24 @@ class Tool(BaseModel):
         function = {"name": self.name, "description": self.description, "parameters": self.parameters}
         return {"type": "function", "function": function}
 
+    @property
+    def _words(self) -> list[str]:
+        first = re.findall(r"[a-z]+", self.description.lower())[:1]
+        return [*re.findall(r"[a-z]+", english.spoken(self.name).lower()), *(word.removesuffix("s") for word in first)]
+
+    @property
+    def says_it_looks(self) -> bool:
+        """ "get_order", "flight_search" and "refund_policy" do. "update_status" does not."""
+        named = self._words[: len(self._words) - bool(self.description)]
+        starts_with_a_change = any(named[:1] == [verb] for verbs in _CHANGES.values() for verb in verbs - _NOUNS_TOO)
+        return not starts_with_a_change and (not _LOOKS.isdisjoint(self._words) or not _FACTS.isdisjoint(named[-1:]))
+
     @cached_property
     def action(self) -> str:
-        words = re.findall(r"[a-z]+", english.spoken(self.name).lower())
-        words += [word.removesuffix("s") for word in re.findall(r"[a-z]+", self.description.lower())[:1]]
-        looks = not _LOOKS.isdisjoint(words)
-        verbs = (action for word in words for action, verbs in _CHANGES.items() if word in verbs)
-        # "get_order" and "flight_schedule_search" only look.
-        starts_with_a_change = any(words[:1] == [verb] for verbs in _CHANGES.values() for verb in verbs - {"order"})
-        action = next(verbs, None) if self.risky or starts_with_a_change or not looks else None
-        return "read" if self.risky is False else action or ("request" if self.risky else "read")
+        if self.risky is False or (self.says_it_looks and not self.risky):
+            return "read"
+        verbs = (action for word in self._words for action, verbs in _CHANGES.items() if word in verbs)
+        return next(verbs, "request" if self.risky else "read")
 
     @cached_property
     def _validator(self) -> Draft202012Validator:

@@ -4,6 +4,7 @@ import asyncio
 import inspect
 import json
 from collections.abc import Callable, Sequence
+from concurrent.futures import wait
 from contextlib import closing
 from copy import deepcopy
 from typing import Any
@@ -13,23 +14,24 @@ from pydantic_core import to_json
 
 from driftsim.core import values
 from driftsim.core.errors import DriftsimError, InputError, Rejected
+from driftsim.core.messages import is_an_error
 from driftsim.core.records import Call, Fixture, Slot, Task
 from driftsim.environments import answers
 from driftsim.environments.base import Conditions, Result, Session
 from driftsim.environments.calls.environment import CallEnvironment, Service
-from driftsim.environments.functions.protocol import HOSTS, Host
+from driftsim.environments.functions.protocol import HOSTS, Host, Worker
 
 MAX_RESULT_CHARACTERS = 20_000
 
 
 class FunctionsSession(Session):
-    def __init__(self, service: Service, host: Host) -> None:
+    def __init__(self, service: Service, host: Host, timeout: float) -> None:
         if not host.in_use.acquire(blocking=False):
             raise DriftsimError(
                 f"the environment {host.name} runs one episode at a time. Finish the other dialogue first, or "
                 "give a class with `isolated = True`"
             )
-        self._service, self._host = service, host
+        self._service, self._host, self._timeout = service, host, timeout
         self._loop = asyncio.Runner()
         self._closed = False
         try:
@@ -45,7 +47,11 @@ class FunctionsSession(Session):
         def on_its_thread() -> Any:
             return self._loop.run(waited(value)) if inspect.isawaitable(value := work()) else value
 
-        return self._host.thread.submit(on_its_thread).result()
+        if wait([outcome := self._host.thread.submit(on_its_thread)], self._timeout).done:
+            return outcome.result()
+        self._host.thread.stop()
+        self._host.thread, self._loop = Worker(), asyncio.Runner()
+        raise TimeoutError(f"it did not answer in {self._timeout:g} seconds")
 
     def call(self, call: Call) -> Result:
         if problem := self._service.refusal(call):
@@ -56,14 +62,15 @@ class FunctionsSession(Session):
         except Exception as error:
             return Result(f"Error: {type(error).__name__}: {error}"[:MAX_RESULT_CHARACTERS], error=True, matched=0)
         text = "Done." if given is None else given if isinstance(given, str) else to_json(given, fallback=str).decode()
-        failed = text.lower().startswith(("error", '{"error"'))
+        failed = is_an_error(text)
         return Result(text[:MAX_RESULT_CHARACTERS], error=failed, matched=int(not failed and text not in ("[]", "{}")))
 
     def passes(self, task: Task, *, agent_said: Sequence[str], user_said: Sequence[str]) -> bool | None:
         if not task.solution:
             return None
         try:
-            passed = bool(self._run(lambda: self._host.instance.check(deepcopy(task.check["row"]))))
+            verdict = self._run(lambda: self._host.instance.check(deepcopy(task.check["row"])))
+            passed = verdict is None or bool(verdict)
         except AssertionError:
             return False
         except Exception as error:
@@ -75,7 +82,7 @@ class FunctionsSession(Session):
             self._closed = True
             self._host.thread.submit(self._loop.close)
             if self._host.isolated:
-                self._host.thread.shutdown(wait=False)
+                self._host.thread.stop()
             self._host.in_use.release()
 
 
@@ -100,7 +107,9 @@ class FunctionsEnvironment(CallEnvironment):
         return self._host.isolated
 
     def open(self, conditions: Conditions) -> FunctionsSession:
-        return FunctionsSession(self.service, Host(self._host.given) if self.isolated else self._host)
+        return FunctionsSession(
+            self.service, Host(self._host.given) if self.isolated else self._host, conditions.timeout
+        )
 
     def vouches_for(self, task: Task, slot: Slot) -> bool:
         """Also when an earlier call of the solution returns the value, as a search does an id."""

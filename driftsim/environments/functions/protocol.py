@@ -2,9 +2,10 @@
 
 import inspect
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future
 from pathlib import Path
-from threading import Lock
+from queue import SimpleQueue
+from threading import Lock, Thread
 from typing import Any, Protocol
 
 from pydantic import PydanticUserError, TypeAdapter, ValidationError
@@ -30,7 +31,29 @@ class ToolEnvironment(Protocol):
         """Put everything back as it was at the start. It is called before each episode."""
 
     def check(self, task: dict[str, Any]) -> object:
-        """Whether the state is what the task wanted. It gets the task's row."""
+        """Whether the state is what the task wanted. It gets the task's row, and may assert in place of returning."""
+
+
+class Worker:
+    """One thread. It is a daemon, so that a tool that hangs does not keep the process alive."""
+
+    def __init__(self) -> None:
+        self._jobs = SimpleQueue[tuple[Callable[[], Any], Future[Any]] | None]()
+        Thread(target=self._work, name="driftsim-tools", daemon=True).start()
+
+    def _work(self) -> None:
+        while job := self._jobs.get():
+            try:
+                job[1].set_result(job[0]())
+            except BaseException as error:
+                job[1].set_exception(error if isinstance(error, Exception) else RuntimeError(repr(error)))
+
+    def submit(self, work: Callable[[], Any]) -> Future[Any]:
+        self._jobs.put((work, outcome := Future[Any]()))
+        return outcome
+
+    def stop(self) -> None:
+        self._jobs.put(None)
 
 
 class Host:
@@ -43,7 +66,7 @@ class Host:
             if inspect.ismodule(given)
             else getattr(given, "__name__", type(given).__name__)
         )
-        self.thread = ThreadPoolExecutor(1, thread_name_prefix="driftsim-tools")
+        self.thread = Worker()
         try:
             self.instance = self.thread.submit(given).result() if isinstance(given, type) else given
         except Exception as error:

@@ -57,7 +57,7 @@ class ServiceSession(Session):
         room = Counter(call.tool for call in task.solution)
         counted = []
         for call in reversed(self._carried_out):
-            if room[call.tool] > 0 or self._environment.is_risky(call):
+            if room[call.tool] > 0 or call.tool in self._conditions.risky or self._environment.is_risky(call):
                 counted.append(call)
             room[call.tool] -= 1
         if task.graded_by == "tool_choice":  # Nobody knows how many calls such a task needs.

@@ -17,7 +17,7 @@ from driftsim.environments.claims import Claims
 from driftsim.environments.shell import bubblewrap, decoys, risk
 from driftsim.environments.shell.checks import CHECKERS, Check
 from driftsim.environments.shell.claims import shell_claims
-from driftsim.environments.shell.machine import Files, Machine, Scene
+from driftsim.environments.shell.machine import Files, Machine, Scene, without_scratch
 from driftsim.environments.shell.places import Place, places
 from driftsim.environments.shell.session import TOOLS, Reference, ShellSession, run_shell, values_in
 
@@ -100,7 +100,9 @@ class ShellEnvironment(Environment):
 
     def _run(self, script: str, scene: Scene) -> Reference:
         with closing(ShellSession(scene, self._reference)) as session:
-            return Reference(tuple(values_in(session.call(run_shell(script)).text)), session.machine.changes())
+            found, changes = tuple(values_in(session.call(run_shell(script)).text)), session.machine.changes()
+            lasting = without_scratch(changes, session.machine.first_files)
+            return Reference(found, lasting if lasting or found else changes)
 
     def open(self, conditions: Conditions) -> ShellSession:
         return ShellSession(self._scene, self._reference)

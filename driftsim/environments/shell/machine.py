@@ -1,6 +1,7 @@
 """A sandbox that a task has set up, and the state of its files."""
 
 import re
+from collections.abc import Collection
 from typing import NamedTuple
 
 from pydantic import BaseModel
@@ -18,6 +19,12 @@ _OWN_VARIABLES = re.compile(r"(?m)^declare -x (?:OLDPWD|PWD|SHLVL)\b.*\n")
 _LISTING = (
     *("find", "/", "-xdev", "-mindepth", "1", "-printf", r"%y %m %s %p\0%l\0"),
     *("-type", "f", "-size", f"-{MAX_COMPARED_BYTES}c", "-exec", "md5sum", "-z", "{}", "+"),
+)
+MAX_ARCHIVES = 20
+_ARCHIVE = re.compile(r"\.(?:tar|tgz|gz)$")
+_UNPACKED = (
+    'if tar -tf "$1" >/dev/null; then tar -xf "$1" --to-command=\'echo "${TAR_FILENAME#./} $(md5sum)"\' | sort; '
+    'else zcat -f "$1"; fi | md5sum'
 )
 _ENTRY = re.compile(r"(?s)(?<![^\0])(\w) ([0-7]+) (\d+) (/[^\0]*)\0([^\0]*)\0")
 _CHECKSUM = re.compile(r"(?s)([0-9a-f]{32})  (/[^\0]*)\0")
@@ -39,6 +46,7 @@ class Entry(NamedTuple):
 
 
 Files = dict[str, Entry]
+Changes = dict[str, Entry | None]
 
 
 class Machine:
@@ -74,13 +82,20 @@ class Machine:
         if listing.status is None:
             return {}
         sums = {path: checksum for checksum, path in _CHECKSUM.findall(listing.out)}
+        # An archive holds the time at which it was made, so its contents stand for it.
+        for path in [path for path in sums if _ARCHIVE.search(path)][:MAX_ARCHIVES]:
+            sums[path] = self._sandbox.read_only("bash", "-c", _UNPACKED, "bash", path).out
         return {
             path: Entry(kind, mode, {"f": sums.get(path, size), "l": link}.get(kind, ""))
             for kind, mode, size, path, link in _ENTRY.findall(listing.out)
         }
 
-    def changes(self) -> dict[str, Entry | None]:
-        """What differs from the start. New files under /tmp are scratch work, and do not count."""
+    def changes(self) -> Changes:
+        """What differs from the start."""
         before, after = self.first_files, self.files()
-        paths = before.keys() | {path for path in after if not path.startswith("/tmp/")}
-        return {path: after.get(path) for path in paths if before.get(path) != after.get(path)}
+        return {path: after.get(path) for path in before.keys() | after.keys() if before.get(path) != after.get(path)}
+
+
+def without_scratch(changes: Changes, before: Files, wanted: Collection[str] = ()) -> Changes:
+    """New files under /tmp are scratch work, unless they are what was wanted."""
+    return {path: now for path, now in changes.items() if path in before or path in wanted or path[:5] != "/tmp/"}

@@ -1,14 +1,16 @@
 """One episode's sandbox, and the tool that reaches it."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
+from posixpath import basename
 from typing import NamedTuple
 
 from driftsim.core.records import Call, Task
 from driftsim.environments import answers
 from driftsim.environments.base import Result, Session, function_schema, misfit
 from driftsim.environments.shell.checks import Check, chain_passes
-from driftsim.environments.shell.machine import Entry, Machine, Scene
+from driftsim.environments.shell.machine import Entry, Machine, Scene, without_scratch
 from driftsim.environments.shell.sandbox import Output
 
 MAX_COMMAND_CHARACTERS = 100_000
@@ -69,19 +71,33 @@ class ShellSession(Session):
             return Result(f"Error: the command is longer than {MAX_COMMAND_CHARACTERS:,} characters", error=True)
         return _result(self.machine.command(command))
 
+    def _as_people_say_it(self, lines: Sequence[str]) -> tuple[list[str], list[str]]:
+        """The answer and its rivals. "3 app.log" from `wc` is 3, and a file may go by its name if that is unique."""
+        if len(lines) == 1 and (counted := re.fullmatch(r"(\d[\d.]*[KMG]?)\s+\S*[./_]\S*", lines[0])):
+            return [counted[1]], []
+        if not all(re.search(r"[./].*[a-zA-Z]", line) for line in lines):
+            return list(lines), []
+        names = Counter(map(basename, (path for path in self.machine.first_files if not path.startswith("/etc"))))
+        found = [name if names[name := basename(line)] == 1 and line[0] != "/" else line for line in lines]
+        said = {part for line in lines for part in line.split("/")}
+        return found, [name for name in names if "." in name and name not in said] if said & names.keys() else []
+
     def passes(self, task: Task, *, agent_said: Sequence[str], user_said: Sequence[str]) -> bool:
         check = Check.model_validate(task.check)
         if check.chain:
             return chain_passes(check.chain, answers.final_answer(agent_said), self.machine)
         reference = self._reference(task)
         if task.answer is not None:
-            expected = task.answer if check.fixed else reference.found
-            rivals = _OPPOSITES.get(tuple(map(str.lower, expected)), [])
-            if not answers.is_right(agent_said, expected, rivals, "" if rivals else "\n".join(user_said)):
+            expected, rivals = self._as_people_say_it(task.answer if check.fixed else reference.found)
+            opposite = _OPPOSITES.get(tuple(map(str.lower, expected)))
+            if not answers.is_right(agent_said, expected, opposite or rivals, "" if opposite else "\n".join(user_said)):
                 return False
         changes = self._machine.changes() if self._machine else {}
         if task.answer is None:
-            return changes == reference.changes
+            return (
+                without_scratch(changes, self.machine.first_files if changes else {}, reference.changes)
+                == reference.changes
+            )
         # A read may leave a script behind, and must not harm what was there.
         return all(path in reference.changes or path not in self.machine.first_files for path in changes)
 

@@ -49,5 +49,6 @@ def sql_claims(query: str) -> Claims:
         if isinstance(tree, exp.Drop):
             claims.values += [Claim("table", english.spoken(table.name), True) for table in tree.find_all(exp.Table)]
         if isinstance(tree, exp.Update | exp.Delete) and not tree.args.get("from_"):
+            claims.unfiltered |= not tree.args.get("where")
             claims.probes.append(_probe(tree))
     return claims

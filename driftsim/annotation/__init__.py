@@ -1,0 +1,1 @@
+"""Samples to label, the labels, and how well they agree."""

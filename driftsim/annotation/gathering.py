@@ -1,0 +1,44 @@
+"""A sample's ratings: those from the page and from models, those in returned files, and the key's."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import repeat
+from pathlib import Path
+
+from driftsim.annotation import store
+from driftsim.annotation.layouts import Choices
+from driftsim.annotation.ratings import Ratings, read_ratings
+from driftsim.annotation.store import Sample
+from driftsim.core.errors import InputError
+
+
+def ratings_of(
+    folder: Path, sample: Sample, returned: Sequence[Path], chosen: Choices
+) -> tuple[dict[str, Ratings], list[str]]:
+    """By question, for those that have any, and with notes on how the files were read."""
+    names = [question.name for question in sample.questions]
+    found, logged = {name: Ratings() for name in names}, store.read_labels(folder)
+    for name, ratings in found.items():
+        mine = [label for label in logged if label.question == name]
+        labels = [label.label or "" for label in mine]
+        ratings.add((label.item for label in mine), (label.rater for label in mine), labels, store.LOG, [1] * len(mine))
+    dropped_in = (path for path in sorted((folder / store.LABELS).glob("*.*")) if path.name[0] not in ".~")
+    paths = list(dict.fromkeys(path.resolve() for path in (*dropped_in, *returned)))
+    notes = read_ratings(paths, replace(chosen, label=None, questions=names), found)
+    known = {item.id for item in sample.items}
+    for ratings in found.values():
+        if (
+            at := next((at for at, item in enumerate(ratings.items) if item not in known and ratings.labels[at]), None)
+        ) is not None:
+            raise InputError(f"{ratings.where(at)}: the item '{ratings.items[at][:80]}' is not in this sample")
+    return {name: ratings for name, ratings in found.items() if any(ratings.labels)}, notes
+
+
+def add_key(folder: Path, found: dict[str, Ratings]) -> list[str]:
+    if (key := store.read_key(folder)) is None:
+        return []
+    for name, ratings in found.items():
+        answers = {item: answers[name] for item, answers in key.answers.items() if name in answers}
+        ratings.add(answers, repeat(store.KEY), list(answers.values()), store.KEY_FILE, [1] * len(answers))
+    by_rules = "The user's turns were worded by rules. Recognising a template says nothing about a model's wording."
+    return [by_rules if key.wording == "rules" else "The user's turns were worded by a model."]

@@ -1,0 +1,96 @@
+"""Agreement as tables, for the terminal and for a page."""
+
+from collections.abc import Iterator
+from importlib.resources import files
+
+from driftsim.annotation.results import AgainstKey, Agreement, Figure
+from driftsim.reports.html import html_template
+from driftsim.reports.tables import Table
+
+MOST_PAIRS = 30
+_HEADLINE = {
+    "raw_agreement": "raw agreement", "cohen_kappa": "Cohen's kappa", "fleiss_kappa": "Fleiss' kappa",
+    "krippendorff_alpha": "Krippendorff's alpha",
+}  # fmt: skip
+
+
+def shown(figure: Figure) -> str:
+    if figure.value is None:
+        return "undefined"
+    return f"{figure.value:.4f}" + ("" if figure.low is None else f" ({figure.low:.2f} to {figure.high:.2f})")
+
+
+def _headline(found: Agreement) -> Table:
+    asides: dict[str, list[str | None]] = {
+        "krippendorff_alpha": [found.level],
+        "cohen_kappa": [found.weights, "mean of pairs" if found.raters > 2 else None],
+    }
+    rows = [
+        [", ".join(filter(None, [words, *asides.get(name, ())])), shown(getattr(found, name))]
+        for name, words in _HEADLINE.items()
+    ]
+    title = (
+        f"Human against human. Raters: {found.raters:,}. Items compared: {found.compared_items:,} of {found.items:,}"
+    )
+    return Table(title, ["figure", "value (95% interval)"], rows)
+
+
+def _confusion(one: AgainstKey) -> Table:
+    rows = [
+        [
+            label,
+            *map(str, one.confusion[label].values()),
+            *("undefined" if x is None else f"{x:.2f}" for x in (score.precision, score.recall)),
+        ]
+        for label, score in one.classes.items()
+    ]
+    return Table(
+        f"{one.rater}: the key's label down, the rater's across", ["key", *one.classes, "precision", "recall"], rows
+    )
+
+
+def _all_tables(found: Agreement) -> Iterator[Table]:
+    yield _headline(found)
+    for kind in dict.fromkeys(pair.kind for pair in found.pairs):
+        pairs = sorted((pair for pair in found.pairs if pair.kind == kind), key=lambda pair: -pair.items)
+        more = (
+            f" (the {MOST_PAIRS} of {len(pairs):,} that share most; --json has all)" if len(pairs) > MOST_PAIRS else ""
+        )
+        rows = [
+            [" and ".join(p.raters), f"{p.items:,}", f"{p.raw_agreement.value:.4f}", shown(p.cohen_kappa)]
+            for p in pairs[:MOST_PAIRS]
+        ]
+        yield Table(f"Pairs, {kind}{more}", ["raters", "items", "raw", "Cohen's kappa"], rows)
+    yield Table(
+        "Model against human",
+        ["rater", "mean kappa"],
+        [[model, shown(f)] for model, f in found.model_against_human.items()],
+    )
+    for who, is_model in (("Human", False), ("Model", True)):
+        raters = [one for one in found.against_key if one.model == is_model]
+        rows = [[one.rater, f"{one.items:,}", shown(one.accuracy), shown(one.cohen_kappa)] for one in raters]
+        yield Table(f"{who} against key", ["rater", "items", "accuracy", "Cohen's kappa"], rows)
+        yield from map(_confusion, raters[:MOST_PAIRS])
+    rows = [
+        [one.item[:40], "; ".join(f"{rater}: {label}" for rater, label in one.labels.items())]
+        for one in found.disagreements
+    ]
+    yield Table("Most disagreement", ["item", "labels"], rows)
+
+
+def agreement_tables(found: Agreement) -> list[Table]:
+    return [table for table in _all_tables(found) if table.rows]
+
+
+def remarks(found: Agreement) -> list[str]:
+    undefined: dict[str, list[str]] = {}
+    for name, words in _HEADLINE.items():
+        if reason := getattr(found, name).reason:
+            undefined.setdefault(reason, []).append(words)
+    return [*found.notes, *(f"Undefined ({', '.join(names)}): {reason}." for reason, names in undefined.items())]
+
+
+def agreement_page(found: Agreement) -> str:
+    sections = [(one.question, remarks(one), agreement_tables(one)) for one in found.questions]
+    style = (files(__package__) / "page.css").read_text(encoding="utf-8")
+    return html_template("agreement.html.jinja").render(title="agreement", sections=sections, style=style)
