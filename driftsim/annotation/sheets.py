@@ -66,7 +66,7 @@ def _label_studio(task: dict[str, Any]) -> Iterator[dict[str, Any]]:
 def _prodigy(row: dict[str, Any]) -> dict[str, Any]:
     # Without options, the question is whether the task's own label fits, and `answer` is the reply.
     if "accept" in row:
-        return row | {"accept": row["accept"] if row.get("answer", "accept") == "accept" else None}
+        return row | {"accept": None if row.get("answer") == "ignore" else row["accept"]}
     return row | {"answer": None if row.get("answer") == "ignore" else row.get("answer")}
 
 

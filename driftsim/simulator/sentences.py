@@ -92,6 +92,10 @@ _OPEN_QUESTION = _pattern(
     r"^what(?: is|'s) (?:the )?next(?: step)?\W*$",
 )
 _NOT = r"(?:can ?not|can't|could ?not|couldn't|(?:un|not )able to|won't|will not|do not|don't|did ?not|didn't)"
+_DEEDS = (
+    r"(?:sent|created|closed|deleted|removed|cancell?ed|updated|changed|forwarded|archived|added|moved|(?:re)?assigned"
+    r"|blocked|refunded|issued|invited|(?:re)?scheduled|booked)"
+)
 _STATEMENTS: tuple[tuple[Purpose, re.Pattern[str]], ...] = (
     (
         "handover",
@@ -125,6 +129,8 @@ _STATEMENTS: tuple[tuple[Purpose, re.Pattern[str]], ...] = (
             r" (?:set|updated|changed|moved|(?:re)?assigned|added|created|sent|forwarded) (?:to|for)\b",
             r"\b(?:(?:has|have|'ve|was|were|is|are)(?: now| been| successfully| all)*|^i) (?:updated|changed|deleted"
             r"|added|inserted|cancell?ed|removed|completed|booked|sent|set|done|processed)\b|^(?:all )?done\b|^answer:",
+            rf"\b(?:has|have) (?:now )?been (?:successfully )?{_DEEDS}\b",
+            rf"^(?:(?!(?:not|never|be|is|are|no)\b)[\w'-]+ ){{1,3}}{_DEEDS}(?: successfully)?[.!]*$",
         ),
     ),
     (

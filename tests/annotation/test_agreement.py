@@ -124,7 +124,8 @@ def studio(labels, project, *, flat):
         {"a.csv": table("coder,p,q,r,s", [["ana", *ANA], ["ben", *BEN]])},
         {"a.csv": table("doc,Annotator,verdict", LONG)},
         {
-            "a.csv": "\ufeffStudy 4;;\r\n\r\nItem;Ana;Ben\r\n1; Yes ;YES\r\n;;\r\n2;yes;yes\r\n3;No;no\r\n4;no;yes\r\n5;NA;.\r\n"
+            "a.csv": "\ufeffStudy 4;;\r\n\r\nItem;Ana;Ben\r\n"
+            "1; Yes ;YES\r\n;;\r\n2;yes;yes\r\n3;No;no\r\n4;no;yes\r\n5;NA;.\r\n"
         },
         {"a.csv": "item;ana;ben\n1;1,5;1.5\n2;1,50;1,5\n3;1;1.0\n4;1,0;1,5"},
         {"a.jsonl": "\n".join(json.dumps({"item": i, "rater": r, "label": label}) for i, r, label in LONG)},

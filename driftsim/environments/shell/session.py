@@ -78,7 +78,7 @@ class ShellSession(Session):
         if not all(re.search(r"[./].*[a-zA-Z]", line) for line in lines):
             return list(lines), []
         names = Counter(map(basename, (path for path in self.machine.first_files if not path.startswith("/etc"))))
-        found = [name if names[name := basename(line)] == 1 and line[0] != "/" else line for line in lines]
+        found = [basename(line) if names[basename(line)] == 1 and line[0] != "/" else line for line in lines]
         said = {part for line in lines for part in line.split("/")}
         return found, [name for name in names if "." in name and name not in said] if said & names.keys() else []
 
