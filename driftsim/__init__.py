@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from driftsim.jobs.agreements import agreement
     from driftsim.jobs.cases import load_cases
     from driftsim.jobs.evaluate import aevaluate, evaluate
+    from driftsim.jobs.exporting import export, publish
     from driftsim.jobs.generate import agenerate, aperturb, generate, perturb
     from driftsim.runs.dialogue import Dialogue
     from driftsim.simulator.turns import Reply
@@ -35,9 +36,11 @@ __all__ = [
     "agreement",
     "aperturb",
     "evaluate",
+    "export",
     "generate",
     "load_cases",
     "perturb",
+    "publish",
 ]
 
 # Each name is imported on first use, so that `import driftsim` and `driftsim --help` are quick.
@@ -59,9 +62,11 @@ _HOMES = {
     "agreement": "jobs.agreements",
     "aperturb": "jobs.generate",
     "evaluate": "jobs.evaluate",
+    "export": "jobs.exporting",
     "generate": "jobs.generate",
     "load_cases": "jobs.cases",
     "perturb": "jobs.generate",
+    "publish": "jobs.exporting",
 }
 
 

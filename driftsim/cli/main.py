@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from driftsim.cli import annotating, options
+from driftsim.cli import annotating, options, publishing
 from driftsim.cli.options import HOLDING_DIALOGUES, MAKING_CASES, REQUIRED, taking
 
 app = typer.Typer(
@@ -134,3 +134,5 @@ def mcp(
 
 
 app.command()(annotating.agreement)
+app.command()(publishing.export)
+app.command()(publishing.publish)

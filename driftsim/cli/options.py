@@ -104,7 +104,11 @@ DryRun = Annotated[bool, _paying("--dry-run", help="Estimate the calls. Make non
 
 
 Cases = Annotated[
-    str | None, typer.Argument(help="A run folder. Or a task file or a set's name.", show_default="the bundled suite")
+    str | None,
+    typer.Argument(
+        help="A run folder, an export or hf://OWNER/NAME. Or a task file or a set's name.",
+        show_default="the bundled suite",
+    ),
 ]
 Agent = Annotated[
     list[str], typer.Option("--agent", help="A model, file.py:function, module:function or a scripted reference.")

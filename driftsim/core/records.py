@@ -138,6 +138,10 @@ class Task(Record):
     verified: bool = False
     source: str
     """File and line."""
+    format: str = ""
+    """The importer's name."""
+    own: bool = True
+    """It is the user's, and from no bundled or downloaded set. So it is not published without asking."""
     environment: str
     fixture: Fixture | None = None
     solution: Solution = ()

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 from functools import lru_cache
 from importlib import import_module
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from driftsim.core.background import in_background
 from driftsim.core.errors import InputError
@@ -22,13 +22,22 @@ ENVIRONMENTS = {
 """Each is built from a fixture, and imported only when a task needs it."""
 
 
-@lru_cache(maxsize=64)
-def _build(name: str, fixture: Fixture) -> Environment:
+def _kind(name: str) -> Any:
     if name not in ENVIRONMENTS:
         raise InputError(f"unknown environment '{name}'. This version has: {', '.join(ENVIRONMENTS)}")
     module, _, kind = ENVIRONMENTS[name].partition(":")
-    environment: Environment = getattr(import_module(f"{__package__}.{module}"), kind)(fixture)
+    return getattr(import_module(f"{__package__}.{module}"), kind)
+
+
+@lru_cache(maxsize=64)
+def _build(name: str, fixture: Fixture) -> Environment:
+    environment: Environment = _kind(name)(fixture)
     return environment
+
+
+def tools_of(task: Task) -> list[dict[str, Any]]:
+    """Without loading a database or starting a sandbox."""
+    return list(_kind(task.environment).tools or environment_of(task).tools) if task.fixture else []
 
 
 def environment_of(task: Task) -> Environment:

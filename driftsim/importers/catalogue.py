@@ -22,6 +22,15 @@ def _bundled(name: str) -> Path:
     return Path(str(package_files("driftsim.data") / BUNDLED[name]))
 
 
+def is_bundled(path: Path) -> bool:
+    return path.resolve().is_relative_to(_bundled("company").resolve().parent)
+
+
+def credit_for(name: str) -> str:
+    entry = wording.bundled(__package__, "public_sets.yaml")[name]
+    return f"{name} is from {entry['repository']} at {entry['commit'][:12]}. Licence: {entry['licence']}."
+
+
 def _download(url: str) -> bytes:
     with urllib.request.urlopen(url, timeout=_TIMEOUT_SECONDS) as response:
         content: bytes = response.read(files.MAX_FILE_BYTES)
@@ -31,7 +40,7 @@ def _download(url: str) -> bytes:
     return content
 
 
-def _public(name: str) -> tuple[Path, str]:
+def _public(name: str) -> Path:
     entry = wording.bundled(__package__, "public_sets.yaml")[name]
     repository, commit, folder = entry["repository"], entry["commit"], entry["folder"]
     cache = user_cache_path("driftsim") / f"{name}-{commit[:12]}"
@@ -46,7 +55,7 @@ def _public(name: str) -> tuple[Path, str]:
                 f"{name} could not be downloaded ({getattr(error, 'reason', error)}). Get {file} from "
                 f"https://github.com/{repository}/tree/{commit}/{folder}, and pass its local path in place of '{name}'"
             ) from None
-    return cache, f"{name} is from {repository} at {commit[:12]}. Licence: {entry['licence']}."
+    return cache
 
 
 def locate(tasks: str | PathLike[str] | None) -> tuple[list[Path], str | None]:
@@ -59,8 +68,7 @@ def locate(tasks: str | PathLike[str] | None) -> tuple[list[Path], str | None]:
     if name in BUNDLED:
         return [_bundled(name)], None
     if name in public and not path.exists():
-        folder, credit = _public(name)
-        return [folder], credit
+        return [_public(name)], credit_for(name)
     if not path.exists() and not path.suffix and len(path.parts) == 1:
         raise InputError(
             f"{tasks}: no such file, and no set has this name. The sets are {', '.join([*BUNDLED, *public])}"

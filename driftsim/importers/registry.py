@@ -41,7 +41,7 @@ def _convert(importer: Importer, row: files.Row, names: dict[str, str], source: 
         if files.too_deep(row.data):
             raise Rejected(f"the row is nested over the limit of {files.MAX_DEPTH} levels")
         data = {names[heading]: value for heading, value in row.data.items()} if importer.renames else row.data
-        return importer.convert(data, source, row.line)
+        return importer.convert(data, source, row.line).model_copy(update={"format": importer.name})
     except ValidationError as error:
         reason = f"the row is malformed: {describe_invalid(error)}"
     except Rejected as error:

@@ -13,6 +13,7 @@ from driftsim.importers.registry import read_tasks
 from driftsim.perturbations.cases import proved_cases
 from driftsim.perturbations.tasks import check_determined, run_and_frame
 from driftsim.perturbations.unsolved import frame_unsolved
+from driftsim.publishing import layout
 from driftsim.runs import folder
 
 
@@ -37,14 +38,28 @@ def _perturbed(tasks: str | PathLike[str] | None, functions: Fixture | None) -> 
 
 
 def is_a_run(source: str | PathLike[str] | None) -> bool:
-    return source is not None and (Path(source).name == folder.CASES or (Path(source) / folder.MANIFEST).exists())
+    """Or an export of one."""
+    if source is None or str(source).startswith(layout.HUB):
+        return source is not None
+    return Path(source).name == folder.CASES or any(
+        (Path(source) / name).exists() for name in (folder.MANIFEST, layout.MARKER)
+    )
+
+
+def folder_of(source: str | PathLike[str]) -> Path:
+    if str(source).startswith(layout.HUB):
+        from driftsim.publishing.hub import download
+
+        return download(str(source))
+    return Path(source).parent if Path(source).name == folder.CASES else Path(source)
 
 
 def load_cases(source: str | PathLike[str] | None = None, *, environment: object = None) -> list[Case]:
     """Cases, each with the task and fixture that a `Dialogue` needs.
 
     Args:
-        source: A run folder. Or a task file or a set's name, whose cases are then made by rules with seed 0, as
+        source: A run folder, an export or `hf://owner/name`.
+            Or a task file or a set's name, whose cases are then made by rules with seed 0, as
             the bundled suite's are by default.
         environment: The `ToolEnvironment` that the cases run on, if any. A folder never says what to import.
     """
@@ -57,6 +72,9 @@ def load_cases(source: str | PathLike[str] | None = None, *, environment: object
                 " --" in str(error)
             )
             raise InputError(f"{error}{hint}") from None
-    path = Path(source).parent if Path(source).name == folder.CASES else Path(source)
+    if ((path := folder_of(source)) / layout.MARKER).exists():
+        from driftsim.publishing.loading import read_exported_cases
+
+        return read_exported_cases(path)
     folder.read_manifest(path)
     return list(folder.read_cases(path))

@@ -7,6 +7,7 @@ from driftsim.core.background import blocking, in_background
 from driftsim.core.errors import InputError, ProviderError, RunStopped
 from driftsim.core.records import Case, Rejection, Task
 from driftsim.jobs.cases import is_a_run
+from driftsim.jobs.commands import command_for
 from driftsim.jobs.dialogues import hold_dialogues
 from driftsim.jobs.options import FilePath, GenerateOptions, Options, PerturbOptions, checked
 from driftsim.jobs.preparing import rows_for
@@ -64,7 +65,8 @@ async def run_job(tasks: FilePath | None, out: FilePath, options: Options, study
     try:
         for model in setup.models:
             setup.pool.check(model.name, model.settings)
-        with RunWriter(summary.folder, setup.settings(), fresh=options.fresh) as run:
+        commands = [*setup.inputs.commands, command_for(tasks, options, study)]
+        with RunWriter(summary.folder, setup.settings(), fresh=options.fresh, commands=commands) as run:
             setup.pool.keep_records(options.cache or run.folder / folder.CACHE, run.add)
             try:
                 await _make_cases(setup, run, summary)

@@ -7,13 +7,14 @@ from driftsim.core.errors import InputError
 from driftsim.core.records import Case, Rejection, Task
 from driftsim.core.seeds import digest
 from driftsim.importers.base import Given, Source
-from driftsim.importers.catalogue import locate
+from driftsim.importers.catalogue import is_bundled, locate
 from driftsim.importers.instructions import read_profile
 from driftsim.importers.registry import read_tasks
 from driftsim.importers.services import given_service
-from driftsim.jobs.cases import is_a_run, load_cases, own_environment
+from driftsim.jobs.cases import folder_of, is_a_run, load_cases, own_environment
 from driftsim.jobs.options import FilePath, Options
 from driftsim.perturbations.faults import FAULTS
+from driftsim.runs import folder
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,8 @@ class Inputs:
     credit: str | None = None
     cases: dict[str, list[Case]] = field(default_factory=dict)
     """By task, if they are made already."""
+    commands: list[str] = field(default_factory=list)
+    """What made them."""
 
     @property
     def tasks(self) -> list[Task]:
@@ -48,14 +51,17 @@ def _earlier_cases(run: Path, given: Given, faults: tuple[str, ...]) -> Inputs:
     for case in (case for case in load_cases(run) if is_wanted(case, faults)):
         if service and not case.task.solution:
             case = case.model_copy(
-                update={"task": case.task.model_copy(update={"environment": service[0], "fixture": service[2]})}
+                update={
+                    "task": case.task.model_copy(update={"environment": service[0], "fixture": service[2], "own": True})
+                }
             )
         elif given.tools:
             raise InputError(f"{run}: its tasks have solutions, and so have their tools already")
         cases.setdefault(case.task_id, []).append(case)
     if not cases:
         raise InputError(f"{run}: it has no cases{' of those faults' if faults else ''}")
-    return Inputs([of_task[0].task for of_task in cases.values()], cases=cases)
+    manifest = folder.read_manifest(run) if (run / folder.MANIFEST).exists() else {}
+    return Inputs([of_task[0].task for of_task in cases.values()], cases=cases, commands=manifest.get("commands", []))
 
 
 def check_faults(faults: tuple[str, ...]) -> None:
@@ -69,7 +75,11 @@ def read_inputs(source: FilePath | None, options: Options) -> Inputs:
     profile = read_profile(options.profile) if options.profile else ()
     given = Given(profile, options.database, options.tools, own_environment(options.environment), options.columns)
     if source is not None and is_a_run(source):
-        return _earlier_cases(Path(source), given, options.faults)
+        return _earlier_cases(folder_of(source), given, options.faults)
     paths, credit = locate(source)
     imported = read_tasks(*paths, given=given)
-    return Inputs(imported.items, imported.duplicates, credit)
+    ours = (credit or all(map(is_bundled, paths))) and not profile
+    items = [
+        item.model_copy(update={"own": False}) if ours and isinstance(item, Task) else item for item in imported.items
+    ]
+    return Inputs(items, imported.duplicates, credit)

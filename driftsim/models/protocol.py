@@ -86,6 +86,10 @@ class Provider(Protocol):
     async def close(self) -> None: ...
 
 
+def without_endpoint(name: str) -> str:
+    return re.sub(r"(?s)@\w+://.*", "", name)
+
+
 def redacted(text: str, name: ModelName, request: Request) -> str:
     """A provider's error without any key, since some servers quote the key that they were sent."""
     named = [*os.environ.items(), *request.extra.items()]

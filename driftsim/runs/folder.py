@@ -1,7 +1,9 @@
 """The run folder on disk: its files, and reading them back."""
 
 import json
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +18,7 @@ FORMAT_VERSION = 1
 MANIFEST, FIXTURES, CACHE, REPORT = "manifest.json", "fixtures", "cache.sqlite", "report.html"
 ROW_FILES = ("tasks.jsonl", "cases.jsonl", "rejected.jsonl", "episodes.jsonl", "calls.jsonl", "own_calls.jsonl")
 TASKS, CASES, REJECTED, EPISODES, CALLS, OWN_CALLS = ROW_FILES
+FIXTURE_NAME = re.compile(r"[0-9a-f]{16}\.\w+")
 RETRIED = ("simulator_error", "provider_error")
 
 
@@ -57,24 +60,35 @@ def read_rows(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
                 yield number, row
 
 
-def read_tasks(folder: Path) -> dict[str, Task]:
-    fixtures: dict[str, Fixture] = {}
-    tasks = {}
-    for line, row in read_rows(folder / TASKS):
-        try:
-            name = Path(row["fixture"]["name"]).name if row["fixture"] else ""
-            if name and name not in fixtures:
-                fixtures[name] = Fixture(name=name, content=read_bytes(folder / FIXTURES / name))
-            tasks[row["id"]] = Task.model_validate(row | {"fixture": fixtures.get(name)})
-        except (KeyError, TypeError):
-            raise InputError(f"{folder / TASKS}:{line}: field 'fixture' is missing or malformed") from None
-        except ValidationError as error:
-            raise InputError(f"{folder / TASKS}:{line}: {describe_invalid(error)}") from None
-    return tasks
+def fixture_reader(folder: Path, *, remembers: int | None) -> Callable[[str], Fixture]:
+    """A fixture must match the hash in its name, so that a folder cannot pass another file off as one."""
+
+    def read(name: str) -> Fixture:
+        path = folder / FIXTURES / Path(name).name
+        if (fixture := Fixture.of(read_bytes(path), path.suffix)).name != path.name:
+            raise InputError(f"{path}: it has been changed, since it no longer matches the hash in its name")
+        return fixture
+
+    return lru_cache(remembers)(read)
+
+
+def task_from(row: Any, read_fixture: Callable[[str], Fixture], where: str) -> Task:
+    try:
+        return Task.model_validate(row | {"fixture": read_fixture(row["fixture"]["name"]) if row["fixture"] else None})
+    except (KeyError, TypeError):
+        raise InputError(f"{where}: field 'fixture' is missing or malformed") from None
+    except ValidationError as error:
+        raise InputError(f"{where}: {describe_invalid(error)}") from None
+
+
+def each_task(folder: Path, *, remembers: int | None = 8) -> Iterator[Task]:
+    """`remembers` is how many fixtures are kept in memory for later tasks to share."""
+    read_fixture = fixture_reader(folder, remembers=remembers)
+    return (task_from(row, read_fixture, f"{folder / TASKS}:{line}") for line, row in read_rows(folder / TASKS))
 
 
 def read_cases(folder: Path) -> Iterator[Case]:
-    tasks = read_tasks(folder)
+    tasks = {task.id: task for task in each_task(folder, remembers=None)}
     for line, row in read_rows(folder / CASES):
         # A task's row is written after its cases, so cases without one belong to work that was cut off.
         if task := tasks.get(str(row.get("task_id"))):

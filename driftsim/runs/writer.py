@@ -3,10 +3,9 @@
 import json
 import os
 import platform
-import re
 import sqlite3
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from importlib.metadata import version
 from pathlib import Path
@@ -30,7 +29,6 @@ _FILES = {
     PaidCall: layout.CALLS,
     OwnCall: layout.OWN_CALLS,
 }
-_FIXTURE_NAME = re.compile(r"[0-9a-f]{16}\.\w+")
 
 
 def _shown(setting: Any) -> str:
@@ -65,8 +63,10 @@ class RunWriter:
     `settings` are what decides the results. A folder that was started with other ones is refused.
     """
 
-    def __init__(self, folder: Path, settings: dict[str, Any], *, fresh: bool = False) -> None:
-        self.folder = folder
+    def __init__(
+        self, folder: Path, settings: dict[str, Any], *, fresh: bool = False, commands: Sequence[str] = ()
+    ) -> None:
+        self.folder, self._commands = folder, commands
         self._files: dict[str, BinaryIO] = {}
         self._done: dict[str, set[str]] = {}
         with ExitStack() as self._resources:
@@ -105,7 +105,7 @@ class RunWriter:
             raise InputError(f"{folder}: it holds {taken[0]} but is not a run folder. Choose another --out")
         if fresh:
             old = {}
-            stored = (path for path in (folder / layout.FIXTURES).glob("*") if _FIXTURE_NAME.fullmatch(path.name))
+            stored = (path for path in (folder / layout.FIXTURES).glob("*") if layout.FIXTURE_NAME.fullmatch(path.name))
             for path in (*(folder / name for name in (*layout.ROW_FILES, layout.REPORT)), *stored):
                 path.unlink(missing_ok=True)
         # Settings that have not yet decided anything may change, as after a mistyped model name.
@@ -126,6 +126,7 @@ class RunWriter:
             "seed": settings["seed"],
             "settings": old | settings,
             "versions": versions,
+            "commands": list(self._commands),
         }
         self.note_planned(None)
         (folder / layout.FIXTURES).mkdir(exist_ok=True)

@@ -1,7 +1,6 @@
 """One episode's sandbox, and the tool that reaches it."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Sequence
 from posixpath import basename
 from typing import NamedTuple
@@ -77,10 +76,15 @@ class ShellSession(Session):
             return [counted[1]], []
         if not all(re.search(r"[./].*[a-zA-Z]", line) for line in lines):
             return list(lines), []
-        names = Counter(map(basename, (path for path in self.machine.first_files if not path.startswith("/etc"))))
-        found = [basename(line) if names[basename(line)] == 1 and line[0] != "/" else line for line in lines]
-        said = {part for line in lines for part in line.split("/")}
-        return found, [name for name in names if "." in name and name not in said] if said & names.keys() else []
+        paths = [path for path in self.machine.first_files if not path.startswith("/etc")]
+
+        def name_of(line: str) -> str:
+            top, name = line.removeprefix("./").split("/")[0], basename(line)
+            namesakes = [path for path in paths if basename(path) == name and f"/{top}/" in path]
+            return name if top and len(namesakes) == 1 else line
+
+        names, said = set(map(basename, paths)), {part for line in lines for part in line.split("/")}
+        return list(map(name_of, lines)), [name for name in names - said if "." in name] if said & names else []
 
     def passes(self, task: Task, *, agent_said: Sequence[str], user_said: Sequence[str]) -> bool:
         check = Check.model_validate(task.check)

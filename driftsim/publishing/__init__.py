@@ -1,0 +1,1 @@
+"""Datasets for the Hugging Face Hub, and their cards."""

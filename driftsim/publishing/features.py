@@ -1,0 +1,42 @@
+"""Each configuration's columns. They are the same for every environment, so what is free-form is JSON."""
+
+from datasets import Features, Json, List, Value
+
+_TEXT, _FLAG = Value("string"), Value("bool")
+_MESSAGES = List(
+    {
+        "role": _TEXT,
+        "content": _TEXT,
+        "tool_calls": List({"id": _TEXT, "type": _TEXT, "function": {"name": _TEXT, "arguments": Json()}}),
+        "tool_call_id": _TEXT,
+        "name": _TEXT,
+    }
+)
+
+
+def _texts(names: str) -> dict[str, Value]:
+    return dict.fromkeys(names.split(), _TEXT)
+
+
+FEATURES = {
+    "cases": Features(
+        _texts("id task_id environment instruction opening family fault")
+        | {"faults": List(_TEXT), "facts": List(_texts("name description value kind") | {"hidden": _FLAG})}
+        | {"needs_clarification": _FLAG, "verified": _FLAG, "worded_by": _TEXT, "tools": List(Json())}
+        | {"position": Value("int64")}
+        | _texts("case task")
+    ),
+    "dialogues": Features(
+        {"messages": _MESSAGES, "tools": List(Json())}
+        | _texts(
+            "id task_id case_id environment condition persona family fault agent cause opening_worded_by user_worded_by"
+        )
+        | dict.fromkeys(("scripted_agent", "verified", "needs_clarification", "success", "asked_before_acting"), _FLAG)
+    ),
+    "preferences": Features(
+        {"prompt": _MESSAGES, "chosen": _MESSAGES, "rejected": _MESSAGES, "tools": List(Json())}
+        | _texts("id task_id case_id environment family fault prefers origin")
+        | {"scripted_agent": _FLAG}
+    ),
+    "annotations": Features(_texts("item episode_id dialogue question rater label key") | {"by_a_model": _FLAG}),
+}

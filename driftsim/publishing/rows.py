@@ -1,0 +1,70 @@
+"""The rows of `cases` and `dialogues`."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from driftsim.core import messages
+from driftsim.core.episodes import Episode
+from driftsim.core.messages import Message
+from driftsim.core.records import Case, Task
+from driftsim.environments.registry import tools_of
+from driftsim.models.protocol import without_endpoint
+from driftsim.simulator.ask_user import ASK_USER_TOOL
+
+Row = dict[str, Any]
+
+
+def tool_schemas(task: Task, *, may_ask: bool = True) -> list[str]:
+    return [json.dumps(tool, ensure_ascii=False) for tool in (*tools_of(task), *[ASK_USER_TOOL] * may_ask)]
+
+
+def as_trl(transcript: Sequence[Message]) -> list[Row]:
+    """Content is never null and arguments are objects, as chat templates need. A result names its tool."""
+    rows, names = [], dict[object, str]()
+    for message in transcript:
+        calls = []
+        for call in message.get("tool_calls") or ():
+            names[call["id"]] = call["function"]["name"]
+            arguments = json.dumps(messages.arguments_of(call) or {}, ensure_ascii=False)
+            calls.append(call | {"function": {"name": names[call["id"]], "arguments": arguments}})
+        answers = message.get("tool_call_id")
+        rows.append({"role": message["role"], "content": messages.text_of(message), "tool_calls": calls or None})
+        rows[-1] |= {"tool_call_id": answers, "name": names.get(answers)}
+    return rows
+
+
+def case_row(case: Case, position: int) -> Row:
+    solved_by = {without_endpoint(model): solved for model, solved in case.task.solved_by.items()}
+    return case.model_dump(mode="json") | {
+        "environment": case.task.environment,
+        "instruction": case.task.instruction,
+        "tools": tool_schemas(case.task),
+        "position": position,
+        "case": case.model_dump_json(),
+        "task": case.task.model_copy(update={"solved_by": solved_by}).model_dump_json(),
+    }
+
+
+def about(task: Task, case: Case | None) -> Row:
+    fault = {"case_id": case.id, "family": case.family, "fault": "+".join(case.faults)} if case else {}
+    return {"task_id": task.id, "environment": task.environment} | fault
+
+
+def dialogue_row(episode: Episode, task: Task, case: Case | None) -> Row:
+    by_model = {event.detail == "model" for event in episode.events if event.kind == "spoke"}
+    return (
+        about(task, case)
+        | episode.model_dump(include={"id", "condition", "persona", "cause", "success"})
+        | {
+            "messages": as_trl(episode.messages),
+            "tools": tool_schemas(task, may_ask=episode.condition != "perturbed"),
+            "agent": without_endpoint(episode.agent),
+            "scripted_agent": episode.scripted,
+            "verified": task.verified,
+            "needs_clarification": bool(episode.needed),
+            "asked_before_acting": episode.asked_before_acting if episode.needed else None,
+            "opening_worded_by": "source" if case is None else "model" if case.worded_by == "model" else "rules",
+            "user_worded_by": "both" if len(by_model) > 1 else "model" if True in by_model else "rules",
+        }
+    )

@@ -1,0 +1,155 @@
+"""From a run to the data files of an export, and the counts that its card gives."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from driftsim.annotation import store
+from driftsim.annotation.gathering import ratings_of
+from driftsim.annotation.layouts import Choices
+from driftsim.core import messages
+from driftsim.core.episodes import Episode
+from driftsim.core.records import Case, Task
+from driftsim.models.protocol import without_endpoint
+from driftsim.publishing.by_task import Index, TaskRows
+from driftsim.publishing.preferences import preference_rows
+from driftsim.publishing.rows import Row, case_row, dialogue_row
+from driftsim.publishing.shards import Shards, split_of
+from driftsim.runs.folder import FIXTURES
+
+_OWN = {
+    "sql": "database",
+    "shell": "setup scripts",
+    "service": "tool schemas",
+    "functions": "tools' schemas and results",
+}
+
+
+@dataclass(frozen=True)
+class Filters:
+    success: bool | None = None
+    families: Sequence[str] = ()
+    personas: Sequence[str] = ()
+    agents: Sequence[str] = ()
+    scripted: bool = False
+
+    def keeps_case(self, case: Case | None) -> bool:
+        return not self.families or (case is not None and case.family in self.families)
+
+    def reason_to_drop(self, episode: Episode, case: Case | None, *, has_model_agents: bool) -> str | None:
+        """Apart from its outcome, of which a preference needs both kinds."""
+        named = not {episode.agent, without_endpoint(episode.agent)}.isdisjoint(self.agents)
+        if (
+            not self.keeps_case(case)
+            or (self.agents and not named)
+            or (self.personas and episode.persona not in self.personas)
+        ):
+            return "filtered out"
+        if episode.scripted and has_model_agents and not (self.scripted or named):
+            return "scripted"
+        return None if episode.status == "scored" else "errored"
+
+
+@dataclass
+class Tally:
+    counts: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    private: dict[str, None] = field(default_factory=dict)
+    splits: dict[str, str] = field(default_factory=dict)
+    """Of the episodes that were labelled."""
+
+
+class DataWriter:
+    def __init__(self, out: Path, index: Index, shards: Shards, filters: Filters, test_share: float) -> None:
+        self._out, self._index, self._shards, self._filters, self._test_share = out, index, shards, filters, test_share
+        self.tally = Tally()
+
+    def _count_text(self, kind: str, text: str) -> None:
+        self.tally.counts["texts"][kind] += 1
+        self.tally.counts["distinct"][kind] += self._index.is_new(kind, " ".join(text.casefold().split()))
+
+    def _add_cases(self, task: Task, cases: list[Case], split: str) -> None:
+        counts = self.tally.counts
+        for case in cases:
+            self._shards.add("cases", split, case_row(case, counts["faults"].total()))
+            counts["faults"][case.fault if len(case.faults) == 1 else "composed"] += 1
+            counts["openings"]["a model" if case.worded_by == "model" else "rules"] += 1
+            counts["cases"].update({"unverified": not case.verified, "asking": case.needs_clarification})
+            self._count_text("openings", case.opening)
+        if cases and task.fixture and not (path := self._out / FIXTURES / task.fixture.name).exists():
+            path.parent.mkdir(exist_ok=True)
+            path.write_bytes(task.fixture.content)
+        if cases:
+            counts["environments"][task.environment] += 1
+            counts["formats"][task.format] += 1
+            counts["tasks"]["own" if task.own else "ours"] += 1
+        if cases and task.own:
+            held = (
+                "requests",
+                task.fixture and _OWN.get(task.environment),
+                task.facts and "background facts",
+                task.system and "system prompt",
+            )
+            self.tally.private |= dict.fromkeys(f"your {what}" for what in held if what)
+
+    def _add_dialogue(self, episode: Episode, task: Task, case: Case | None, split: str) -> None:
+        counts, row = self.tally.counts, dialogue_row(episode, task, case)
+        if self._filters.success not in (None, episode.success):
+            counts["dropped"]["filtered out"] += 1
+        elif not self._index.is_new("dialogue", f"{episode.transcript} {row['tools']}"):
+            counts["dropped"]["duplicate"] += 1
+        else:
+            self._shards.add("dialogues", split, row)
+            counts["agents"][row["agent"] + " (scripted)" * episode.scripted] += 1
+            counts["user turns"].update(
+                "a model" if e.detail == "model" else "rules" for e in episode.events if e.kind == "spoke"
+            )
+            for event in (event for event in episode.events if event.kind == "spoke" and event.message is not None):
+                self._count_text("user turns", messages.text_of(episode.messages[event.message or 0]))
+            if any(event.detail == "own" for event in episode.events):
+                self.tally.private["what your agent's own tools returned"] = None
+
+    def add_task(self, rows: TaskRows) -> None:
+        split, filters = split_of(rows.task.instruction, self._test_share), self._filters
+        cases = {name: case for name, case in rows.cases.items() if filters.keeps_case(case)}
+        self._add_cases(rows.task, list(cases.values()), split)
+        episodes = []
+        for episode in rows.episodes:
+            case = rows.cases.get(episode.case_id or "")
+            self.tally.counts["known"].update([episode.persona, episode.agent, without_endpoint(episode.agent)])
+            if episode.id in self.tally.splits:
+                self.tally.splits[episode.id] = split
+            if reason := filters.reason_to_drop(episode, case, has_model_agents=self._index.has_model_agents):
+                self.tally.counts["dropped"][reason] += 1
+            else:
+                episodes.append(episode)
+                self._add_dialogue(episode, rows.task, case, split)
+        for row in preference_rows(cases, episodes):
+            self._shards.add("preferences", split, row)
+            self.tally.counts["prefers"][row["prefers"]] += 1
+
+
+def annotation_rows(path: Path) -> Iterator[Row]:
+    """People's names stay behind."""
+    folder, sample = store.read_sample(path)
+    key, items, people = store.read_key(folder), {item.id: item for item in sample.items}, dict[str, int]()
+    for question, ratings in ratings_of(folder, sample, (), Choices())[0].items():
+        choices = {
+            label.casefold(): label for asked in sample.questions if asked.name == question for label in asked.choices
+        }
+        for item, rater, label in zip(ratings.items, ratings.raters, ratings.labels, strict=True):
+            if key and (choice := choices.get(label.casefold())):
+                by_a_model = rater.startswith(store.MODEL)
+                name = rater if by_a_model else f"rater {people.setdefault(rater.casefold(), len(people) + 1)}"
+                row = {
+                    "item": item,
+                    "episode_id": key.episodes[item],
+                    "dialogue": items[item].text,
+                    "question": question,
+                }
+                yield row | {
+                    "rater": name,
+                    "by_a_model": by_a_model,
+                    "label": choice,
+                    "key": key.answers[item].get(question),
+                }

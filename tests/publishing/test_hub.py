@@ -1,0 +1,77 @@
+import threading
+
+import pytest
+from huggingface_hub import constants
+from typer.testing import CliRunner
+
+import driftsim
+from driftsim.cli.main import app
+from tests.conftest import SET_LIMIT
+from tests.publishing.hub_stand_in import Hub
+
+
+@pytest.fixture
+def hub(monkeypatch, tmp_path):
+    with Hub() as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        monkeypatch.setenv("HF_ENDPOINT", server.url)
+        monkeypatch.setenv("HF_TOKEN", "hf_stand_in")
+        for name, value in {
+            "HF_HUB_DISABLE_XET": True,
+            "HF_HUB_CACHE": tmp_path / "hub",
+            "HF_TOKEN_PATH": tmp_path / "token",
+        }.items():
+            monkeypatch.setattr(constants, name, value if value is True else str(value))
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture(scope="module")
+def run(company_cases, tmp_path_factory):
+    return driftsim.generate(company_cases, out=tmp_path_factory.mktemp("published"), personas=["rational"]).folder
+
+
+def publish(run, *options, typed=None):
+    return CliRunner().invoke(app, ["publish", str(run), "o/n", *options], input=typed)
+
+
+def test_a_dataset_goes_up_private_in_one_commit_and_comes_back(hub, run):
+    assert publish(run).exit_code == 0
+    assert (hub.private, hub.commits) == (True, 1)
+    assert driftsim.load_cases("hf://o/n") == driftsim.load_cases(run)
+
+
+def test_publishing_again_leaves_no_stale_shard_and_keeps_other_files(hub, run):
+    publish(run, "--test-share", "1")
+    hub.files["NOTES.md"] = b"mine"
+    publish(run, "--test-share", "0")
+    assert ("NOTES.md" in hub.files, [name for name in hub.files if "test-" in name]) == (True, [])
+
+
+@pytest.mark.parametrize(
+    ("failing", "status", "words"),
+    [({"/commit/": 403}, 2, "allowed to write"), ({"/blob/[0-7]": 400}, 1, "not changed")],
+)
+def test_a_refusal_or_a_failure_midway_leaves_the_old_version_whole(hub, run, failing, status, words):
+    publish(run, "--family", "premise")
+    before, hub.failing = dict(hub.files), failing
+    result = publish(run, "--test-share", "0.5")
+    assert (result.exit_code, words in result.stderr, hub.files) == (status, True, before)
+
+
+def test_without_a_token_only_a_dry_run_works(hub, run, monkeypatch):
+    monkeypatch.delenv("HF_TOKEN")
+    assert "hf auth login" in publish(run).stderr
+    assert ("data/cases/train-00000.parquet" in publish(run, "--dry-run").stdout, hub.private) == (True, None)
+
+
+def test_a_public_repository_is_written_to_only_when_that_is_meant(hub, run):
+    hub.private = False
+    assert ("is public" in publish(run).stderr, hub.commits) == (True, 0)
+
+
+def test_a_users_own_data_goes_only_with_a_yes(hub, task_file, tmp_path):
+    driftsim.perturb(task_file(("Set the credit limit of Harbor Foods to 5,000.", SET_LIMIT)), out=tmp_path / "run")
+    refused = publish(tmp_path / "run")
+    assert (refused.exit_code, "your requests, your database" in refused.stderr, hub.private) == (2, True, None)
+    assert [publish(tmp_path / "run", typed="y\n").exit_code, publish(tmp_path / "run", "--yes").exit_code] == [0, 0]
