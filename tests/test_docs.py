@@ -8,6 +8,7 @@ import pytest
 from typer.testing import CliRunner
 
 import driftsim
+from driftsim.annotation.questions import load_questions
 from driftsim.cli.main import app
 from tests.conftest import SHOP, rows
 
@@ -46,6 +47,12 @@ def test_the_guard_example_runs():
     names = {}
     exec(blocks("docs/evaluation.md", "python")[0], names)
     assert [verdict.action for verdict in names["guard"].log] == ["inspect", "allow"]
+
+
+def test_the_labelling_examples_work(tmp_path):
+    exec(blocks("docs/labelling.md", "python")[0], names := {})
+    (tmp_path / "q.yaml").write_text(blocks("docs/labelling.md", "yaml")[0])
+    assert (names["found"].raters, load_questions([str(tmp_path / "q.yaml")])[0].level) == (2, "ordinal")
 
 
 def test_every_public_name_can_be_imported():

@@ -92,7 +92,7 @@ def publish(**given: Any) -> None:
     from driftsim.jobs import exporting
 
     with reporting_errors():
-        done = exporting.publish(**_set(given) | {"yes": given["yes"] or _ask})
+        done = exporting.publish(**_set(given | {"yes": given["yes"] or _ask}))
     _describe(done.export)
     for name, size in () if done.uploaded else done.files.items():
         print(f"{size:>12,} bytes  {name}")

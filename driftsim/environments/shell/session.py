@@ -93,6 +93,8 @@ class ShellSession(Session):
         reference = self._reference(task)
         if task.answer is not None:
             expected, rivals = self._as_people_say_it(task.answer if check.fixed else reference.found)
+            if rivals and "/" not in "".join(expected):
+                agent_said = [text.replace("/", " ") for text in agent_said]
             opposite = _OPPOSITES.get(tuple(map(str.lower, expected)))
             if not answers.is_right(agent_said, expected, opposite or rivals, "" if opposite else "\n".join(user_said)):
                 return False
