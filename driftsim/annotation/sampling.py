@@ -14,7 +14,7 @@ from driftsim.core.records import Case
 from driftsim.core.seeds import digest
 from driftsim.runs import folder
 
-_RESULT_CHARACTERS, _TURN_CHARACTERS = 300, 3_000
+_RESULT_CHARACTERS, _TURN_CHARACTERS = 200, 3_000
 
 
 class _Candidate(NamedTuple):
@@ -36,7 +36,8 @@ def _wording(episode: Episode) -> Wording | None:
 def _item(episode: Episode, seed: int) -> Item:
     turns = []
     for speaker, text in lines_of(episode.messages):
-        limit = _RESULT_CHARACTERS if speaker in ("tool", "system") else _TURN_CHARACTERS
+        is_speech = speaker in ("user", "agent")
+        limit, text = (_TURN_CHARACTERS, text) if is_speech else (_RESULT_CHARACTERS, " ".join(text.split()))
         turns.append((speaker, text if len(text) <= limit else f"{text[:limit]} [...]"))
     # It starts with a letter, so that a spreadsheet never reads it as a number.
     return Item(id=f"d{digest(seed, episode.id, turns)[:11]}", turns=tuple(turns))

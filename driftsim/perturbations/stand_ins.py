@@ -38,7 +38,8 @@ def noun_for(slot: Slot) -> str | None:
 
 
 def _is_year(slot: Slot) -> bool:
-    return bool(re.fullmatch(r"(?:1[89]|20)\d\d", slot.value))
+    a_quantity = re.search(r"(?i)amount|price|total|limit|pay|cost|budget|level|size|area|count|attendance", slot.label)
+    return bool(re.fullmatch(r"(?:1[89]|20)\d\d", slot.value)) and not a_quantity
 
 
 def _phrase_edit(site: Site, start: int, end: int, words: str) -> Edit:

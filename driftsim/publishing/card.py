@@ -31,7 +31,9 @@ def _as_text(value: object) -> object:
     """Counts get separators, and nobody's text can become markup."""
     if isinstance(value, int):
         return f"{value:,}"
-    return value if hasattr(value, "__html__") else re.sub(r"([\\`*\[\]<>|#])", r"\\\1", " ".join(str(value).split()))
+    return (
+        value if hasattr(value, "__html__") else re.sub(r"([\\`*\[\]<>|#])", r"\\\1", re.sub(r"\s+", " ", str(value)))
+    )
 
 
 def _metadata(export: Export, licence: str) -> str:

@@ -35,18 +35,12 @@ def _headline(found: Agreement) -> Table:
     return Table(title, ["figure", "value (95% interval)"], rows)
 
 
-def _confusion(one: AgainstKey) -> Table:
-    rows = [
-        [
-            label,
-            *map(str, one.confusion[label].values()),
-            *("undefined" if x is None else f"{x:.2f}" for x in (score.precision, score.recall)),
-        ]
-        for label, score in one.classes.items()
-    ]
-    return Table(
-        f"{one.rater}: the key's label down, the rater's across", ["key", *one.classes, "precision", "recall"], rows
-    )
+def _by_class(one: AgainstKey) -> Iterator[Table]:
+    shares = {label: (score.precision, score.recall) for label, score in one.classes.items()}
+    rows = [[label, *("undefined" if x is None else f"{x:.2f}" for x in pair)] for label, pair in shares.items()]
+    yield Table(f"{one.rater}, by class", ["class", "precision", "recall"], rows)
+    rows = [[label, *map(str, given.values())] for label, given in one.confusion.items()]
+    yield Table(f"{one.rater}: the key's label down, the rater's across", ["key", *one.classes], rows)
 
 
 def _all_tables(found: Agreement) -> Iterator[Table]:
@@ -70,7 +64,7 @@ def _all_tables(found: Agreement) -> Iterator[Table]:
         raters = [one for one in found.against_key if one.model == is_model]
         rows = [[one.rater, f"{one.items:,}", shown(one.accuracy), shown(one.cohen_kappa)] for one in raters]
         yield Table(f"{who} against key", ["rater", "items", "accuracy", "Cohen's kappa"], rows)
-        yield from map(_confusion, raters[:MOST_PAIRS])
+        yield from (table for one in raters[:MOST_PAIRS] for table in _by_class(one))
     rows = [
         [one.item[:40], "; ".join(f"{rater}: {label}" for rater, label in one.labels.items())]
         for one in found.disagreements
