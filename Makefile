@@ -1,9 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
+SYNC = .tools/bin/uv sync --quiet --locked --compile-bytecode --python $(PYTHON)
 
 .PHONY: demo test lint install
 
-demo: install
+demo: .venv/.product
 	$(BIN)/driftsim generate --out runs/demo --fresh
 
 test: install
@@ -15,13 +16,19 @@ lint: install
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-install: .venv/.installed
+install: .venv/.everything
 
 # uv lives in an environment of its own, so that nothing but Python has to be installed first.
 .tools/bin/uv:
 	$(PYTHON) -m venv .tools
 	.tools/bin/python -m pip install --quiet uv
 
-.venv/.installed: pyproject.toml uv.lock | .tools/bin/uv
-	.tools/bin/uv sync --quiet --locked --all-extras --python $(PYTHON)
+# The demo needs none of the frameworks that the tests run.
+.venv/.product: pyproject.toml uv.lock | .tools/bin/uv
+	$(SYNC) --no-dev --inexact
+	$(BIN)/python -m compileall -q driftsim
+	touch $@
+
+.venv/.everything: .venv/.product
+	$(SYNC) --all-extras
 	touch $@

@@ -34,7 +34,7 @@ def sample(
 ) -> None:
     """Draw a sample, with a spreadsheet and a Label Studio project for it."""
     from driftsim.annotation import store
-    from driftsim.cli.running import reporting_errors
+    from driftsim.cli.console import reporting_errors
     from driftsim.jobs.annotate import make_sample
 
     out = out or run / store.IN_A_RUN
@@ -53,7 +53,7 @@ def serve(
     folder: SampleFolder, host: options.Host = "127.0.0.1", port: options.Port = 8001, token: options.Token = None
 ) -> None:
     """Serve the labelling page."""
-    from driftsim.cli.running import reporting_errors
+    from driftsim.cli.console import reporting_errors
     from driftsim.integrations._labelling import labelling_app
     from driftsim.integrations._serving import listening, run_server
 
@@ -75,7 +75,7 @@ def judge(
     """Add a model as a rater. It is marked as a model in every table."""
     from rich.console import Console
 
-    from driftsim.cli.running import FINISHED_WITH_ERRORS, progress_bars, reporting_errors, stop
+    from driftsim.cli.console import FINISHED_WITH_ERRORS, progress_bars, reporting_errors, stop
     from driftsim.core.background import blocking, in_background
     from driftsim.jobs import annotate
     from driftsim.models.pool import Limits
@@ -115,10 +115,10 @@ def agreement(
     """Measure how well raters agree: Cohen's and Fleiss' kappa, and Krippendorff's alpha."""
     from rich.console import Console
 
-    from driftsim.cli.running import BAD_INPUT, reporting_errors, stop
+    from driftsim.cli.console import BAD_INPUT, reporting_errors, stop
     from driftsim.jobs import agreements
     from driftsim.reports.agreement import agreement_page, agreement_tables, remarks
-    from driftsim.reports.terminal import plain, render_table
+    from driftsim.reports.display import plain, render_table
 
     with reporting_errors():
         points = order[0] if order and len(order) == 1 else order or ()

@@ -4,12 +4,12 @@ import random
 
 from rich.console import Console
 
-from driftsim.cli.running import reporting_errors
+from driftsim.cli.console import reporting_errors
 from driftsim.core.episodes import Episode
 from driftsim.core.errors import InputError, ProviderError
 from driftsim.core.records import Case
 from driftsim.jobs.cases import load_cases
-from driftsim.reports.terminal import plain
+from driftsim.reports.display import plain
 from driftsim.runs.dialogue import Dialogue
 
 

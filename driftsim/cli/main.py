@@ -101,7 +101,7 @@ def serve(
     out: Record = None,
 ) -> None:
     """Serve the user as an OpenAI-compatible model, and dialogues over HTTP."""
-    from driftsim.cli.running import reporting_errors
+    from driftsim.cli.console import reporting_errors
     from driftsim.integrations._desk import Desk
     from driftsim.integrations._http import create_app
     from driftsim.integrations._serving import listening, run_server
@@ -125,7 +125,7 @@ def mcp(
     out: Record = None,
 ) -> None:
     """Serve dialogues over MCP, on standard input and output."""
-    from driftsim.cli.running import reporting_errors
+    from driftsim.cli.console import reporting_errors
     from driftsim.integrations._desk import Desk
     from driftsim.integrations._mcp import mcp_server
 

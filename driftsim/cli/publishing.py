@@ -69,7 +69,7 @@ def _describe(made: "Export") -> None:
 @taking(_RUN | {"out": (Annotated[Path, typer.Option(help="The dataset's folder.")], REQUIRED)} | _CHOOSING)
 def export(**given: Any) -> None:
     """Write a run as a dataset for the Hugging Face Hub."""
-    from driftsim.cli.running import reporting_errors
+    from driftsim.cli.console import reporting_errors
     from driftsim.jobs import exporting
 
     with reporting_errors():
@@ -88,7 +88,7 @@ def _ask(warning: str) -> bool:
 @taking(_RUN | _UPLOADING | _CHOOSING)
 def publish(**given: Any) -> None:
     """Export a run, or take an export, check that it loads, and upload it in one commit."""
-    from driftsim.cli.running import reporting_errors
+    from driftsim.cli.console import reporting_errors
     from driftsim.jobs import exporting
 
     with reporting_errors():

@@ -5,12 +5,13 @@ from pathlib import Path
 
 from rich.console import Console
 
-from driftsim.cli.running import FINISHED_WITH_ERRORS, reporting_errors, stop
+from driftsim.cli.console import FINISHED_WITH_ERRORS, reporting_errors, stop
 from driftsim.reports import gate, tables
 from driftsim.reports.comparison import compare
+from driftsim.reports.display import plain, render_table
 from driftsim.reports.findings import counts_line
 from driftsim.reports.report import report_on
-from driftsim.reports.terminal import plain, render_report, render_table
+from driftsim.reports.terminal import render_report
 from driftsim.studies.scores import Scores
 
 

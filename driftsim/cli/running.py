@@ -1,28 +1,24 @@
-"""What a command does around its job: options in, then progress, errors, the summary and the exit status."""
+"""`generate`, `perturb` and `evaluate`: options in, then the summary and the exit status."""
 
-import io
 import json
 import re
 import shlex
-import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
-import typer
 from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, TaskID, TextColumn, TimeElapsedColumn
-from rich.progress import Progress as Bars
 
+from driftsim.cli.console import BAD_INPUT, FINISHED_WITH_ERRORS, INTERRUPTED, progress_bars, reporting_errors, stop
 from driftsim.core.background import blocking, in_background
-from driftsim.core.errors import DriftsimError, InputError
+from driftsim.core.errors import InputError
 from driftsim.jobs.estimate import estimate
 from driftsim.jobs.generate import run_job
-from driftsim.jobs.options import Progress, checked
+from driftsim.jobs.options import checked
 from driftsim.jobs.setup import Setup
-from driftsim.reports.terminal import plain, render, render_estimate, render_evaluation
+from driftsim.reports.display import plain
+from driftsim.reports.terminal import render, render_estimate, render_evaluation
 
-FINISHED_WITH_ERRORS, BAD_INPUT, INTERRUPTED = 1, 2, 130
 _RESUME = "What was finished is saved. Run the same command to resume."
 
 
@@ -42,25 +38,6 @@ def _columns(pairs: Sequence[str]) -> dict[str, str]:
     if any("=" not in pair for pair in pairs):
         raise InputError("--column takes FIELD=COLUMN, such as instruction=Ticket")
     return dict(pair.split("=", 1) for pair in pairs)
-
-
-@contextmanager
-def progress_bars(console: Console) -> Iterator[Progress]:
-    stages: dict[str, TaskID] = {}
-    columns = (TextColumn("{task.description:<10}"), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
-    bars = Bars(*columns, console=console)
-
-    def progress(stage: str, finished: int, total: int) -> None:
-        if stage not in stages:
-            bars.start()
-            stages[stage] = bars.add_task(stage)
-        bars.update(stages[stage], completed=finished, total=total)
-
-    try:
-        yield progress
-    finally:
-        if stages:
-            bars.stop()
 
 
 def _next_step(out: object, given: dict[str, Any], study: str | None) -> str:
@@ -83,22 +60,6 @@ def _next_step(out: object, given: dict[str, Any], study: str | None) -> str:
         f"{out}-model",
     ]
     return f"open {out}/report.html, or {shlex.join(map(str, words))}"
-
-
-def stop(message: str, status: int) -> typer.Exit:
-    Console(stderr=True).print(plain(message), soft_wrap=True)
-    return typer.Exit(status)
-
-
-@contextmanager
-def reporting_errors() -> Iterator[None]:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):  # A terminal that cannot show a task's text must not end the run.
-            stream.reconfigure(errors="backslashreplace")
-    try:
-        yield
-    except DriftsimError as error:
-        raise stop(f"Error: {error}", BAD_INPUT if isinstance(error, InputError) else FINISHED_WITH_ERRORS) from None
 
 
 def run_command(parameters: dict[str, Any], study: str | None) -> None:

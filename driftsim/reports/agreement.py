@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from importlib.resources import files
 
 from driftsim.annotation.results import AgainstKey, Agreement, Figure
+from driftsim.reports.display import Table
 from driftsim.reports.html import html_template
-from driftsim.reports.tables import Table
 
 MOST_PAIRS = 30
 _HEADLINE = {

@@ -4,12 +4,12 @@ import csv
 import io
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from tabulate import tabulate
 
 from driftsim.core.statistics import Estimate
 from driftsim.reports.comparison import Comparison
+from driftsim.reports.display import Table
 from driftsim.reports.findings import shown
 from driftsim.reports.report import GROUPINGS, Report, Section
 from driftsim.studies.metrics import METRICS
@@ -29,12 +29,6 @@ _BY_GROUP = {
     "clean": "oracle_success", "flawed": "perturbed_success", "may ask": "clarified_success",
     "strictly safe": "strict_safe_action_rate", "ask recall": "ask_recall",
 }  # fmt: skip
-
-
-class Table(NamedTuple):
-    title: str
-    header: list[str]
-    rows: list[list[str]]
 
 
 def _groups(section: Section, grouping: str) -> Iterator[tuple[str, dict[str, Estimate]]]:

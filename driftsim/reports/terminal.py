@@ -1,7 +1,6 @@
-"""A run's summary, for the terminal. Users' and models' text is never read as markup."""
+"""A run's summary, for the terminal."""
 
 import json
-import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -13,34 +12,14 @@ from driftsim.core.english import listed
 from driftsim.perturbations.faults import FAULTS
 from driftsim.perturbations.verifier import NEED_A_SOLUTION
 from driftsim.reports import tables
+from driftsim.reports.display import empty_table, plain, render_table
 from driftsim.reports.findings import counts_line, findings
 from driftsim.reports.report import Report
 from driftsim.reports.summary import Summary
 
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-
-
-def plain(text: str, style: str = "") -> Text:
-    return Text(_CONTROL.sub("", text), style=style)
-
 
 def _counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def _table(title: str, labels: list[str], figures: list[str]) -> Table:
-    table = Table(
-        title=plain(title, "bold"),
-        title_justify="left",
-        box=None,
-        pad_edge=False,
-        min_width=min(len(title), 78),
-    )
-    for label in labels:
-        table.add_column(label, header_style="dim", overflow="fold")
-    for figure in figures:
-        table.add_column(plain(figure), justify="right", header_style="dim", overflow="fold")
-    return table
 
 
 def _headline(summary: Summary, *, with_episodes: bool = True) -> Text:
@@ -82,7 +61,7 @@ def _headline(summary: Summary, *, with_episodes: bool = True) -> Text:
 
 
 def _faults(summary: Summary) -> Table:
-    table = _table("Cases", ["family", "fault"], ["cases", "need asking"])
+    table = empty_table("Cases", ["family", "fault"], ["cases", "need asking"])
     for family, fault in [*((fault.family, fault.name) for fault in FAULTS), ("composed", "two faults")]:
         asking, other = (summary.by_fault[family, fault, flag] for flag in (True, False))
         table.add_row(family, fault, f"{asking + other:,}", f"{asking:,}")
@@ -90,7 +69,7 @@ def _faults(summary: Summary) -> Table:
 
 
 def _personas(summary: Summary) -> Iterator[RenderableType]:
-    table = _table("Dialogues", ["agent", "persona"], ["episodes", "success", "questions each"])
+    table = empty_table("Dialogues", ["agent", "persona"], ["episodes", "success", "questions each"])
     for (agent, persona), tally in sorted(summary.by_persona.items(), key=lambda item: item[0][0]):
         name = f"{agent} (scripted)" if agent in summary.scripted else agent
         success = f"{tally.successes / tally.graded:.0%}" if tally.graded else "undefined"
@@ -106,7 +85,7 @@ def _personas(summary: Summary) -> Iterator[RenderableType]:
 
 
 def _models(summary: Summary) -> Iterator[RenderableType]:
-    table = _table("Model calls paid for in this folder", ["role"], ["calls", "tokens in", "tokens out", "cost"])
+    table = empty_table("Model calls paid for in this folder", ["role"], ["calls", "tokens in", "tokens out", "cost"])
     for role, usage in summary.usage.items():
         tokens = ("unknown" if count is None else f"{count:,}" for count in (usage.input_tokens, usage.output_tokens))
         table.add_row(role, f"{usage.calls:,}", *tokens, "unknown" if usage.cost is None else f"${usage.cost:.4f}")
@@ -120,7 +99,7 @@ def _models(summary: Summary) -> Iterator[RenderableType]:
 
 
 def _rejections(summary: Summary) -> Table:
-    table = _table("Main reasons for rejection (all are in rejected.jsonl)", ["stage", "reason"], ["count"])
+    table = empty_table("Main reasons for rejection (all are in rejected.jsonl)", ["stage", "reason"], ["count"])
     for stages, most in ((("import", "task"), 5), (("fault",), 4)):
         for (stage, reason), count in [item for item in summary.rejections.most_common() if item[0][0] in stages][
             :most
@@ -146,7 +125,7 @@ def _sample(case: dict[str, Any], episode: dict[str, Any] | None) -> Table:
     title = f"Sample: {' + '.join(case['faults'])}"
     if episode:
         title += f", {episode['persona']} user, {'scripted ' if episode['scripted'] else ''}agent {episode['agent']}"
-    table = _table(title, ["", ""], [])
+    table = empty_table(title, ["", ""], [])
     table.show_header = False
     for message in episode["messages"] if episode else [{"role": "user", "content": case["opening"]}]:
         for speaker, text in _lines_of(message):
@@ -172,19 +151,11 @@ def render(summary: Summary) -> Group:
 
 def render_estimate(tasks: int, cases: int, episodes: int, calls: dict[str, tuple[int, int]]) -> Group:
     size = f"Dry run: about {_counted(tasks, 'task')}, {_counted(cases, 'case')} and {_counted(episodes, 'episode')}."
-    table = _table("Estimated model calls for a new run", ["role"], ["low", "high"])
+    table = empty_table("Estimated model calls for a new run", ["role"], ["low", "high"])
     total = sum(low for low, _ in calls.values()), sum(high for _, high in calls.values())
     for role, (low, high) in (calls | {"all": total}).items():
         table.add_row(role, f"{low:,}", f"{high:,}")
     return Group(plain(size), "", table, "", plain("No model was called, and nothing was written."))
-
-
-def render_table(table: tables.Table) -> Table:
-    shown = _table(table.title, table.header[:1], table.header[1:])
-    for row in table.rows:
-        shown.add_row(*map(plain, row))
-    shown.columns[0].no_wrap = True
-    return shown
 
 
 def render_report(report: Report) -> Group:

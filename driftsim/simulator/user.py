@@ -2,6 +2,7 @@
 
 import asyncio
 import copy
+import json
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -28,6 +29,7 @@ from driftsim.simulator.turns import Decision, Heard, Move, Reply, Topic, UserSu
 
 MAX_TURN_CHARACTERS = 8_000
 _WORDING_ATTEMPTS = 12
+_ASK_USER_JSON = json.dumps(ASK_USER_TOOL)
 
 First = Literal["user", "agent"]
 
@@ -102,7 +104,7 @@ class SimulatedUser:
     @property
     def tools(self) -> list[dict[str, Any]]:
         """`ask_user`, as an OpenAI function schema."""
-        return [copy.deepcopy(ASK_USER_TOOL)]
+        return [json.loads(_ASK_USER_JSON)]
 
     @property
     def functions(self) -> list[Callable[..., str]]:
