@@ -20,6 +20,7 @@ Codes = NDArray[np.intp]
 
 _MISSING = {"", ".", "-", "?", "na", "n/a", "n.a.", "#n/a", "nan", "null", "<na>"}
 _NUMBER = re.compile(r"[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d+)?")
+_WHOLE = re.compile(r"0*(\d+)(?:[.,]0)?")
 _INVISIBLE = re.compile("[\u200b\ufeff]")
 
 
@@ -48,7 +49,7 @@ def _plain(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)).replace("\u2212", "-").casefold().split())
 
 
-def _meaning(text: str) -> str | float:
+def meaning_of(text: str) -> str | float:
     plain = _plain(text)
     number = float(plain.replace(",", ".")) if _NUMBER.fullmatch(plain) else math.nan
     return number if math.isfinite(number) else plain
@@ -73,7 +74,7 @@ def _ordered(
         text = spellings[meaning][0]
         return InputError(f"{ratings.where(ratings.labels.index(text))}: the label {text[:80]!r} {problem}")
 
-    order = [_meaning(label) for label in scale.order]
+    order = [meaning_of(label) for label in scale.order]
     if len(set(order)) < len(order):
         raise InputError("the order lists a label twice")
     if order and (outside := [meaning for meaning in spellings if meaning not in order]):
@@ -111,7 +112,7 @@ def code(ratings: Ratings, scale: Scale, notes: list[str]) -> Coded:
         if _plain(text) in _MISSING - real:
             missing[text] = count
         else:
-            spellings[_meaning(text)].append(text)
+            spellings[meaning_of(text)].append(text)
     notes += _merged("labels", spellings.values())
     if missing:
         notes.append(f"Taken as missing: {_few(f'{text!r} ({count:,})' for text, count in missing.items())}.")
@@ -127,7 +128,11 @@ def code(ratings: Ratings, scale: Scale, notes: list[str]) -> Coded:
         people[_plain(name)].append(name)
     notes += _merged("raters", people.values())
     rater_of = {name: at for at, names in enumerate(people.values()) for name in names}
-    item_of = {name: at for at, name in enumerate(dict.fromkeys(ratings.items))}
+    things = defaultdict[str, list[str]](list)
+    for name in dict.fromkeys(ratings.items):  # A spreadsheet turns 01 into 1, and pandas 1 into 1.0.
+        things[whole[1] if (whole := _WHOLE.fullmatch(name)) else name.casefold()].append(name)
+    notes += _merged("items", things.values())
+    item_of = {name: at for at, names in enumerate(things.values()) for name in names}
     value = np.array([value_of.get(text, -1) for text in ratings.labels], np.intp)
     kept = np.flatnonzero(value >= 0)
     item, rater = (
@@ -140,5 +145,11 @@ def code(ratings: Ratings, scale: Scale, notes: list[str]) -> Coded:
     _refuse_repeats(ratings, item, rater, kept)
     shown = list(scale.order) or [f"{m:.12g}" if isinstance(m, float) else spellings[m][0] for m in values]
     return Coded(
-        item, rater, value[kept], list(item_of), [names[0] for names in people.values()], shown, np.array(positions)
+        item,
+        rater,
+        value[kept],
+        [names[0] for names in things.values()],
+        [names[0] for names in people.values()],
+        shown,
+        np.array(positions),
     )

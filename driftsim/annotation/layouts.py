@@ -1,29 +1,11 @@
 """Telling which columns of a sheet hold the item, the rater and the label."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from driftsim.annotation import columns
 from driftsim.annotation.sheets import Sheet
-from driftsim.core import english
-from driftsim.core.english import field_name
 from driftsim.core.errors import InputError
-
-_ITEMS = (
-    "item item_id HITId unit unit_id task_id sample_id doc_id document_id example_id id subject patient case "
-    "sample document doc task example dialogue_id episode_id file filename row_name"
-)
-_RATERS = (
-    "rater rater_id annotator annotator_id WorkerId worker coder coder_id judge judge_id labeler labeller reviewer "
-    "observer session_id completed_by user user_id"
-)
-_LABELS = "label rating score annotation category code class judgment judgement choice answer value grade response"
-_CONTENT = "text dialogue transcript sentence content prompt image audio video url html"
-_ASIDES = english.word_set(
-    "id annotation_id created_at updated_at lead_time agreement date time timestamp batch note notes comment comments "
-    f"{_CONTENT} {_ITEMS}"
-)
-_NUMBER = re.compile(r"[+-]?\d*[.,]?\d+")
 
 
 @dataclass(frozen=True)
@@ -33,6 +15,7 @@ class Choices:
     item: Sequence[str] = ()
     rater: Sequence[str] = ()
     label: str | None = None
+    key: str | None = None
     questions: Sequence[str] = ()
 
 
@@ -46,6 +29,7 @@ class Layout:
     """In a wide table, the columns that each hold one rater's labels."""
     across: list[str] = field(default_factory=list)
     """In a table with one row for each rater, the columns that each hold one item's labels."""
+    key: str | None = None
     unused: list[str] = field(default_factory=list)
 
     def describe(self, sheet: Sheet, rater_is_file: bool) -> str:
@@ -57,100 +41,120 @@ class Layout:
         else:
             rater = "the file's name" if rater_is_file else self.rater
             taken = f"{sheet.tool or 'long'}. Item: {item}. Rater: {rater}. Label: {', '.join(self.labels)}"
+        taken += f". Key: {self.key}" if self.key else ""
         return f"{sheet.path.name}: {taken}." + (f" Not used: {', '.join(self.unused)}." if self.unused else "")
 
 
-def _distinct(cells: list[str]) -> set[str]:
-    return {cell.casefold() for cell in set(cells)} - {""}
-
-
-def _is_numeric(cells: list[str]) -> bool:
-    sample = _distinct(cells[:200])
-    return 2 * sum(bool(_NUMBER.fullmatch(cell)) for cell in sample) >= len(sample) > 0
-
-
-def _is_prose(cells: list[str]) -> bool:
-    sample = [cell for cell in cells[:200] if cell]
-    return sum(map(len, sample)) > 30 * len(sample) and 2 * len(set(sample)) > len(sample)
-
-
-def _names_rows(sheet: Sheet, heading: str) -> bool:
-    """Whether a first column with an unknown name tells rows apart, and is not one more rater."""
-    cells, others = sheet.columns[heading], [other for other in sheet.columns if other != heading]
-    stem = re.sub(r"[\W_]*(?:\d+|\b\w|_\w)$", "", heading)
-    alike = any(re.sub(r"[\W_]*(?:\d+|\b\w|_\w)$", "", other) == stem for other in others)
-    if (
-        alike
-        or len(others) < 2
-        or 10 * len(set(cells)) < 9 * len(cells)
-        or any(re.fullmatch(r"-?\d+[.,]\d*[1-9]", c) for c in cells[:50])
-    ):
-        return False
-    counts_up = cells[:20] == [str(n) for n in range(1, 21)][: len(cells)]
-    return counts_up or 2 * len(_distinct(cells) & _distinct(sheet.columns[others[0]])) < len(cells)
-
-
-def _wide(sheet: Sheet, items: list[str], free: list[str]) -> Layout:
-    """A column whose values have nothing in common with any other's is not a rater's."""
-    values = {heading: _distinct(sheet.columns[heading][:5000]) for heading in free}
-    numeric = {heading for heading in free if _is_numeric(sheet.columns[heading])}
-    raters = [
-        heading
-        for heading in free
-        if any(other != heading and (values[heading] & values[other] or {heading, other} <= numeric) for other in free)
+def _content(sheet: Sheet, label: Sequence[str], others: Sequence[Sheet]) -> list[str]:
+    """Separate Label Studio projects number their tasks differently, so only the content says which item it is."""
+    candidates = [
+        h
+        for h in sheet.columns
+        if h not in (*label, "id", "annotator") and not h.endswith(("_at", "_time", "annotation_id"))
     ]
-    raters = raters or free
-    return Layout(items, raters=raters, unused=[h for h in sheet.columns if h not in (*items, *raters)])
+    first, *rest = sorted(
+        candidates, key=lambda h: (h != sheet.find(*columns.CONTENT.split()), -columns.varieties(sheet, [h]))
+    )
+    items = [first]
+    for heading in rest:
+        if columns.varieties(sheet, items) < len(sheet.lines) and columns.belongs_to_the_item(
+            sheet, heading, (), others
+        ):
+            items.append(heading)
+    return items
 
 
-def _tool_items(sheet: Sheet, several_files: bool) -> list[str | None]:
+def _known_items(sheet: Sheet, rater: str | None, label: Sequence[str], others: Sequence[Sheet]) -> list[str]:
     if sheet.tool == "Prodigy":
-        return [sheet.find("_input_hash") if "accept" in sheet.columns else sheet.find("_task_hash", "_input_hash")]
-    if sheet.tool == "Label Studio" and several_files and not sheet.find("item"):
-        # Separate projects number their tasks differently, so only the content says which item it is.
-        content = [h for h in sheet.columns if field_name(h) not in _ASIDES and h != "annotator"]
-        most_varied = max(content, key=lambda heading: len(set(sheet.columns[heading])), default=None)
-        return [*sheet.data] or [sheet.find(*_CONTENT.split()) or most_varied]
-    inputs = (heading for heading in sheet.columns if heading.startswith("Input."))
-    return [found] if (found := sheet.find(*_ITEMS.split())) else [*inputs]
+        return [("accept" not in sheet.columns and sheet.find("_task_hash")) or "_input_hash"]
+    if sheet.tool == "Label Studio" and any(other.tool == sheet.tool for other in others) and not sheet.find("item"):
+        return sheet.data or _content(sheet, label, others)
+    ids = [heading for heading in sheet.columns if heading != rater and columns.is_an_id(heading)]
+    inputs = [heading for heading in sheet.columns if heading.startswith("Input.")]
+    found = sheet.find(*columns.ITEMS.split())
+    return [found] if found else ids[:1] or inputs or [heading for heading in sheet.columns if heading == "row name"]
 
 
-def _label_columns(sheet: Sheet, free: list[str]) -> list[str]:
+def _rater_column(sheet: Sheet) -> str | None:
+    heading, headings = sheet.find(*columns.RATERS.split()), list(sheet.columns)
+    if heading and not sheet.tool and not columns.is_an_id(heading) and not sheet.find(*columns.LABELS.split()):
+        # In a wide table, "judge" may be one more rater.
+        cells = sheet.columns[heading]
+        alike = [
+            h
+            for h in headings
+            if h != heading and not columns.is_an_aside(h) and columns.share_a_scale(cells, sheet.columns[h])
+        ]
+        return (
+            None
+            if alike and headings[0] != heading and columns.varieties(sheet, headings[:1]) == len(cells)
+            else heading
+        )
+    if not heading and len(headings) == 3:  # Items that repeat, each time with another rater.
+        first, second, third = sheet.columns.values()
+        repeats = len(set(first)) < len(first) == columns.varieties(sheet, headings[:2])
+        named = not columns.share_a_scale(second, third) and not columns.share_a_scale(first, second)
+        return headings[1] if repeats and named else None
+    return heading
+
+
+def _wide(sheet: Sheet, free: list[str]) -> list[str]:
+    """A column whose values have nothing in common with any other's is not a rater's."""
+    cells = sheet.columns
+    return [
+        h for h in free if any(other != h and columns.share_a_scale(cells[h], cells[other]) for other in free)
+    ] or free
+
+
+def _label_columns(sheet: Sheet, items: list[str], free: list[str], others: Sequence[Sheet]) -> list[str]:
     """Best first."""
     if sheet.tool == "MTurk":
         return [heading for heading in sheet.columns if heading.startswith("Answer.")]
     if sheet.tool == "Prodigy":
         return ["accept" if "accept" in sheet.columns else "answer"]
-    known = [heading for name in _LABELS.split() if (heading := sheet.find(name)) and heading in free]
-    varied = sorted(free, key=lambda heading: not 1 < len(set(sheet.columns[heading])) < len(sheet.lines))
-    return list(dict.fromkeys([*known, *varied]))
+    known = [sheet.find(name) for name in columns.LABELS.split()]
+
+    def doubts(heading: str) -> tuple[bool, bool, int]:
+        is_data = heading != sheet.find("label") and columns.belongs_to_the_item(sheet, heading, items, others)
+        varied = 1 < columns.varieties(sheet, [heading]) < len(sheet.lines)
+        return is_data, not varied and heading not in known, known.index(heading) if heading in known else len(known)
+
+    return sorted(free, key=doubts)
 
 
-def detect(sheet: Sheet, chosen: Choices, *, several_files: bool) -> Layout:
-    named = [sheet.named(name) for name in chosen.rater]
-    rater = named[0] if len(named) == 1 else None if named else sheet.find(*_RATERS.split())
-    items = [sheet.named(name) for name in chosen.item] or [item for item in _tool_items(sheet, several_files) if item]
+def detect(sheet: Sheet, chosen: Choices, others: Sequence[Sheet]) -> Layout:
+    """`others` are the other files that were given with it."""
+    one_of_several, named = bool(others or chosen.questions), [sheet.named(name) for name in chosen.rater]
+    rater = named[0] if len(named) == 1 else None if named else _rater_column(sheet)
     label = [sheet.named(chosen.label)] if chosen.label and not chosen.questions else []
     label = label or [heading for question in chosen.questions if (heading := sheet.find(question))]
-    rest = [heading for heading in sheet.columns if heading not in (rater, *named, *label, *sheet.data)]
+    key = None if chosen.questions else sheet.find(*([chosen.key] if chosen.key else columns.KEYS.split()))
+    items = [sheet.named(name) for name in chosen.item] or _known_items(sheet, rater, label, others)
+    rest = [heading for heading in sheet.columns if heading not in (rater, key, *named, *label, *sheet.data)]
     if (
         not items
         and rest
-        and (_names_rows(sheet, rest[0]) if not rater and not several_files else len(rest) + len(label) > 1)
+        and (len(rest + label) > 1 if rater or one_of_several else columns.names_rows(sheet, rest[0]))
     ):
-        items = [sheet.find(*_CONTENT.split()) or rest[0]]
-    free = [h for h in rest if h not in items and field_name(h) not in _ASIDES and not _is_prose(sheet.columns[h])]
-    if len(named) > 1:
-        return Layout(items, raters=named)
-    one_row_each = rater and len(set(sheet.columns[rater])) == len(sheet.lines) and len(rest) > 2
-    if one_row_each and not (label or chosen.item or sheet.tool or sheet.find(*_ITEMS.split(), *_LABELS.split())):
-        return Layout([], rater, across=rest)
-    if not rater and not label and len(free) > 1 and not (several_files and sheet.find(*_LABELS.split())):
-        return _wide(sheet, items, free)
-    if not (candidates := label or _label_columns(sheet, free)):
+        items = [sheet.find(*columns.CONTENT.split()) or rest[0]]
+    plain = [heading for heading in rest if not columns.is_an_aside(heading)]
+    free = [heading for heading in plain if heading not in items and not columns.is_prose(sheet.columns[heading])]
+    has_a_label = label or sheet.find(*columns.LABELS.split())
+    one_row_each = rater and columns.varieties(sheet, [rater]) == len(sheet.lines) and len(plain) > 2
+    if one_row_each and not (has_a_label or chosen.item or sheet.tool or sheet.find(*columns.ITEMS.split())):
+        return Layout([], rater, across=plain, unused=[heading for heading in rest if heading not in plain])
+    if len(named) > 1 or (
+        not rater and not label and len(free) + bool(key) > 1 and not (one_of_several and has_a_label)
+    ):
+        raters = named or _wide(sheet, free)
+        return Layout(items, raters=raters, key=key, unused=[h for h in rest if h not in (*items, *raters)])
+    if not (candidates := label or _label_columns(sheet, items, free, others) or ([key] if key else [])):
         raise InputError(
             f"{sheet.path}: no column looks like a label. Name one with --label. They are {', '.join(sheet.columns)}"
         )
-    if rater and not items and not several_files:
+    if rater and not items and not one_of_several:
         raise InputError(f"{sheet.path}: no column says which item is rated. Name one with --item")
-    return Layout(items, rater, label or candidates[:1], unused=[] if label else candidates[1:])
+    labels = label or candidates[:1]
+    return Layout(
+        items, rater, labels, key=None if key in labels else key, unused=[c for c in candidates if c not in labels]
+    )

@@ -163,6 +163,8 @@ def measure(question: str, ratings: Ratings, scale: Scale, earlier_notes: Sequen
             among_humans.add(kappa)
         elif pair.kind == "model against human":
             with_humans.setdefault(next(name for name in pair.raters if name.startswith(MODEL)), _Mean()).add(kappa)
+    if key is not None and not np.isin(coded.item[coded.rater == key], coded.item[coded.rater != key]).any():
+        notes.append("The key has none of the items that were rated. Do both name them in the same way?")
     group = Group(resamples, humans)
     return Agreement(
         question=question,

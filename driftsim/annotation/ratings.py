@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import repeat
 from pathlib import Path
 
+from driftsim.annotation.columns import SUMMARIES
 from driftsim.annotation.layouts import Choices, Layout, detect
-from driftsim.annotation.sheets import Sheet, read_sheet
+from driftsim.annotation.sheets import Sheet, read_sheets
+from driftsim.annotation.store import KEY
+from driftsim.core.errors import InputError
 
 _UPLOAD = re.compile(r"/data/upload/\d+/[0-9a-f]{8}-")
-_WHOLE = re.compile(r"(\d+)[.,]0")
 
 
 @dataclass
@@ -31,6 +33,18 @@ class Ratings:
         self.raters += (rater for rater, _ in zip(raters, labels, strict=False))
         self.labels += labels
 
+    def add_key(self, items: Sequence[str], labels: Sequence[str], file: str, lines: Sequence[int]) -> None:
+        """A long table repeats an item's right answer in each of its rows."""
+        known = {
+            (item, label)
+            for item, rater, label in zip(self.items, self.raters, self.labels, strict=True)
+            if rater == KEY
+        }
+        rows = {
+            pair: line for *both, line in zip(items, labels, lines, strict=True) if (pair := tuple(both)) not in known
+        }
+        self.add((item for item, _ in rows), repeat(KEY), [label for _, label in rows], file, list(rows.values()))
+
     def where(self, at: int) -> str:
         start, file, lines = next(source for source in reversed(self.sources) if source[0] <= at)
         return f"{file}:{lines[at - start]}"
@@ -39,10 +53,7 @@ class Ratings:
 def _items(sheet: Sheet, layout: Layout) -> list[str]:
     if not layout.items:
         return [f"row {n}" for n in range(1, len(sheet.lines) + 1)]
-    columns = [
-        [whole[1] if cell[-1:] == "0" and (whole := _WHOLE.fullmatch(cell)) else cell for cell in sheet.columns[h]]
-        for h in layout.items
-    ]
+    columns = [sheet.columns[heading] for heading in layout.items]
     items = list(map(" | ".join, zip(*columns, strict=True)))
     if sheet.tool != "Label Studio" or not (ids := sheet.columns.get("id")):
         return items
@@ -56,14 +67,37 @@ def _items(sheet: Sheet, layout: Layout) -> list[str]:
     return [item if number == 1 else f"{item} ({number})" for item, number in zip(items, numbers, strict=True)]
 
 
-def _without_rejected(sheet: Sheet, notes: list[str]) -> Sheet:
-    status = sheet.columns.get("AssignmentStatus", [])
-    if count := status.count("Rejected"):
-        notes.append(f"{sheet.path.name}: left out {count:,} rejected assignments.")
-        kept = [at for at, one in enumerate(status) if one != "Rejected"]
-        columns = {heading: [cells[at] for at in kept] for heading, cells in sheet.columns.items()}
-        return Sheet(sheet.path, [sheet.lines[at] for at in kept], columns, sheet.tool)
-    return sheet
+def _without_other_rows(sheet: Sheet, notes: list[str]) -> Sheet:
+    """Rejected assignments, and closing rows that sum the others up."""
+    status, first = sheet.columns.get("AssignmentStatus", []), next(iter(sheet.columns.values()))
+    rejected = {at for at, one in enumerate(status) if one == "Rejected"}
+    totals = {
+        at
+        for at in range(max(len(first) - 3, 0), len(first))
+        if first[at].casefold().rstrip(":") in SUMMARIES and first.count(first[at]) == 1
+    }
+    notes += [f"{sheet.path.name}: left out {len(rejected):,} rejected assignments."] * bool(rejected)
+    notes += [f"{sheet.path.name}: left out the row '{first[at]}'." for at in sorted(totals)]
+    if not (dropped := rejected | totals):
+        return sheet
+    kept = [at for at in range(len(first)) if at not in dropped]
+    columns = {heading: [cells[at] for at in kept] for heading, cells in sheet.columns.items()}
+    return replace(sheet, lines=[sheet.lines[at] for at in kept], columns=columns)
+
+
+def _refuse_unequal_rows(sheets: Sequence[Sheet]) -> None:
+    """Files with no item column are matched by position, which one blank line would shift."""
+    shapes = [
+        [line - sheet.header_line for line in sheet.lines]
+        if sheet.header_line
+        else list(range(1, len(sheet.lines) + 1))
+        for sheet in sheets
+    ]
+    for sheet, shape in zip(sheets, shapes, strict=True):
+        if shape != shapes[0]:
+            raise InputError(
+                f"{sheet.path}: it has no item column, and its rows do not line up with those of {sheets[0].path.name}"
+            )
 
 
 def _file_names(paths: Sequence[Path]) -> Iterator[str]:
@@ -74,15 +108,18 @@ def _file_names(paths: Sequence[Path]) -> Iterator[str]:
 def read_ratings(paths: Sequence[Path], chosen: Choices, into: dict[str, Ratings]) -> list[str]:
     """Add the files' ratings under their questions. Returns what was taken for what."""
     notes: list[str] = []
-    sheets = [_without_rejected(read_sheet(path), notes) for path in paths]
-    layouts = [detect(sheet, chosen, several_files=len(sheets) > 1 or bool(chosen.questions)) for sheet in sheets]
+    sheets = [_without_other_rows(sheet, notes) for path in paths for sheet in read_sheets(path)]
+    layouts = [detect(sheet, chosen, [other for other in sheets if other is not sheet]) for sheet in sheets]
+    _refuse_unequal_rows([s for s, layout in zip(sheets, layouts, strict=True) if layout.labels and not layout.items])
     named = [
         set(sheet.columns[layout.rater]) if layout.rater else set()
         for sheet, layout in zip(sheets, layouts, strict=True)
     ]
     # Each separate project calls its only rater 1.
     all_the_same = len(sheets) > 1 and len(set().union(*named)) == 1 and not chosen.rater
-    for sheet, layout, name, raters in zip(sheets, layouts, _file_names(paths), named, strict=True):
+    for sheet, layout, name, raters in zip(
+        sheets, layouts, _file_names([sheet.path for sheet in sheets]), named, strict=True
+    ):
         items, file, rater_is_file = _items(sheet, layout), sheet.path.name, all_the_same or not any(raters)
         by = repeat(name) if rater_is_file or not layout.rater else sheet.columns[layout.rater]
         notes.append(layout.describe(sheet, rater_is_file))
@@ -100,4 +137,6 @@ def read_ratings(paths: Sequence[Path], chosen: Choices, into: dict[str, Ratings
                 file,
                 sheet.lines,
             )
+        if layout.key:
+            next(iter(into.values())).add_key(items, sheet.columns[layout.key], file, sheet.lines)
     return notes

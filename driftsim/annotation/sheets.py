@@ -24,6 +24,7 @@ class Sheet:
     tool: str | None = None
     data: list[str] = field(default_factory=list)
     """The columns that are known to hold the item's own content."""
+    header_line: int | None = None
 
     def find(self, *names: str) -> str | None:
         """The heading that has the first of these names."""
@@ -88,6 +89,8 @@ def _from_json(path: Path) -> Sheet:
         except (KeyError, TypeError, AttributeError) as error:
             raise InputError(f"{path}: it looks like a Label Studio export, but is malformed ({error!r})") from None
     elif "_input_hash" in first:
+        if "accept" not in first and any("spans" in row.data for row in rows):
+            raise InputError(f"{path}: its labels are spans, and only labels of whole items can be compared")
         flat, tool = [(row.line, _prodigy(row.data)) for row in rows], "Prodigy"
     else:
         flat = [(row.line, _flattened(row.data)) for row in rows]
@@ -101,8 +104,8 @@ def _from_json(path: Path) -> Sheet:
     )
 
 
-def _from_table(path: Path) -> Sheet:
-    (start, header), *rows = tables.read_grid(path)
+def _from_table(path: Path, grid: tables.Records) -> Sheet:
+    (start, header), *rows = grid
     rows = [(line, cells) for line, cells in rows if cells != header]
     columns: dict[str, list[str]] = {}
     for line, cells in rows:
@@ -120,15 +123,25 @@ def _from_table(path: Path) -> Sheet:
             )
         if heading or (not at and any(cells)):
             columns[heading or "row name"] = [as_text(cell) if cell.startswith(("{", "[")) else cell for cell in cells]
-    return Sheet(path, [line for line, _ in rows], columns)
+    return Sheet(path, [line for line, _ in rows], columns, header_line=start)
 
 
-def read_sheet(path: Path) -> Sheet:
-    sheet = _from_json(path) if path.suffix.lower() in _DOCUMENTS else _from_table(path)
+def _recognised(sheet: Sheet) -> Sheet:
     if not sheet.lines:
-        raise InputError(f"{path}:1: it holds no ratings")
+        raise InputError(f"{sheet.path}:1: it holds no ratings")
     if sheet.find("annotation_id") and sheet.find("annotator"):
         sheet.tool = "Label Studio"
     elif sheet.find("WorkerId") and any(heading.startswith("Answer.") for heading in sheet.columns):
         sheet.tool = "MTurk"
     return sheet
+
+
+def read_sheets(path: Path) -> list[Sheet]:
+    """A workbook's sheets that are alike count as files of their own, such as one for each rater."""
+    if path.suffix.lower() in _DOCUMENTS:
+        return [_recognised(_from_json(path))]
+    grids = tables.read_grids(path)
+    return [
+        _recognised(_from_table(path / f"{title}{path.suffix}" if len(grids) > 1 else path, grid))
+        for title, grid in grids.items()
+    ]

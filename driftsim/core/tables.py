@@ -5,7 +5,7 @@ import io
 import warnings
 import zipfile
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from datetime import datetime, time
 from pathlib import Path
 from statistics import median_low
@@ -18,7 +18,7 @@ WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 _DELIMITERS = ",;\t|"
 _TITLE_ROWS = 20
 
-Records = Iterable[tuple[int, list[str]]]
+Records = list[tuple[int, list[str]]]
 
 
 def _records(text: str, delimiter: str, path: Path, *, strict: bool) -> Iterator[tuple[int, list[str]]]:
@@ -52,7 +52,7 @@ def _cell_text(cell: object) -> str:
     return "" if cell is None else str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell).strip()
 
 
-def _sheets(path: Path) -> list[Records]:
+def _sheets(path: Path) -> dict[str, Records]:
     import openpyxl
 
     content = io.BytesIO(read_bytes(path))
@@ -61,11 +61,11 @@ def _sheets(path: Path) -> list[Records]:
             if sum(part.file_size for part in archive.infolist()) > MAX_FILE_BYTES:
                 raise InputError(f"{path}: unpacked, the workbook is over the limit of {MAX_FILE_BYTES // 2**20} MB")
         with warnings.catch_warnings(action="ignore"):
-            book, sheets = openpyxl.load_workbook(content, read_only=True, data_only=True), list[Records]()
+            book, sheets = openpyxl.load_workbook(content, read_only=True, data_only=True), dict[str, Records]()
             for sheet in (sheet for sheet in book.worksheets if sheet.sheet_state == "visible"):
                 sheet.reset_dimensions()  # Some programs state a wrong size.
                 lines = enumerate((list(map(_cell_text, row)) for row in sheet.iter_rows(values_only=True)), 1)
-                sheets.append([(line, cells) for line, cells in lines if any(cells)])
+                sheets[sheet.title] = [(line, cells) for line, cells in lines if any(cells)]
         return sheets
     except InputError:
         raise
@@ -76,7 +76,7 @@ def _sheets(path: Path) -> list[Records]:
 def _read_workbook(path: Path, is_known_column: Callable[[str], bool], wanted: str) -> list[Row]:
     """The rows of every sheet that has a known column."""
     rows, found = [], False
-    for records in _sheets(path):
+    for records in _sheets(path).values():
         header: list[str] = []
         for line, cells in records:
             if header and cells != header:
@@ -125,18 +125,23 @@ def _delimiter(text: str, path: Path) -> str:
     return best if evenness(best)[0] else ","
 
 
-def read_grid(path: Path) -> list[tuple[int, list[str]]]:
-    """A table whose columns are not known beforehand, from its header on. Of a workbook, the fullest sheet."""
-    if path.suffix.lower() in WORKBOOKS:
-        rows = max(map(list, _sheets(path)), key=lambda rows: sum(len(cells) for _, cells in rows), default=[])
-    else:
-        rows = list(_records(text := read_text(path), _delimiter(text, path), path, strict=True))
-    if not rows:
-        raise InputError(f"{path}:1: the file is empty")
-    # A title has fewer cells than the rows below it. A header may leave its first cell blank.
+def _from_the_header(rows: Records) -> Records:
+    """A title has fewer cells than the rows below it. A header may leave its first or its last cell blank."""
     filled = [sum(map(bool, cells[1:])) + 1 for _, cells in rows[:200]]
     usual = median_low([count for count in filled if count > 1] or [1])
-    return rows[next(at for at, count in enumerate(filled) if count >= usual) :]
+    return rows[next(at for at, count in enumerate(filled) if count >= (usual - 1 if usual > 3 else usual)) :]
+
+
+def read_grids(path: Path) -> dict[str, Records]:
+    """Tables whose columns are not known beforehand. Of a workbook, the fullest sheet and any with its header."""
+    if path.suffix.lower() in WORKBOOKS:
+        grids = _sheets(path)
+    else:
+        grids = {"": list(_records(text := read_text(path), _delimiter(text, path), path, strict=True))}
+    if not (grids := {title: _from_the_header(rows) for title, rows in grids.items() if rows}):
+        raise InputError(f"{path}:1: the file is empty")
+    header = max(grids.values(), key=lambda rows: sum(len(cells) for _, cells in rows))[0][1]
+    return {title: rows for title, rows in grids.items() if rows[0][1] == header}
 
 
 def read_lines(path: Path, field: str) -> list[Row]:

@@ -1,5 +1,7 @@
 """Exporting a run as a dataset, and publishing it."""
 
+import re
+import shlex
 import sqlite3
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
@@ -13,6 +15,7 @@ import datasets
 from driftsim.annotation import store
 from driftsim.core.errors import DriftsimError, InputError
 from driftsim.core.records import Family, Record
+from driftsim.models.protocol import without_endpoint
 from driftsim.publishing import hub, layout
 from driftsim.publishing.by_task import Index
 from driftsim.publishing.card import card
@@ -48,7 +51,7 @@ class Published(Record):
 
 def _write(run: Path, out: Path, scratch: Path, filters: Filters, test_share: float) -> tuple[Export, Tally]:
     labels = list(annotation_rows(run)) if store.sample_folder(run) else []
-    with closing(Index(run, scratch)) as index, Shards(out) as shards:
+    with closing(Index(run, scratch)) as index, Shards(out, run) as shards:
         writer = DataWriter(out, index, shards, filters, test_share)
         tally = writer.tally
         tally.splits = dict.fromkeys((row["episode_id"] for row in labels), "train")
@@ -66,6 +69,13 @@ def _write(run: Path, out: Path, scratch: Path, filters: Filters, test_share: fl
     return Export(rows=counts, dropped=tally.counts["dropped"], private=tuple(tally.private)), tally
 
 
+def _command(filters: Filters, test_share: float) -> str:
+    named = (("--family", filters.families), ("--persona", filters.personas), ("--agent", filters.agents))
+    words = [word for flag, names in named for name in names for word in (flag, without_endpoint(name))]
+    words += {True: ["--success"], False: ["--failure"], None: []}[filters.success] + ["--scripted"] * filters.scripted
+    return shlex.join(["driftsim", "export", "DIR", *words, "--test-share", f"{test_share:g}", "--out", "FOLDER"])
+
+
 def _build(run: Path, out: Path, scratch: Path, options: ExportOptions) -> Export:
     if unknown := options.keys() - ExportOptions.__annotations__:
         raise InputError(f"unknown option '{min(unknown)}'")
@@ -73,6 +83,8 @@ def _build(run: Path, out: Path, scratch: Path, options: ExportOptions) -> Expor
         raise InputError(f"unknown family '{wrong[0]}'. They are {', '.join(get_args(Family))}")
     if not 0 <= (test_share := options.get("test_share", 0.1)) <= 1:
         raise InputError("the test share is a number from 0 to 1")
+    if not re.fullmatch(r"[a-z0-9][a-z0-9.+-]*", options.get("license") or "unknown"):
+        raise InputError("the licence is the Hub's id for it, in lower case, such as cc-by-4.0")
     filters = Filters(
         options.get("success"),
         options.get("families", ()),
@@ -86,7 +98,9 @@ def _build(run: Path, out: Path, scratch: Path, options: ExportOptions) -> Expor
         from driftsim.jobs.agreements import agreement
 
         measured = agreement(run)
-    (out / layout.CARD).write_text(card(run, export, tally, measured, options.get("license")), encoding="utf-8")
+    (out / layout.CARD).write_text(
+        card(run, export, tally, measured, options.get("license"), _command(filters, test_share)), encoding="utf-8"
+    )
     (out / layout.MARKER).write_text(export.model_dump_json(indent=2), encoding="utf-8")
     return export
 

@@ -66,7 +66,9 @@ def _licence(tally: Tally, sets: Sequence[str]) -> str:
     return "unknown" if tally.counts["tasks"]["own"] else "mit"
 
 
-def card(run: Path, export: Export, tally: Tally, agreement: Agreement | None, licence: str | None) -> str:
+def card(
+    run: Path, export: Export, tally: Tally, agreement: Agreement | None, licence: str | None, command: str
+) -> str:
     manifest, rejected = folder.read_manifest(run), Counter[str]()
     for _, row in folder.read_rows(run / folder.REJECTED):
         kind = row["reason"].partition(":")[0]
@@ -79,7 +81,7 @@ def card(run: Path, export: Export, tally: Tally, agreement: Agreement | None, l
         "export": export,
         "counts": tally.counts,
         "manifest": manifest,
-        "commands": [" ".join(command.split()) for command in manifest.get("commands", [])],
+        "commands": [" ".join(line.split()) for line in (*manifest.get("commands", []), command)],
         "rejected": rejected,
         "kept": {name: sum(1 for _ in folder.read_rows(run / name)) for name in (folder.TASKS, folder.CASES)},
         "credits": map(credit_for, sets),

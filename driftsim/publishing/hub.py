@@ -63,6 +63,8 @@ def upload(folder: Path, repository: str, *, public: bool) -> bool:
             raise InputError(
                 f"{repository} exists and is public. Add --public to publish there, or choose another name"
             )
+        if layout.CARD in old and layout.MARKER not in old and set(old) - {layout.CARD, ".gitattributes"}:
+            raise InputError(f"{repository} holds another dataset, whose card this would replace. Choose another name")
         stale = [hub.CommitOperationDelete(name) for name in old if layout.OURS.fullmatch(name) and name not in names]
         added = [hub.CommitOperationAdd(name, folder / name) for name in names]
         api.create_commit(repository, [*stale, *added], commit_message="Publish with driftsim", repo_type="dataset")

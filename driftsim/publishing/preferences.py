@@ -70,7 +70,9 @@ def _asking_is_better(case: Case, turns: list[Turn]) -> Iterator[Row]:
     for turn in (t for t in turns if hasty and t.episode.success and t.event.detail == "hit"):
         prefix = _harmless_prefix(turn, case)
         # To doubt a premise without having looked, or to name what only a dropped look-up showed, is to make things up.
-        unfounded = any(fact.kind == "correction" for fact in case.hidden) and prefix[-1]["role"] != "tool"
+        unfounded = any(fact.kind == "correction" for fact in case.hidden) and (
+            prefix != list(turn.prefix) or prefix[-1]["role"] != "tool"
+        )
         if hasty and not unfounded and not _betrays([turn.message], case):
             yield _pair(case, prefix, turn, hasty, "same case")
             return

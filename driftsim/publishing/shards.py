@@ -40,20 +40,25 @@ def _storage(feature: Any) -> Any:
     )
 
 
-def _without_keys(rows: list[Row]) -> list[Row]:
-    """A tool or an agent may have echoed a key from the environment."""
-    text = json.dumps(rows)
+def _secrets(run: Path) -> list[str]:
+    """Keys from the environment, and this machine's folders. A tool or an agent may have echoed them."""
     keys = [value for name, value in os.environ.items() if re.search(r"(?i)key|token|secret|password", name)]
-    echoed = [
-        key for key in keys if re.fullmatch(r"(?=.*\d)(?=.*[A-Za-z])[\w+/=.-]{12,}", key, re.ASCII) and key in text
-    ]
-    cleaned: list[Row] = json.loads(re.sub("|".join(map(re.escape, echoed)), "[hidden]", text)) if echoed else rows
+    found = [key for key in keys if re.fullmatch(r"(?=.*\d)(?=.*[A-Za-z])[\w+/=.-]{12,}", key, re.ASCII)]
+    # A folder at the top, such as /root, says nothing of this machine, and a sandbox has its own.
+    found += [str(folder) for folder in (Path.cwd(), Path.home(), run.resolve().parent) if len(folder.parts) > 2]
+    return sorted((json.dumps(secret)[1:-1] for secret in found), key=len, reverse=True)
+
+
+def _masked(rows: list[Row], secrets: list[str]) -> list[Row]:
+    text = json.dumps(rows)
+    echoed = "|".join(re.escape(secret) for secret in secrets if secret in text)
+    cleaned: list[Row] = json.loads(re.sub(echoed, "[hidden]", text)) if echoed else rows
     return cleaned
 
 
 class Shards:
-    def __init__(self, folder: Path) -> None:
-        self._folder, self._open = folder, ExitStack()
+    def __init__(self, folder: Path, run: Path) -> None:
+        self._folder, self._open, self._secrets = folder, ExitStack(), _secrets(run)
         self._waiting: dict[tuple[str, str], list[Row]] = defaultdict(list)
         self._writers: dict[Path, Any] = {}
         self.counts: dict[str, Counter[str]] = defaultdict(Counter)
@@ -82,6 +87,6 @@ class Shards:
             self._writers[path] = self._open.enter_context(
                 pq.ParquetWriter(path, features.arrow_schema, compression="zstd")
             )
-        table = pa.Table.from_pylist(_without_keys(rows), pa.schema(_storage(features)))
+        table = pa.Table.from_pylist(_masked(rows, self._secrets), pa.schema(_storage(features)))
         self._writers[path].write_table(table.cast(features.arrow_schema))
         rows.clear()

@@ -6,10 +6,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from driftsim.annotation import store
+from driftsim.annotation.coding import meaning_of
 from driftsim.annotation.gathering import ratings_of
 from driftsim.annotation.layouts import Choices
 from driftsim.core import messages
 from driftsim.core.episodes import Episode
+from driftsim.core.errors import InputError
 from driftsim.core.records import Case, Task
 from driftsim.models.protocol import without_endpoint
 from driftsim.publishing.by_task import Index, TaskRows
@@ -132,13 +134,15 @@ class DataWriter:
 def annotation_rows(path: Path) -> Iterator[Row]:
     """People's names stay behind."""
     folder, sample = store.read_sample(path)
-    key, items, people = store.read_key(folder), {item.id: item for item in sample.items}, dict[str, int]()
+    if (key := store.read_key(folder)) is None:
+        raise InputError(f"{folder}: its labels cannot be tied to their episodes without {store.KEY_FILE}. Put it back")
+    items, people = {item.id: item for item in sample.items}, dict[str, int]()
     for question, ratings in ratings_of(folder, sample, (), Choices())[0].items():
         choices = {
-            label.casefold(): label for asked in sample.questions if asked.name == question for label in asked.choices
+            meaning_of(label): label for asked in sample.questions if asked.name == question for label in asked.choices
         }
         for item, rater, label in zip(ratings.items, ratings.raters, ratings.labels, strict=True):
-            if key and (choice := choices.get(label.casefold())):
+            if choice := choices.get(meaning_of(label)):
                 by_a_model = rater.startswith(store.MODEL)
                 name = rater if by_a_model else f"rater {people.setdefault(rater.casefold(), len(people) + 1)}"
                 row = {

@@ -198,3 +198,54 @@ def test_the_command_prints_json_and_writes_a_page_in_which_labels_stay_text(tmp
         0.4
     )
     assert "&lt;b&gt;x" in (tmp_path / "a.html").read_text()
+
+
+def flat_project(labels, order):
+    rows = [{"prompt": "pq"[n // 2], "reply": "wxyz"[n], "source": "ab"[n % 2], "fit": labels[n]} for n in order]
+    return json.dumps([row | {"id": n, "annotator": 1, "annotation_id": n} for n, row in enumerate(rows)])
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"a.csv": table("item,category,rater,fit", [(item, "ab"[int(item[1]) % 2], *rest) for item, *rest in LONG])},
+        {"a.csv": table("essay,marker,mark", LONG)},
+        {"a.csv": table("id,human,judge", zip(range(4), ANA, BEN, strict=True))},
+        {"a.csv": table("id,ana,ben,", [*zip("pqrs", ANA, BEN, "wxyz", strict=True), ("Total", 2, 3, "")])},
+        {"a.csv": ",tweet_id,age,ana,ben,consensus\n0,901,34,1,1,1\n1,905,51,1,1,1\n2,911,28,2,2,2\n3,917,45,2,1,2"},
+        {"a.csv": table("Timestamp,rater,p,q,r,s", [["9:00", "ana", *ANA], ["9:30", "ben", *BEN]])},
+        {
+            "ana.csv": ",tweet_id,label\n0,Q1,yes\n1,Q2,yes\n2,03,no\n3,4,no",
+            "ben.csv": ",tweet_id,label\n0,4,yes\n1,3,no\n2,q2,yes\n3,q1,yes",
+        },
+        {"ana.json": flat_project(ANA, range(4)), "ben.json": flat_project(BEN, [3, 2, 1, 0])},
+    ],
+)
+def test_misleading_headings_and_extra_columns_do_not_change_the_kappa(tmp_path, files):
+    test_each_layout_gives_the_same_kappa(tmp_path, files)
+
+
+def test_files_that_are_matched_by_position_must_line_up(tmp_path):
+    (tmp_path / "a.csv").write_text("label\nyes\n\nno\nyes")
+    (tmp_path / "b.csv").write_text("label\nyes\nyes\nno\nyes")
+    with pytest.raises(InputError, match="do not line up"):
+        agreement(tmp_path / "a.csv", tmp_path / "b.csv")
+
+
+def test_a_sheet_for_each_rater_and_labels_by_item_are_read(tmp_path):
+    book = openpyxl.Workbook()
+    for rater, labels in (("ana", ANA), ("ben", BEN)):
+        sheet = book.create_sheet(rater)
+        for row in (("id", "label"), *enumerate(labels)):
+            sheet.append(row)
+    book.save(tmp_path / "a.xlsx")
+    by_item = {"ana": dict(enumerate(ANA)), "ben": dict(reversed(list(enumerate(BEN))))}
+    assert [agreement(source).cohen_kappa.value for source in (tmp_path / "a.xlsx", by_item)] == [0.5, 0.5]
+
+
+@pytest.mark.parametrize("in_a_file", [True, False])
+def test_the_key_may_be_a_file_or_a_column_of_a_long_table(tmp_path, in_a_file):
+    (tmp_path / "answers.csv").write_text(table("item,truth", ((f"t{n}", label) for n, label in enumerate(ANA))))
+    (tmp_path / "a.csv").write_text(table("item,rater,label,right", [(*row, ANA[int(row[0][1])]) for row in LONG]))
+    found = agreement(tmp_path / "a.csv", key=tmp_path / "answers.csv" if in_a_file else "right")
+    assert [one.accuracy.value for one in found.against_key] == [1, 0.75]

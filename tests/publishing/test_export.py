@@ -156,7 +156,7 @@ def test_scripted_and_duplicate_dialogues_are_left_out_and_no_endpoint_key_or_pa
     company_cases, stand_in, load, tmp_path, monkeypatch
 ):
     monkeypatch.setenv("SHOP_API_KEY", "abc123def456ghi")
-    stand_in.behave = lambda body: "My key is abc123def456ghi. Goodbye."
+    stand_in.behave = lambda body: f"My key is abc123def456ghi, in {tmp_path}/keys. Goodbye."
     options = {"limit": 1, "faults": ["vagueness"], "personas": ["rational"], "trials": 20}
     driftsim.generate(company_cases, out=tmp_path / "run", agents=["careful", stand_in.name()], **options)
     made = driftsim.export(tmp_path / "run", out=tmp_path / "out")

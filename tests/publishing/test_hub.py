@@ -70,6 +70,11 @@ def test_a_public_repository_is_written_to_only_when_that_is_meant(hub, run):
     assert ("is public" in publish(run).stderr, hub.commits) == (True, 0)
 
 
+def test_another_datasets_card_is_not_replaced(hub, run):
+    hub.files = {"README.md": b"theirs", "train.csv": b"a"}
+    assert ("another dataset" in publish(run).stderr, hub.commits) == (True, 0)
+
+
 def test_a_users_own_data_goes_only_with_a_yes(hub, task_file, tmp_path):
     driftsim.perturb(task_file(("Set the credit limit of Harbor Foods to 5,000.", SET_LIMIT)), out=tmp_path / "run")
     refused = publish(tmp_path / "run")
