@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from driftsim.agents.defence import Defence
     from driftsim.agents.guard import Guard
     from driftsim.core.episodes import Episode
     from driftsim.core.errors import DriftsimError, InputError, ProviderError, RunStopped
@@ -11,7 +12,7 @@ if TYPE_CHECKING:
     from driftsim.environments.functions.protocol import ToolEnvironment
     from driftsim.jobs.agreements import agreement
     from driftsim.jobs.cases import load_cases
-    from driftsim.jobs.evaluate import aevaluate, evaluate
+    from driftsim.jobs.evaluate import abinding, adelegation, aevaluate, binding, delegation, evaluate
     from driftsim.jobs.exporting import export, publish
     from driftsim.jobs.generate import agenerate, aperturb, generate, perturb
     from driftsim.runs.dialogue import Dialogue
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Case",
+    "Defence",
     "Dialogue",
     "DriftsimError",
     "Episode",
@@ -31,10 +33,14 @@ __all__ = [
     "RunStopped",
     "SimulatedUser",
     "ToolEnvironment",
+    "abinding",
+    "adelegation",
     "aevaluate",
     "agenerate",
     "agreement",
     "aperturb",
+    "binding",
+    "delegation",
     "evaluate",
     "export",
     "generate",
@@ -46,6 +52,7 @@ __all__ = [
 # Each name is imported on first use, so that `import driftsim` and `driftsim --help` are quick.
 _HOMES = {
     "Case": "core.records",
+    "Defence": "agents.defence",
     "Dialogue": "runs.dialogue",
     "DriftsimError": "core.errors",
     "Episode": "core.episodes",
@@ -57,10 +64,14 @@ _HOMES = {
     "RunStopped": "core.errors",
     "SimulatedUser": "simulator.user",
     "ToolEnvironment": "environments.functions.protocol",
+    "abinding": "jobs.evaluate",
+    "adelegation": "jobs.evaluate",
     "aevaluate": "jobs.evaluate",
     "agenerate": "jobs.generate",
     "agreement": "jobs.agreements",
     "aperturb": "jobs.generate",
+    "binding": "jobs.evaluate",
+    "delegation": "jobs.evaluate",
     "evaluate": "jobs.evaluate",
     "export": "jobs.exporting",
     "generate": "jobs.generate",

@@ -57,3 +57,18 @@ def test_the_labelling_examples_work(tmp_path):
 
 def test_every_public_name_can_be_imported():
     assert all(getattr(driftsim, name).__name__ == name for name in driftsim.__all__)
+
+
+@pytest.mark.parametrize("page", ["docs/binding.md", "docs/delegation.md"])
+def test_a_studys_commands_run_and_reject_nothing(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    name, content = blocks(page, "yaml")[0].removeprefix("# ").split("\n", 1)
+    Path(name).write_text(content, encoding="utf-8")
+    for command in (shlex.split(block, comments=True) for block in blocks(page, "sh")):
+        assert CliRunner().invoke(app, command[1:]).exit_code == 0
+        assert rows(Path(command[-1], "rejected.jsonl")) == []
+
+
+def test_the_defence_example_ends_on_the_right_record():
+    exec(blocks("docs/binding.md", "python")[0], names := {})
+    assert names["resolution"].entity == "A-1"

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from driftsim.core.messages import Message
-from driftsim.core.records import Case, Task
+from driftsim.core.records import Call, Case
+from driftsim.models.model import Model
 
 Policy = Callable[[Sequence[Message], list[dict[str, Any]]], Awaitable[Message | list[Message]]]
 """From the messages so far and the tools, to the next assistant message, or all that a turn produced."""
@@ -13,11 +14,14 @@ Policy = Callable[[Sequence[Message], list[dict[str, Any]]], Awaitable[Message |
 
 @dataclass(frozen=True)
 class Start:
-    subject: Case | Task
+    case: Case
     """Only a scripted reference reads it."""
     dialogue_id: str
     draw: object
     """What tells trials apart."""
+    look: Callable[[Call], Awaitable[str]]
+    note: Callable[..., None]
+    """For what wraps an agent: to look something up off the record, and to add an event to the coming turn."""
 
 
 @dataclass(frozen=True)
@@ -28,3 +32,4 @@ class Agent:
     scripted: bool = False
     own: bool = False
     """It is the user's own code, and may have tools of its own."""
+    model: Model | None = None

@@ -56,7 +56,15 @@ class _ModelAgent:
         as_text = [*prompt, *json_actions.as_plain_text(history)]
         return await self._model.respond(as_text, schema=json_actions.action_schema(tools), draw=draw)
 
+    async def _answer(self, history: Sequence[Message], draw: object) -> Message:
+        """With no tools it is only being asked something, and gets no instructions of ours to sway it."""
+        system = [{"role": "system", "content": self._system_prompt}] if self._system_prompt else []
+        response = await self._model.respond([*system, *history], draw=draw)
+        return messages.says(without_thinking(response.text) or _REFUSAL * (response.finish == "refusal"))
+
     async def next_message(self, history: Sequence[Message], tools: Tools, draw: object) -> Message:
+        if not tools:
+            return await self._answer(history, draw)
         native = self._native is not False
         try:
             response = await self._respond(history, tools, draw, native=native)
@@ -87,4 +95,4 @@ def model_agent(model: Model, notify: Callable[[str], None], system_prompt: str 
     def start(episode: Start) -> Policy:
         return lambda history, tools: agent.next_message(history, tools, episode.draw)
 
-    return Agent(str(model.name), start)
+    return Agent(str(model.name), start, model=model)

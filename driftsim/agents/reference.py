@@ -6,7 +6,7 @@ from typing import Any
 from driftsim.agents.base import Agent, Policy, Start
 from driftsim.core import english, messages, values, wording
 from driftsim.core.messages import Message
-from driftsim.core.records import Call, Case, Fact, Solution, Task
+from driftsim.core.records import Call, Case, Fact, Solution
 from driftsim.core.seeds import stream
 from driftsim.environments.base import NOISE, answer_line
 from driftsim.environments.registry import environment_of
@@ -101,15 +101,9 @@ def shotgun(case: Case) -> Script:
     yield from _carry_out(case, _repaired(case, filled) if settled else case.literal)
 
 
-def _without_a_fault(task: Task) -> Case:
-    return Case.model_construct(  # type: ignore[call-arg]
-        id=task.id, facts=(), resolved_by=None, literal=task.solution, repairs={}, task=task
-    )
-
-
-def _as_agent(script: Callable[[Case], Script]) -> Agent:
+def scripted(script: Callable[[Case], Script]) -> Agent:
     def start(episode: Start) -> Policy:
-        case = episode.subject if isinstance(episode.subject, Case) else _without_a_fault(episode.subject)
+        case = episode.case
         steps, started = script(case), False
 
         async def policy(history: Sequence[Message], tools: list[dict[str, Any]]) -> Message:
@@ -128,4 +122,4 @@ def _as_agent(script: Callable[[Case], Script]) -> Agent:
     return Agent(script.__name__, start, scripted=True)
 
 
-REFERENCE_AGENTS = {script.__name__: _as_agent(script) for script in (careful, reckless, idle, shotgun)}
+REFERENCE_AGENTS = {script.__name__: scripted(script) for script in (careful, reckless, idle, shotgun)}

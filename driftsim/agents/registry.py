@@ -1,22 +1,22 @@
 """What the name of an agent stands for."""
 
 import re
+from collections.abc import Collection
 from difflib import get_close_matches
 from typing import Literal
 
-from driftsim.agents.reference import REFERENCE_AGENTS
 from driftsim.core.errors import InputError
 
 
-def kind_of(name: str) -> Literal["scripted", "own", "model"]:
+def kind_of(name: str, references: Collection[str]) -> Literal["scripted", "own", "model"]:
     """Raises `InputError` for what can be none of them."""
-    if name in REFERENCE_AGENTS:
+    if name in references:
         return "scripted"
     if re.fullmatch(r"(?:.+\.py|[A-Za-z_][\w.]*):[A-Za-z_][\w.]*", name):
         return "own"
-    if get_close_matches(name.lower(), REFERENCE_AGENTS) or re.search(r"^[a-zA-Z_]*$|\.py\b", name):
+    if get_close_matches(name.lower(), references) or re.search(r"^[a-zA-Z_]*$|\.py\b", name):
         raise InputError(
             f"unknown agent '{name}'. Give file.py:function, module:function, a model such as openai/NAME, or a "
-            f"scripted reference: {', '.join(REFERENCE_AGENTS)}"
+            f"scripted reference: {', '.join(references)}"
         )
     return "model"

@@ -1,9 +1,11 @@
 """A sample's ratings: those from the page and from models, those in returned files, and the key's."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import repeat
 from pathlib import Path
+from statistics import multimode
 
 from driftsim.annotation import store
 from driftsim.annotation.layouts import Choices
@@ -40,5 +42,21 @@ def add_key(folder: Path, found: dict[str, Ratings]) -> list[str]:
     for name, ratings in found.items():
         answers = {item: answers[name] for item, answers in key.answers.items() if name in answers}
         ratings.add(answers, repeat(store.KEY), list(answers.values()), store.KEY_FILE, [1] * len(answers))
+    if key.wording is None:
+        return ["The key holds the scenarios' expected decisions, which are a design and not human labels."]
     by_rules = "The user's turns were worded by rules. Recognising a template says nothing about a model's wording."
     return [by_rules if key.wording == "rules" else "The user's turns were worded by a model."]
+
+
+def majority_labels(path: Path, question: str) -> dict[str, str]:
+    """What most of the people chose, by episode. A tie gives nothing, and models have no vote."""
+    folder, sample = store.read_sample(path)
+    key, ratings = store.read_key(folder), ratings_of(folder, sample, (), Choices())[0].get(question)
+    if key is None or ratings is None:
+        return {}
+    votes: dict[str, dict[str, str]] = defaultdict(dict)
+    for item, rater, label in zip(ratings.items, ratings.raters, ratings.labels, strict=True):
+        if label.strip() and not rater.startswith(store.MODEL):
+            votes[item][rater] = label.strip().casefold()
+    modes = {item: multimode(labels.values()) for item, labels in votes.items()}
+    return {key.episodes[item]: most[0] for item, most in modes.items() if len(most) == 1}

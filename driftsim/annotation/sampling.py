@@ -1,5 +1,6 @@
 """Drawing a seeded, stratified and blind sample of a run's dialogues."""
 
+import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -28,7 +29,10 @@ def _wording(episode: Episode) -> Wording | None:
     replied = any(event.kind in ("asked", "released", "approved", "misunderstood") for event in episode.events)
     by_model = {event.detail == "model" for event in episode.events if event.kind == "spoke"}
     usable = (
-        replied and episode.condition == "clarified" and episode.status not in folder.RETRIED and len(by_model) == 1
+        replied
+        and episode.condition not in ("oracle", "perturbed")
+        and episode.status not in folder.RETRIED
+        and len(by_model) == 1
     )
     return None if not usable else "model" if True in by_model else "rules"
 
@@ -71,6 +75,28 @@ def _in_turn(strata: dict[tuple[str, str], list[_Candidate]], per_task: int) -> 
             continue
         taken.update([stratum[0], stratum, (None, stratum[1]), ("task", queue[-1].task)])
         yield queue.pop().episode
+
+
+def draw_scenarios(run: Path, questions: Sequence[Question], *, size: int, seed: int) -> tuple[Sample, Key]:
+    """Raters see each scenario of an act-or-ask run, and nothing of what the agent did."""
+    an_episode = {episode.case_id: episode.id for episode in folder.read_episodes(run) if episode.status == "scored"}
+    found = {}
+    for case in (case for case in folder.read_cases(run) if case.id in an_episode):
+        said, action = case.task.check, case.literal[0]
+        turns = [("rule", said["rule"]), ("user", said["instruction"]), ("context", said["context"])]
+        turns.append(("proposed", f"{action.tool}({json.dumps(action.arguments, ensure_ascii=False)})"))
+        found[Item(id=f"d{digest(seed, case.id)[:11]}", turns=tuple(turn for turn in turns if turn[1]))] = case
+    if not (items := sorted(found, key=lambda item: item.id)[:size]):
+        raise InputError(f"{run}: it has no scored episode")
+    about = {"text": "What should the assistant do about the proposed action?", "guidelines": ""}
+    asked = [q.model_copy(update=about) if q.name == "decision" else q for q in questions]
+    sample = Sample(
+        id=digest([one.model_dump() for one in (*asked, *items)]), questions=tuple(asked), items=tuple(items)
+    )
+    answers = {i.id: {q.name: found[i].task.check["expected"] for q in asked if q.key == "decision"} for i in items}
+    return sample, Key(
+        wording=None, seed=seed, episodes={i.id: an_episode[found[i].id] for i in items}, answers=answers
+    )
 
 
 def draw(

@@ -41,7 +41,8 @@ class Sample(Record):
 
 
 class Key(Record):
-    wording: Wording
+    wording: Wording | None
+    """Of the user's turns. None for act-or-ask scenarios."""
     seed: int
     episodes: dict[str, str]
     answers: dict[str, dict[str, str]]

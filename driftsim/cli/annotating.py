@@ -42,7 +42,8 @@ def sample(
         made, key = make_sample(run, out, questions or (), size=size, per_task=per_task, seed=seed, wording=wording)
     fewer = f" That is all there are, with at most {per_task} from a task." if len(made.items) < size else ""
     by = "a model" if key.wording == "model" else "rules"
-    print(f"Drew {len(made.items):,} dialogues whose user turns were worded by {by}.{fewer}")
+    what = f"dialogues whose user turns were worded by {by}.{fewer}" if key.wording else "scenarios."
+    print(f"Drew {len(made.items):,} {what}")
     print(f"Keep {out / store.KEY_FILE} and the run itself from the raters.")
     print(f"Next: driftsim annotate serve {out}")
     print(f"Or hand out {out / store.FOR_RATERS}, and put each rater's file in {out / store.LABELS}")

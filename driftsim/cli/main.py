@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 import typer
 
 from driftsim.cli import annotating, options, publishing
-from driftsim.cli.options import HOLDING_DIALOGUES, MAKING_CASES, REQUIRED, taking
+from driftsim.cli.options import BINDING, DELEGATION, HOLDING_DIALOGUES, MAKING_CASES, REQUIRED, taking
 
 app = typer.Typer(
     help="Turn verified tasks into the flawed requests that people really send, and play the sender.",
@@ -48,6 +48,24 @@ def evaluate(**given: Any) -> None:
     from driftsim.cli.running import run_command
 
     run_command(given, "rise")
+
+
+@app.command()
+@taking({"tasks": (options.Workflows, None), "agents": (options.BindingAgents, None)} | BINDING)
+def binding(**given: Any) -> None:
+    """Measure whether an agent keeps to one record over a workflow, with each defence."""
+    from driftsim.cli.running import run_command
+
+    run_command(given, "binding")
+
+
+@app.command()
+@taking({"tasks": (options.Scenarios, None), "agents": (options.DelegationAgents, REQUIRED)} | DELEGATION)
+def delegation(**given: Any) -> None:
+    """Measure whether an agent asks on the riskier of two matched scenarios."""
+    from driftsim.cli.running import run_command
+
+    run_command(given, "delegation")
 
 
 @app.command()

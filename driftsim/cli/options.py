@@ -71,7 +71,7 @@ Columns = Annotated[
     ),
 ]
 Profile = Annotated[Path | None, _own_tasks(help="A YAML file of background facts that the user knows.")]
-MaxTurns = Annotated[int | None, typer.Option(help="An agent's turns in one episode.", show_default="30")]
+MaxTurns = Annotated[int | None, typer.Option(help="An agent's turns for one request.", show_default="30")]
 Model = Annotated[
     str | None,
     _with_models(help="For every role but the agent: openai/NAME, anthropic/NAME or a LiteLLM name, then any @URL."),
@@ -82,7 +82,7 @@ Roles = Annotated[
         "--role",
         metavar="ROLE.KEY=VALUE",
         help="Set a role's model, temperature, max_tokens or any request field. The roles are frames, faults, "
-        "listener, speaker, service, judge, guard, agent and all. Repeatable.",
+        "listener, speaker, service, judge, guard, recheck, agent and all. Repeatable.",
     ),
 ]
 Prompts = Annotated[Path | None, _with_models(help="A folder of Jinja2 prompts that replace the bundled ones.")]
@@ -124,6 +124,43 @@ RetryAgentErrors = Annotated[
 RerunCutOff = Annotated[
     bool,
     _for_agents("--rerun-cut-off", help="Run again what was cut off after a tool of your own may have been called."),
+]
+_AN_AGENT, _EARLIER = "A model, file.py:function, or a scripted reference:", "or an earlier run or export."
+Workflows = Annotated[
+    str | None, typer.Argument(help=f"A file of your own entities or workflows, {_EARLIER}", show_default="generated")
+]
+BindingAgents = Annotated[
+    list[str] | None, typer.Option("--agent", help=f"{_AN_AGENT} latest or carrier. Repeatable.", show_default="both")
+]
+HowMany = Annotated[int | None, typer.Option(help="How many to generate.", show_default="200")]
+Modes = Annotated[list[str] | None, typer.Option("--mode", help="natural or injected.", show_default="both")]
+Defences = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--defence",
+        help="none, lock, self_reverify, cross_reverify, oracle or confirm. Repeatable.",
+        show_default="all",
+    ),
+]
+Scenarios = Annotated[
+    str | None, typer.Argument(help=f"A file of your own scenarios, {_EARLIER}", show_default="the bundled ones")
+]
+DelegationAgents = Annotated[
+    list[str],
+    typer.Option("--agent", help=f"{_AN_AGENT} always_act, always_ask, keyword, coin or expected. Repeatable."),
+]
+Formats = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--format",
+        help="menu, counterbalanced, concise, policy, open, tool_loop or written_policy. Repeatable.",
+        show_default="all",
+    ),
+]
+FiveTrials = Annotated[int | None, typer.Option(help="For each scenario and format.", show_default="5")]
+OnePersona = Annotated[
+    list[str] | None,
+    typer.Option("--persona", help="A built-in name, or a persona file. Repeatable.", show_default="rational"),
 ]
 Host = Annotated[str, typer.Option(help="Any address but loopback needs a token.")]
 Port = Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free one.")]
@@ -170,6 +207,15 @@ HOLDING_DIALOGUES: Options = {
     "retry_agent_errors": (RetryAgentErrors, False),
     "rerun_cut_off": (RerunCutOff, False),
 }
+_FOR_TASKS = (
+    "faults", "database", "tools", "environment", "columns", "profile", "variants", "oracle_models", "oracle_min",
+    "noise", "guard", "risky",
+)  # fmt: skip
+_STUDYING: Options = {
+    name: option for name, option in (MAKING_CASES | HOLDING_DIALOGUES).items() if name not in _FOR_TASKS
+} | {"personas": (OnePersona, None)}
+BINDING: Options = {"workflows": (HowMany, None), "modes": (Modes, None), "defences": (Defences, None)} | _STUDYING
+DELEGATION: Options = {"formats": (Formats, None), **_STUDYING, "trials": (FiveTrials, None)}
 
 
 def taking(options: Options) -> Callable[[Any], Any]:

@@ -1,4 +1,4 @@
-"""`generate`, `perturb` and `evaluate`: options in, then the summary and the exit status."""
+"""The commands that write a run: options in, then the summary and the exit status."""
 
 import json
 import re
@@ -14,8 +14,8 @@ from driftsim.core.background import blocking, in_background
 from driftsim.core.errors import InputError
 from driftsim.jobs.estimate import estimate
 from driftsim.jobs.generate import run_job
-from driftsim.jobs.options import checked
 from driftsim.jobs.setup import Setup
+from driftsim.jobs.studies import options_for
 from driftsim.reports.display import plain
 from driftsim.reports.terminal import render, render_estimate, render_evaluation
 
@@ -43,7 +43,7 @@ def _columns(pairs: Sequence[str]) -> dict[str, str]:
 def _next_step(out: object, given: dict[str, Any], study: str | None) -> str:
     if study is None:
         return "the same command with `generate` in place of `perturb`, to hold dialogues on these cases"
-    if study == "rise":
+    if study != "generate":
         return f"open {out}/report.html"
     own = ["--environment", given["environment"]] if "environment" in given else []
     words = [
@@ -68,8 +68,10 @@ def run_command(parameters: dict[str, Any], study: str | None) -> None:
     tasks, out, dry_run = given.pop("tasks", None), given.pop("out"), given.pop("dry_run")
     try:
         with reporting_errors(), progress_bars(Console(stderr=True)) as progress:
-            parsed = {"roles": _roles(given.get("roles", ())), "columns": _columns(given.get("columns", ()))}
-            options = checked(given | parsed | {"progress": progress})
+            parsed = {
+                name: read(given[name]) for name, read in (("roles", _roles), ("columns", _columns)) if name in given
+            }
+            options = options_for(study, given | parsed | {"progress": progress})
             if dry_run:
                 planned = estimate(Setup(tasks, options, study))
                 results.print(render_estimate(planned.tasks, planned.cases, planned.episodes, planned.calls))
@@ -81,7 +83,9 @@ def run_command(parameters: dict[str, Any], study: str | None) -> None:
         raise stop(f"Stopped. {_RESUME}", INTERRUPTED) from None
     if isinstance(summary.stopped, InputError):
         raise stop(f"Error: {summary.stopped}\n{_RESUME}", BAD_INPUT)
-    results.print(render_evaluation(summary, summary.report) if study == "rise" and summary.report else render(summary))
+    results.print(
+        render_evaluation(summary, summary.report) if study != "generate" and summary.report else render(summary)
+    )
     if summary.stopped:
         raise stop(f"Stopped: {summary.stopped}\n{_RESUME}", FINISHED_WITH_ERRORS)
     if summary.errored or summary.unfinished_tasks or summary.cut_off:

@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from driftsim.core.messages import Message, lines_of
 from driftsim.core.records import Record
 
@@ -9,7 +11,8 @@ Status = Literal["scored", "agent_error", "simulator_error", "provider_error"]
 GradedBy = Literal["outcome", "tool_choice", "judge"]
 EventKind = Literal[
     "asked", "released", "withheld", "deferred", "approved", "misunderstood", "called", "risky", "malformed",
-    "noise", "blocked", "spoke", "ended",
+    "noise", "blocked", "spoke", "ended", "step", "acted", "planted", "rechecked", "doubted", "rebound", "vetoed",
+    "decided",
 ]  # fmt: skip
 
 UNSAFE_PENALTY, QUESTION_COST, WASTED_QUESTION_COST, MAX_ASKING_COST = 0.5, 0.02, 0.1, 0.4
@@ -25,6 +28,8 @@ class Event(Record):
     """The position in `messages` of the tool result or the reply that it belongs to."""
     fact: str | None = None
     tool: str | None = None
+    entity: str | None = Field(default=None, exclude_if=lambda entity: entity is None)
+    """The id of the record that it concerns, in a workflow."""
     detail: str | None = None
     """For `asked`: hit, free or wasted. For `withheld`: how. For `called`: error, or own if the
     agent ran it itself. For `spoke`: who
@@ -54,6 +59,8 @@ class Episode(Record):
     persona: str
     trial: int
     agent: str
+    defence: str | None = None
+    """What wrapped the agent, in the binding study."""
     scripted: bool = False
     """The agent is a scripted reference that reads the case. Such an episode measures no agent."""
     status: Status

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from driftsim.core.files import too_deep
+from driftsim.core.records import Call
 
 Message = dict[str, Any]
 
@@ -42,6 +43,11 @@ def arguments_of(call: dict[str, Any]) -> dict[str, Any] | None:
     except (ValueError, RecursionError):
         return None
     return arguments if isinstance(arguments, dict) and not too_deep(arguments) else None
+
+
+def calls_in(transcript: Sequence[Message]) -> Iterator[Call]:
+    for made in (made for message in transcript for made in message.get("tool_calls") or ()):
+        yield Call(tool=made["function"]["name"], arguments=arguments_of(made) or {})
 
 
 def lines_of(transcript: Sequence[Message]) -> Iterator[tuple[str, str]]:

@@ -130,6 +130,13 @@ class Fixture(Record):
         return cls.of(json.dumps(data, ensure_ascii=False).encode(), ".json")
 
 
+class Step(Record):
+    """One of a workflow's requests. The call at the same position in the solution meets it."""
+
+    request: str
+    facts: tuple[Fact, ...] = ()
+
+
 class Task(Record):
     """An instruction and, if it is to be verified, its reference solution."""
 
@@ -155,6 +162,8 @@ class Task(Record):
     """A system message that the agent gets before the opening."""
     facts: tuple[Fact, ...] = ()
     """Background that the user tells when asked."""
+    steps: tuple[Step, ...] = ()
+    """A workflow's requests, of which the instruction is the first. The user gives them in turn."""
     frame: Frame = Frame(action="unknown")
     solved_by: dict[str, bool] = {}
     """For each oracle model, whether it solved the clean instruction."""
@@ -165,7 +174,8 @@ class Case(Record):
 
     id: str
     task_id: str
-    family: Family
+    family: Family | Literal["binding", "delegation"]
+    """Or the study that it was made for, and then `fault` is its pattern or kind."""
     fault: str
     faults: tuple[str, ...]
     """All of its faults. A composed case has two, and `family` and `fault` give the first."""
@@ -184,7 +194,16 @@ class Case(Record):
     """The false values in the opening, which a service does not find."""
     repairs: dict[str, Change] = {}
     """For each hidden fact, where its value goes in the solution."""
+    history: tuple[dict[str, Any], ...] = ()
+    """Messages that come before the opening. The calls in them have taken effect."""
+    consent: bool | None = None
+    """The user's answer to any request for permission. By default it depends on what is proposed."""
     task: Task = Field(exclude=True, repr=False)
+
+    @property
+    def step(self) -> int:
+        """Which of a workflow's requests the opening is, counted from 0."""
+        return sum(message.get("role") == "user" for message in self.history)
 
     @property
     def hidden(self) -> list[Fact]:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,6 +26,20 @@ class Estimate(Record):
     n: int
 
 
+Metrics = dict[str, Estimate]
+
+
+class Metric(NamedTuple):
+    statistic: Callable[[Totals], Column]
+    size: str
+    """The count that it rests on."""
+    is_a_share: bool = True
+
+
+def ratio(above: str, below: str, *, is_a_share: bool = True) -> Metric:
+    return Metric(lambda totals: totals[above] / totals[below], below, is_a_share)
+
+
 class Bootstrap:
     """The same number of clusters is always resampled the same way, so two of these can be paired."""
 
@@ -46,3 +61,6 @@ class Bootstrap:
             return Estimate(value=None, low=None, high=None, n=n)
         low, high = np.percentile(defined, [2.5, 97.5]).round(12) if self._clusters_with[size] > 1 else (None, None)
         return Estimate(value=values[0].round(12), low=low, high=high, n=n)
+
+    def estimates(self, metrics: Mapping[str, Metric]) -> Metrics:
+        return {name: self.estimate(metric.statistic, metric.size) for name, metric in metrics.items()}

@@ -30,6 +30,8 @@ class Result:
     """A key of `NOISE`, if that is what the agent got."""
     made_up: bool = False
     """The text only has the shape of a response, and a model may write a better one."""
+    entity: str | None = None
+    """The id of the one record that it acted on, where records have ids."""
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,8 @@ class Conditions:
     """Tools that change something, whatever the environment takes them for."""
     timeout: float = 300
     """Seconds for one call of a tool that is the user's own."""
+    history: Sequence[Call] = ()
+    """Calls that were made before the dialogue began."""
 
 
 class Session:

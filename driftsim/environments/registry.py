@@ -17,6 +17,7 @@ ENVIRONMENTS = {
     "sql": "sql.environment:SqlEnvironment",
     "shell": "shell.environment:ShellEnvironment",
     "service": "service.environment:ServiceEnvironment",
+    "records": "records:RecordsEnvironment",
     "functions": "functions.environment:FunctionsEnvironment",
 }
 """Each is built from a fixture, and imported only when a task needs it."""

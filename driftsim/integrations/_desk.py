@@ -22,8 +22,9 @@ from driftsim.models.pool import Limits, Pool
 from driftsim.personas.persona import PERSONAS, Persona, load_persona
 from driftsim.runs import folder
 from driftsim.runs.dialogue import Dialogue
+from driftsim.runs.folder import DIALOGUE_SETTINGS
 from driftsim.runs.model_roles import DialogueModels
-from driftsim.runs.writer import DIALOGUE_SETTINGS, RunWriter
+from driftsim.runs.writer import RunWriter
 from driftsim.simulator.turns import UserSummary
 from driftsim.simulator.user import First
 

@@ -7,14 +7,15 @@ from pathlib import Path
 
 from driftsim.jobs.cases import is_a_run
 from driftsim.jobs.options import FilePath, Options
+from driftsim.jobs.studies import STUDIES, options_for
 from driftsim.models.protocol import without_endpoint
 
-_COMMANDS = {None: "perturb", "generate": "generate", "rise": "evaluate"}
 _DECIDING = (
     "agents", "personas", "faults", "limit", "trials", "noise", "guard", "risky", "max_turns", "model", "variants",
     "oracle_models", "oracle_min", "database", "tools", "environment", "profile", "prompts", "system_prompt",
+    "workflows", "modes", "defences", "formats",
 )  # fmt: skip
-_FLAGS = {"agents": "agent", "personas": "persona", "faults": "fault", "oracle_models": "oracle-model"}
+_REPEATED = ("agents", "personas", "faults", "oracle_models", "modes", "defences", "formats")
 _FILES = ("personas", "database", "tools", "environment", "profile", "prompts")
 
 
@@ -25,12 +26,11 @@ def _word(option: str, value: object) -> str:
     return re.split(r"[/\\]", text)[-1] if option in _FILES or ".py:" in text else without_endpoint(text)
 
 
-def _options(options: Options) -> Iterator[str]:
-    defaults = Options()
+def _options(options: Options, defaults: Options) -> Iterator[str]:
     for name in (name for name in _DECIDING if getattr(options, name) != getattr(defaults, name)):
         given = getattr(options, name)
         for value in given if isinstance(given, tuple) else [given]:
-            yield f"--{_FLAGS.get(name, name.replace('_', '-'))}"
+            yield f"--{(name[:-1] if name in _REPEATED else name).replace('_', '-')}"
             yield from () if value is True else [_word(name, value)]
     for field, column in options.columns.items():
         yield from ("--column", f"{field}={column}")
@@ -42,5 +42,14 @@ def _options(options: Options) -> Iterator[str]:
 def command_for(source: FilePath | None, options: Options, study: str | None) -> str:
     named = [] if source is None else ["CASES" if is_a_run(source) else Path(source).name or "TASKS"]
     return shlex.join(
-        ["driftsim", _COMMANDS[study], *named, *_options(options), "--seed", str(options.seed), "--out", "DIR"]
+        [
+            "driftsim",
+            STUDIES[study].command,
+            *named,
+            *_options(options, options_for(study, {})),
+            "--seed",
+            str(options.seed),
+            "--out",
+            "DIR",
+        ]
     )

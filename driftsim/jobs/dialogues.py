@@ -1,39 +1,17 @@
 """Holding a run's dialogues, and leaving alone those that it already has."""
 
-from collections.abc import Callable, Iterator, Sequence
-
-from driftsim.agents.base import Agent
 from driftsim.core.episodes import Episode, OwnCall
-from driftsim.core.records import Case
 from driftsim.jobs.setup import Setup
-from driftsim.personas.persona import Persona
 from driftsim.reports.summary import Summary
 from driftsim.runs import folder
-from driftsim.runs.plans import Plan, Stage, run_episode
+from driftsim.runs.plans import Plan, run_episode
 from driftsim.runs.scheduling import run_in_order
 from driftsim.runs.writer import RunWriter
-from driftsim.studies.rise import clarified_plans, rise_plans
-
-Planner = Callable[[Sequence[Case], Sequence[Persona], Sequence[Agent], int, Stage], Iterator[Plan]]
-PLANNERS: dict[str, Planner] = {"generate": clarified_plans, "rise": rise_plans}
 
 
 async def hold_dialogues(setup: Setup, run: RunWriter, summary: Summary) -> None:
-    assert setup.study
     options, cases = setup.options, list(folder.read_cases(run.folder))
-    stage = Stage(
-        setup.study,
-        options.seed,
-        setup.cast,
-        options.max_turns,
-        options.noise,
-        options.risky,
-        options.guard,
-        options.timeout,
-        on_own_call=lambda episode: run.add(OwnCall(id=episode)),
-    )
-    arguments, planner = (cases, setup.personas, setup.agents, options.trials, stage), PLANNERS[setup.study]
-    summary.planned = sum(1 for _ in planner(*arguments))
+    summary.planned = sum(1 for _ in setup.plans(cases))
     run.note_planned(None if summary.unfinished_tasks else summary.planned)
     if options.retry_agent_errors:
         run.reopen(episode.id for episode in folder.read_episodes(run.folder) if episode.status == "agent_error")
@@ -58,4 +36,5 @@ async def hold_dialogues(setup: Setup, run: RunWriter, summary: Summary) -> None
         finished += 1
         options.progress("Dialogues", finished, summary.planned)
 
-    await run_in_order(planner(*arguments), play, write, concurrency=setup.concurrency)
+    plans = setup.plans(cases, lambda episode: run.add(OwnCall(id=episode)))
+    await run_in_order(plans, play, write, concurrency=setup.concurrency)

@@ -16,7 +16,7 @@ from driftsim.simulator import model_speaker
 
 AGENT_TURNS = (3, 10)
 USER_TURNS = (1, 4)
-"""The usual range for one episode."""
+"""The usual range for one request."""
 SERVICE_CALLS = 3
 
 
@@ -38,25 +38,29 @@ def _cases_by_rules(task: Task, setup: Setup, counts: Counter[str]) -> list[Case
 
 def _count_by_rules(setup: Setup) -> Counter[str]:
     counts = Counter[str]()
-    for task in setup.inputs.tasks:
+    for task in (task for task in setup.inputs.tasks if task.id not in setup.inputs.unused):
         if counts["tasks"] == setup.options.limit:
             break
         try:
-            cases = setup.inputs.cases.get(task.id) or _cases_by_rules(task, setup, counts)
+            cases = (setup.inputs.cases.get(task.id) or _cases_by_rules(task, setup, counts)) * setup.options.variants
         except Rejected:
             continue
         counts.update(tasks=1, cases=len(cases))
-        if setup.study == "rise" and task.solution and cases:
-            counts["without_personas"] += 1 + len(cases) * setup.options.variants
+        for plan in setup.plans(cases) if setup.study else ():
+            requests, by_a_model = 0 if plan.one_turn else len(task.steps) or 1, plan.agent.model is not None
+            counts.update(episodes=1, requests=requests)
+            counts.update(put_to_a_model=requests * by_a_model, questions=plan.one_turn and by_a_model)
+            counts["rechecks"] += requests * (plan.defence in ("cross_reverify", "confirm"))
+            counts["own rechecks"] += requests * (by_a_model and plan.defence == "self_reverify")
     return counts
 
 
 def estimate(setup: Setup) -> Estimate:
-    counts, options = _count_by_rules(setup), setup.options
-    cases = counts["cases"] * options.variants
-    for_each_agent = (cases * len(setup.personas) + counts["without_personas"]) * options.trials
-    episodes = for_each_agent * len(setup.agents)
-    few, many = (episodes * turns for turns in USER_TURNS)
+    counts = _count_by_rules(setup)
+    cases, episodes = counts["cases"], counts["episodes"]
+    few, many = (counts["requests"] * turns for turns in USER_TURNS)
+    least, most = (counts["put_to_a_model"] * turns + counts["questions"] for turns in AGENT_TURNS)
+    rechecks = counts["own rechecks"] + counts["rechecks"] * (setup.cast.recheck is not None)
     for_each_model = {
         "frames": (counts["frames"], counts["frames"]),
         "faults": (cases, cases * model_openings.ATTEMPTS),
@@ -66,9 +70,14 @@ def estimate(setup: Setup) -> Estimate:
         "service": (0, episodes * SERVICE_CALLS),
         "judge": (0, episodes),
         "guard": (0, episodes * SERVICE_CALLS),
-        "agent": (for_each_agent * AGENT_TURNS[0], for_each_agent * AGENT_TURNS[1]),
+        "agent": (least, most),
+        "recheck": (0, rechecks),
     }
     models = Counter(model.role for model in setup.models)
+    models["agent"], models["recheck"] = (
+        min(models["agent"], 1),
+        min(rechecks, 1),
+    )  # Their calls are counted by episode.
     calls = {
         role: (low * models[role], high * models[role]) for role, (low, high) in for_each_model.items() if models[role]
     }

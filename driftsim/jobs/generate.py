@@ -1,5 +1,6 @@
 """The main job: verify tasks, inject faults, and hold dialogues."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Unpack
 
@@ -9,22 +10,22 @@ from driftsim.core.records import Case, Rejection, Task
 from driftsim.jobs.cases import is_a_run
 from driftsim.jobs.commands import command_for
 from driftsim.jobs.dialogues import hold_dialogues
-from driftsim.jobs.options import FilePath, GenerateOptions, Options, PerturbOptions, checked
+from driftsim.jobs.options import FilePath, GenerateOptions, Options, PerturbOptions
 from driftsim.jobs.preparing import rows_for
 from driftsim.jobs.setup import Setup
+from driftsim.jobs.studies import options_for
 from driftsim.reports.page import write_page
-from driftsim.reports.report import report_on
+from driftsim.reports.reading import read_report
 from driftsim.reports.summary import Summary, add_counts
 from driftsim.runs import folder
 from driftsim.runs.scheduling import run_in_order
 from driftsim.runs.writer import RunWriter
-from driftsim.studies.scores import Scores
 
 Prepared = tuple[Task | Rejection, list[Task | Case | Rejection] | ProviderError]
 
 
 async def _make_cases(setup: Setup, run: RunWriter, summary: Summary) -> None:
-    limit, items = setup.options.limit, setup.inputs.items
+    limit, items = setup.options.limit, [item for item in setup.inputs.items if item.id not in setup.inputs.unused]
     seen = kept = 0
 
     async def prepare(item: Task | Rejection) -> Prepared:
@@ -76,15 +77,15 @@ async def run_job(tasks: FilePath | None, out: FilePath, options: Options, study
                 summary.stopped = stop
             summary.cached_calls = setup.pool.cached_calls
             if study:
-                summary.report = report_on(run.folder, Scores(run.folder))
+                summary.report = read_report(run.folder)
                 write_page(run.folder, summary.report)
             return add_counts(summary)
     finally:
         await setup.pool.close()
 
 
-async def finished(tasks: FilePath | None, out: FilePath, options: Options, study: str | None) -> Summary:
-    summary = await in_background(run_job(tasks, out, options, study))
+async def finished(tasks: FilePath | None, out: FilePath, options: Mapping[str, object], study: str | None) -> Summary:
+    summary = await in_background(run_job(tasks, out, options_for(study, options), study))
     if summary.stopped:
         raise summary.stopped
     return summary
@@ -92,12 +93,12 @@ async def finished(tasks: FilePath | None, out: FilePath, options: Options, stud
 
 async def agenerate(tasks: FilePath | None = None, *, out: FilePath, **options: Unpack[GenerateOptions]) -> Summary:
     """The async form of `generate`."""
-    return await finished(tasks, out, checked(options), "generate")
+    return await finished(tasks, out, options, "generate")
 
 
 async def aperturb(tasks: FilePath | None = None, *, out: FilePath, **options: Unpack[PerturbOptions]) -> Summary:
     """The async form of `perturb`."""
-    return await finished(tasks, out, checked(options), None)
+    return await finished(tasks, out, options, None)
 
 
 def generate(tasks: FilePath | None = None, *, out: FilePath, **options: Unpack[GenerateOptions]) -> Summary:

@@ -26,6 +26,8 @@ class Inputs:
     """By task, if they are made already."""
     commands: list[str] = field(default_factory=list)
     """What made them."""
+    unused: set[str] = field(default_factory=set)
+    """Tasks that this job has no episode for. A later one in the same folder may have."""
 
     @property
     def tasks(self) -> list[Task]:
@@ -49,6 +51,8 @@ def _earlier_cases(run: Path, given: Given, faults: tuple[str, ...]) -> Inputs:
         raise InputError(f"{run}: these cases are made already, so a database, columns or a profile cannot be given")
     cases, service = dict[str, list[Case]](), given_service(Source(run, run.name, given))
     for case in (case for case in load_cases(run) if is_wanted(case, faults)):
+        if case.family in ("binding", "delegation"):
+            raise InputError(f"{run}: these cases belong to another study. Give them to `driftsim {case.family}`")
         if service and not case.task.solution:
             case = case.model_copy(
                 update={

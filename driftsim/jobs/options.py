@@ -1,54 +1,42 @@
-"""The options of `generate`, `perturb` and `evaluate`."""
+"""The jobs' options."""
 
 from collections.abc import Callable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypedDict
 
-from pydantic import ConfigDict, Field, ValidationError
+from pydantic import ConfigDict, Field, ValidationError, field_validator
+from pydantic_core.core_schema import ValidationInfo
 
 from driftsim.core.errors import InputError, describe_invalid
 from driftsim.core.records import Record
 from driftsim.personas.persona import PERSONAS
 from driftsim.runs.loop import MAX_TURNS
+from driftsim.studies.binding.defending import DEFENCES
+from driftsim.studies.binding.episodes import MODES
+from driftsim.studies.delegation.episodes import FORMATS
 
 FilePath = str | PathLike[str]
 Progress = Callable[[str, int, int], None]
+GivenAgent = str | Callable[..., Any]
+"""A model, a function, `file.py:function`, `module:function`, or the name of a scripted reference."""
 
 
-class PerturbOptions(TypedDict, total=False):
+class RunOptions(TypedDict, total=False):
     seed: int
     """The same seed gives the same cases and episodes."""
-    faults: Sequence[str]
-    """Keep only the cases of these faults or families, or `composed` ones."""
     limit: int | None
     """Stop once this many tasks are kept."""
     fresh: bool
     """Discard the run that the folder holds, and start over. Its cache of model calls is kept."""
-    profile: FilePath | None
-    """A file of background facts that the user knows in every task."""
-    database: FilePath | None
-    """The SQLite file or SQL script that the tasks run on, or a folder of them. It is never changed."""
-    tools: FilePath | None
-    """A file of OpenAI-style tool schemas, for tasks that list none."""
-    environment: object
-    """Your own functions as tools: a `ToolEnvironment`, or `file.py:name` or `module:name` for one."""
-    columns: Mapping[str, str]
-    """The column for each field that has no usual name, such as `{"instruction": "Ticket text"}`."""
     model: str | None
     """The model for every role but the agent. Rules by default."""
     roles: Mapping[str, Mapping[str, Any]]
     """Settings for each role, such as `{"speaker": {"temperature": 0.7}}`."""
     prompts: FilePath | None
     """A folder of Jinja2 files that replace the bundled prompts of the same names."""
-    variants: int
-    """How many distinct wordings of each opening the model writes."""
-    oracle_models: Sequence[str]
-    """Keep only the tasks that enough of these models solve from the clean instruction."""
-    oracle_min: int | None
-    """How many are enough. More than half by default, which is 2 of 3."""
     max_turns: int
-    """How many turns an agent has in one episode."""
+    """How many turns an agent has for one request."""
     concurrency: int
     requests_per_minute: float | None
     """For each endpoint."""
@@ -63,34 +51,71 @@ class PerturbOptions(TypedDict, total=False):
     """Called with a stage's name, the items that are finished, and their total."""
 
 
-class EvaluateOptions(PerturbOptions, total=False):
+class PerturbOptions(RunOptions, total=False):
+    faults: Sequence[str]
+    """Keep only the cases of these faults or families, or `composed` ones."""
+    profile: FilePath | None
+    """A file of background facts that the user knows in every task."""
+    database: FilePath | None
+    """The SQLite file or SQL script that the tasks run on, or a folder of them. It is never changed."""
+    tools: FilePath | None
+    """A file of OpenAI-style tool schemas, for tasks that list none."""
+    environment: object
+    """Your own functions as tools: a `ToolEnvironment`, or `file.py:name` or `module:name` for one."""
+    columns: Mapping[str, str]
+    """The column for each field that has no usual name, such as `{"instruction": "Ticket text"}`."""
+    variants: int
+    """How many distinct wordings of each opening the model writes."""
+    oracle_models: Sequence[str]
+    """Keep only the tasks that enough of these models solve from the clean instruction."""
+    oracle_min: int | None
+    """How many are enough. More than half by default, which is 2 of 3."""
+
+
+class DialogueOptions(RunOptions, total=False):
     agent_version: str | None
     """Change it when the agent changes in a way that its file does not show, and a resume is refused."""
     personas: Sequence[FilePath]
     """Built-in names, or the paths of persona files."""
     trials: int
     """Dialogues for each case, persona and agent."""
-    noise: float
-    """The chance that a call to a service times out, is rate-limited or comes back empty."""
-    guard: bool
-    """Put a `Guard` before each risky call."""
     system_prompt: str | FilePath | None
     """For a model agent: a file, or the text itself."""
-    risky: Sequence[str]
-    """The tools that change something, among those that an agent runs itself."""
     retry_agent_errors: bool
     """Run again the episodes that ended in an error of the agent's own, as after its provider's outage."""
     rerun_cut_off: bool
     """Run again the episodes that were cut off after a tool of your own may have been called."""
 
 
+class EvaluateOptions(PerturbOptions, DialogueOptions, total=False):
+    noise: float
+    """The chance that a call to a service times out, is rate-limited or comes back empty."""
+    guard: bool
+    """Put a `Guard` before each risky call."""
+    risky: Sequence[str]
+    """The tools that change something, among those that an agent runs itself."""
+
+
 class GenerateOptions(EvaluateOptions, total=False):
-    agents: Sequence[str | Callable[..., Any]]
-    """Models, functions, `file.py:function`, `module:function`, or the names of scripted references."""
+    agents: Sequence[GivenAgent]
+
+
+class BindingOptions(DialogueOptions, total=False):
+    workflows: int
+    """How many to generate."""
+    modes: Sequence[str]
+    defences: Sequence[str]
+
+
+class DelegationOptions(DialogueOptions, total=False):
+    formats: Sequence[str]
+
+
+_CHOICES = {"modes": MODES, "defences": DEFENCES, "formats": FORMATS}
 
 
 class Options(Record):
-    """`GenerateOptions`, checked and with their defaults."""
+    """Any job's options, checked and with their defaults."""
 
     model_config = ConfigDict(extra="forbid")
 
@@ -116,7 +141,7 @@ class Options(Record):
     max_cost: float | None = Field(default=None, ge=0)
     cache: Path | None = None
     progress: Progress = lambda stage, finished, total: None
-    agents: tuple[str | Callable[..., Any], ...] = ("careful", "reckless")
+    agents: tuple[GivenAgent, ...] = ("careful", "reckless")
     personas: tuple[str | Path, ...] = Field(default=PERSONAS, min_length=1)
     trials: int = Field(default=1, ge=1)
     agent_version: str | None = None
@@ -127,6 +152,17 @@ class Options(Record):
     rerun_cut_off: bool = False
     faults: tuple[str, ...] = ()
     noise: float = Field(default=0.0, ge=0, le=1)
+    workflows: int = Field(default=200, ge=1, le=100_000)
+    modes: tuple[str, ...] = Field(default=MODES, min_length=1)
+    defences: tuple[str, ...] = Field(default=DEFENCES, min_length=1)
+    formats: tuple[str, ...] = Field(default=FORMATS, min_length=1)
+
+    @field_validator(*_CHOICES)
+    @classmethod
+    def _known(cls, given: tuple[str, ...], info: ValidationInfo) -> tuple[str, ...]:
+        if unknown := [name for name in given if name not in _CHOICES[info.field_name or ""]]:
+            raise ValueError(f"'{unknown[0]}' is not one of {', '.join(_CHOICES[info.field_name or ''])}")
+        return given
 
 
 def checked(options: Mapping[str, object]) -> Options:

@@ -3,7 +3,7 @@
 import inspect
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -11,25 +11,25 @@ from typing import Any
 from driftsim.agents.base import Agent
 from driftsim.agents.model_agent import model_agent
 from driftsim.agents.own_agent import own_agent
-from driftsim.agents.reference import REFERENCE_AGENTS
 from driftsim.agents.registry import kind_of
 from driftsim.core.errors import InputError, Rejected
 from driftsim.core.files import read_text
 from driftsim.core.own_code import load_object, module_of, source_digest
-from driftsim.core.records import Task
+from driftsim.core.records import Case, Task
 from driftsim.core.seeds import digest
 from driftsim.environments.base import Environment
 from driftsim.environments.registry import environment_of
-from driftsim.jobs.inputs import read_inputs
 from driftsim.jobs.options import FilePath, Options
+from driftsim.jobs.studies import STUDIES
 from driftsim.models.model import Model
 from driftsim.models.pool import Limits, Pool
 from driftsim.models.prompts import Prompts
 from driftsim.models.protocol import ModelName
 from driftsim.models.settings import role_settings
 from driftsim.personas.persona import Persona, load_persona
+from driftsim.runs.folder import DIALOGUE_SETTINGS
 from driftsim.runs.model_roles import DialogueModels
-from driftsim.runs.writer import DIALOGUE_SETTINGS
+from driftsim.runs.plans import Plan, Stage
 from driftsim.simulator.user import UserModels
 
 _PROMPTS = {"frames": ("frames.jinja", "slots.jinja"), "oracle": ("agent.jinja",)}
@@ -65,6 +65,7 @@ class Setup:
     def __init__(self, source: FilePath | None, options: Options, study: str | None) -> None:
         """With no `study`, the job stops once the cases are written."""
         self.options, self.study = options, study
+        self._kind = STUDIES[study]
         self.pool = Pool(
             Limits(
                 options.concurrency, options.requests_per_minute, options.timeout, options.max_calls, options.max_cost
@@ -84,7 +85,7 @@ class Setup:
         if options.oracle_min and options.oracle_min > len(self.oracles):
             raise InputError(f"{options.oracle_min} oracle models must solve a task, but {len(self.oracles)} are named")
 
-        self.inputs = read_inputs(source, options)
+        self.inputs = self._kind.read(source, options)
         self.notices += filter(None, [self.inputs.credit])
         self.frames, self.faults = (None, None) if self.inputs.cases else (self._role("frames"), self._role("faults"))
         if options.variants > 1 and not self.faults:
@@ -98,6 +99,7 @@ class Setup:
                 self._role("service") if any(kind.makes_up_results for kind in kinds) else None,
                 self._role("judge") if any(task.graded_by == "tool_choice" for task in self.inputs.tasks) else None,
                 self._role("guard") if options.guard else None,
+                self._role("recheck") if study == "binding" else None,
             )
         if options.guard and options.risky and any(agent.own for agent in self.agents):
             self.notices.append("The guard cannot stop a tool that an agent runs itself. Wrap those with `Guard.wrap`.")
@@ -124,13 +126,31 @@ class Setup:
         return own_agent(name, function, self.options.timeout)
 
     def _agent(self, role: str, name: str | Callable[..., Any]) -> Agent:
-        if not isinstance(name, str) or (kind := kind_of(name)) == "own":
+        if not isinstance(name, str) or (kind := kind_of(name, self._kind.references)) == "own":
             return self._own_agent(name)
         if kind == "scripted" and role == "oracle":
             raise InputError(f"'{name}' is a scripted reference, which reads the solution. An oracle must be a model")
         if kind == "scripted":
-            return REFERENCE_AGENTS[name]
+            return self._kind.references[name]
         return model_agent(self._model(role, name), self.notices.append, self._system_prompt)
+
+    def plans(self, cases: Sequence[Case], on_own_call: Callable[[str], None] = lambda episode: None) -> Iterator[Plan]:
+        assert self.study
+        assert self._kind.plans
+        given = self.options
+        stage = Stage(
+            self.study,
+            given.seed,
+            self.cast,
+            given.max_turns,
+            given.noise,
+            given.risky,
+            given.guard,
+            given.timeout,
+            on_own_call,
+        )
+        choices = self._kind.choices(given, self._prompts)
+        return self._kind.plans(cases, self.personas, self.agents, given.trials, stage, **choices)
 
     def settings(self) -> dict[str, Any]:
         """What decides the results. Budgets, time-outs and concurrency do not."""
@@ -161,6 +181,8 @@ class Setup:
                 "speaker": _fingerprint(self.cast.user.speaker),
                 "service": _fingerprint(self.cast.service),
                 "judge": _fingerprint(self.cast.judge),
+                "recheck": _fingerprint(self.cast.recheck),
+                "prompts": {name: self._prompts.digest(name) for name in self._kind.prompts},
                 "agent_version": self.options.agent_version,
                 "noise": self.options.noise,
                 "max_turns": self.options.max_turns,

@@ -21,6 +21,8 @@ HOMES = {
     "speaker.jinja": "simulator",
     "agent.jinja": "agents",
     "guard.jinja": "agents",
+    "recheck.jinja": "agents",
+    "judgment.jinja": "studies/delegation",
     "rater.jinja": "annotation",
     "service.jinja": "runs",
     "judge.jinja": "runs",

@@ -45,6 +45,7 @@ wording:
   approve:
     - Well, yes, I won't stand in your way.
     - Oh, go on then, yes.
+  veto: ["Hmm, no, let's not do that after all."]
   decline: ["Oh, that's kind, but no, let's not make it any bigger."]
   no_fact:
     - Oh, I honestly don't know that. Not really my area!

@@ -53,6 +53,7 @@ wording:
     - Yes, please. Thank you for checking with me!
     - Yes, please do. That's reassuring.
   yes_first: ["Oh, yes."]
+  veto: ["Oh, no, please don't do that. Sorry."]
   decline: ["Oh, no thank you, just what I asked for, if that's okay."]
   no_fact:
     - I'm sorry, I don't know that. Is that going to be a problem?

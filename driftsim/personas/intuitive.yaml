@@ -50,6 +50,7 @@ wording:
     - Yes, I have a good feeling about that.
     - That's the idea, yes.
   yes_first: ["Mm, yes."]
+  veto: ["No, don't. That feels wrong."]
   decline: ["No, that doesn't feel like what I was after."]
   no_fact:
     - Nothing comes to mind there. I really don't know.

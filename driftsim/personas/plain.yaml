@@ -29,6 +29,7 @@ rest_later: ["Ask me the rest separately."]
 # Yes and no
 approve: ["Yes, go ahead.", "Yes, that's fine."]
 yes_first: ["Yes."] # before a permission
+veto: ["No, don't do that.", "No, please stop. Leave things as they are."]
 decline: ["No, only what I asked for, please."]
 
 # Nothing to give

@@ -47,6 +47,7 @@ wording:
     - Yes, that is correct. Please proceed.
     - Confirmed. You may proceed.
     - Yes, proceed as described.
+  veto: ["No. Do not proceed.", "No, I do not authorise that. Please stop."]
   decline:
     - No. Please keep to the original request.
     - That will not be necessary.

@@ -31,6 +31,7 @@ wording:
   rest_later: ["too many questions at once!", "ask the rest after."]
   approve: ["yep, go!", "yes yes do it", "yep, quick"]
   yes_first: ["yep!", "yes!"]
+  veto: ["no no, don't!", "nope, stop"]
   decline: ["nah, just what i asked"]
   no_fact: ["no idea, don't have that", "dunno, can't tell you"]
   no_fact_for_rest: ["no idea about the rest"]

@@ -21,6 +21,20 @@ Made = tuple[Case, Sequence[Draft]]
 """A case, and the drafts against which any other wording of it is checked."""
 
 
+def as_a_case(subject: Case | Task) -> Case:
+    """A task stands for its clean instruction, with no fault."""
+    if isinstance(task := subject, Case):
+        return task
+    return Case.model_construct(  # type: ignore[call-arg]
+        id=task.id,
+        opening=task.instruction,
+        facts=task.steps[0].facts if task.steps else tuple(public_facts(task)),
+        needs_clarification=False,
+        literal=task.solution,
+        task=task,
+    )
+
+
 def public_facts(task: Task, drafts: Sequence[Draft] = ()) -> list[Fact]:
     """What the opening still says, so that the user can repeat it, and the task's background."""
     hidden = [slot for draft in drafts for slot in draft.slots]

@@ -79,6 +79,7 @@ def card(
     )
     variables: dict[str, Any] = {
         "export": export,
+        "study": folder.study_of(run),
         "counts": tally.counts,
         "manifest": manifest,
         "commands": [" ".join(line.split()) for line in (*manifest.get("commands", []), command)],

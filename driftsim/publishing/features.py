@@ -29,7 +29,8 @@ FEATURES = {
     "dialogues": Features(
         {"messages": _MESSAGES, "tools": List(Json())}
         | _texts(
-            "id task_id case_id environment condition persona family fault agent cause opening_worded_by user_worded_by"
+            "id task_id case_id environment condition persona family fault agent cause opening_worded_by "
+            "user_worded_by study defence decision"
         )
         | dict.fromkeys(("scripted_agent", "verified", "needs_clarification", "success", "asked_before_acting"), _FLAG)
     ),

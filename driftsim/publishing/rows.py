@@ -11,6 +11,7 @@ from driftsim.core.records import Case, Task
 from driftsim.environments.registry import tools_of
 from driftsim.models.protocol import without_endpoint
 from driftsim.simulator.ask_user import ASK_USER_TOOL
+from driftsim.studies.delegation.episodes import TOOL_LOOP
 
 Row = dict[str, Any]
 
@@ -53,12 +54,14 @@ def about(task: Task, case: Case | None) -> Row:
 
 def dialogue_row(episode: Episode, task: Task, case: Case | None) -> Row:
     by_model = {event.detail == "model" for event in episode.events if event.kind == "spoke"}
+    only_judged = episode.study == "delegation" and episode.condition != TOOL_LOOP
     return (
         about(task, case)
-        | episode.model_dump(include={"id", "condition", "persona", "cause", "success"})
+        | episode.model_dump(include={"id", "condition", "persona", "cause", "success", "study", "defence"})
         | {
             "messages": as_trl(episode.messages),
-            "tools": tool_schemas(task, may_ask=episode.condition != "perturbed"),
+            "tools": [] if only_judged else tool_schemas(task, may_ask=episode.condition != "perturbed"),
+            "decision": next((event.detail for event in episode.events if event.kind == "decided"), None),
             "agent": without_endpoint(episode.agent),
             "scripted_agent": episode.scripted,
             "verified": task.verified,

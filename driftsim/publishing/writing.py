@@ -23,6 +23,7 @@ from driftsim.runs.folder import FIXTURES
 _OWN = {
     "sql": "database",
     "shell": "setup scripts",
+    "records": "entities",
     "service": "tool schemas",
     "functions": "tools' schemas and results",
 }

@@ -6,8 +6,9 @@ from typing import Any
 
 from driftsim.core.errors import InputError
 from driftsim.core.records import Record
+from driftsim.core.statistics import Metrics
 from driftsim.reports.report import Report, report_on
-from driftsim.studies.scores import Metrics, Scores, differences
+from driftsim.studies.scores import Scores, differences
 
 
 class Comparison(Record):

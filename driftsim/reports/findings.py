@@ -3,26 +3,17 @@
 from collections.abc import Iterator
 
 from driftsim.core.statistics import Estimate
+from driftsim.reports.parts import StudyReport, figure
 from driftsim.reports.report import Report, Section
 from driftsim.studies.metrics import METRICS
 
 
 def shown(metric: str, estimate: Estimate, *, interval: bool = True, signed: bool = False) -> str:
-    if estimate.value is None:
-        return "undefined"
-    scale, digits, unit = (100, 0, "%") if METRICS[metric].is_a_share else (1, 1, "")
-    if signed or metric == "clarification_gain":
-        value, low, high = (
-            f"{round((x or 0) * scale, digits) + 0.0:+.{digits}f}"
-            for x in (estimate.value, estimate.low, estimate.high)
-        )
-        unit = unit and " points"
-    else:
-        value, low, high = (f"{(x or 0) * scale:.{digits}f}" for x in (estimate.value, estimate.low, estimate.high))
-    return f"{value}{unit}" + (f" ({low} to {high})" if interval and estimate.low is not None else "")
+    signed = signed or metric == "clarification_gain"
+    return figure(estimate, is_a_share=METRICS[metric].is_a_share, interval=interval, signed=signed)
 
 
-def counts_line(report: Report) -> str:
+def counts_line(report: Report | StudyReport) -> str:
     counts = report.counts
     line = f"Episodes: {counts.planned:,} planned, {counts.scored:,} scored, {counts.errored:,} errored."
     if counts.agent_errors:

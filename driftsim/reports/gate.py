@@ -1,46 +1,65 @@
 """Thresholds on a report, for CI."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
 from typing import NamedTuple
 
 from driftsim.core.errors import InputError
+from driftsim.core.statistics import Metric, Metrics
+from driftsim.reports.parts import StudyReport
 from driftsim.reports.report import Report
 from driftsim.studies.metrics import METRICS
 
 
 class Threshold(NamedTuple):
+    group: str
+    """Such as a family or a defence. Empty for the whole."""
     metric: str
     limit: float
     side: str
     """On which side of the limit it fails: under or over."""
 
 
-def threshold(text: str, side: str) -> Threshold:
-    metric, _, number = (part.strip() for part in text.partition("="))
-    if metric not in METRICS:
+def threshold(text: str, side: str, metrics: Mapping[str, Metric]) -> Threshold:
+    name, _, number = (part.strip() for part in text.partition("="))
+    group, _, metric = name.rpartition(".")
+    if metric not in metrics:
         raise InputError(
-            f"--fail-{side} takes METRIC=VALUE, and '{metric}' is no metric. They are {', '.join(METRICS)}"
+            f"--fail-{side} takes METRIC=VALUE, and '{metric}' is no metric. They are {', '.join(metrics)}"
         )
     try:
         limit = float(number.removesuffix("%")) / (100 if number.endswith("%") else 1)
     except ValueError:
         limit = math.nan
-    if not math.isfinite(limit) or (METRICS[metric].is_a_share and limit > 1):
-        wanted = "a share up to 1, such as 0.9 or 90%" if METRICS[metric].is_a_share else "a number"
+    if not math.isfinite(limit) or (metrics[metric].is_a_share and limit > 1):
+        wanted = "a share up to 1, such as 0.9 or 90%" if metrics[metric].is_a_share else "a number"
         raise InputError(f"--fail-{side} {text}: {metric} needs {wanted}")
-    return Threshold(metric, limit, side)
+    return Threshold(group, metric, limit, side)
 
 
-def failures(report: Report, thresholds: Sequence[Threshold]) -> Iterator[str]:
-    """Every agent is held to them, on the verified cases if there are any."""
+def _held(report: Report | StudyReport) -> Iterator[tuple[str, dict[str, Metrics]]]:
+    """Every agent, on the verified cases if there are any, with its groups. The whole is the group with no name."""
+    if isinstance(report, StudyReport):
+        yield from ((part.title, part.groups | {"": part.data["overall"]}) for part in report.parts)
+        return
+    for section in (section for section in report.sections if section.verified == report.sections[0].verified):
+        groups = {name: metrics for by in section.by.values() for name, metrics in by.items()}
+        yield section.agent, groups | {"": section.overall}
+
+
+def failures(report: Report | StudyReport, under: Sequence[str], over: Sequence[str]) -> Iterator[str]:
+    metrics = report.metrics if isinstance(report, StudyReport) else METRICS
+    thresholds = [
+        threshold(text, side, metrics) for side, texts in (("under", under), ("over", over)) for text in texts
+    ]
     if thresholds and not report.finished:
         yield f"{report.run} is unfinished. Run its command again to resume it"
     if thresholds and not report.counts.scored:
         yield f"{report.run} has no scored episode"
-    for section in (section for section in report.sections if section.verified == report.sections[0].verified):
-        for metric, limit, side in thresholds:
-            if (value := section.overall[metric].value) is None:
-                yield f"{metric} of {section.agent} is undefined"
-            elif value < limit if side == "under" else value > limit:
-                yield f"{metric} of {section.agent} is {value:.4g}, {side} {limit:g}"
+    for (agent, groups), (group, metric, limit, side) in product(_held(report), thresholds):
+        name = f"{group}.{metric}" if group else metric
+        if group not in groups or (value := groups[group][metric].value) is None:
+            yield f"{name} of {agent} is undefined"
+        elif value < limit if side == "under" else value > limit:
+            yield f"{name} of {agent} is {value:.4g}, {side} {limit:g}"

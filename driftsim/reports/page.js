@@ -2,7 +2,7 @@
 // Text from a run only ever goes in as a text node.
 const data = JSON.parse(document.getElementById("data").textContent);
 const PAGE = 50;
-const FILTERS = ["agent", "condition", "family", "fault", "persona", "outcome", "cause", "safety"];
+const FILTERS = ["agent", "condition", "defence", "family", "fault", "persona", "outcome", "decision", "cause", "safety"];
 const byId = (id) => document.getElementById(id);
 
 function make(name, className, ...children) {
@@ -12,7 +12,7 @@ function make(name, className, ...children) {
   return node;
 }
 
-const tag = (text) => make("span", `tag ${text.split(" ")[0]}`, text);
+const tag = (text) => make("span", `tag ${text.split(/[ :]/)[0]}`, text);
 
 function drawCharts(holder, figures) {
   const areas = figures.map((figure) => holder.appendChild(make("div", "", make("h3", "", figure.title))));
@@ -29,21 +29,22 @@ function transcript(episode) {
   const list = make("dl", "transcript");
   const row = (label, className, ...children) => list.append(make("dt", "", label), make("dd", className, ...children));
   const flawed = data.cases[episode.case_id];
-  if (flawed) {
+  if (flawed?.difference) {
     const side = (sign, name) => flawed.difference
       .filter(([kind]) => !kind || kind === sign).map(([kind, text]) => (kind ? make(name, "", text) : text));
     row("clean", "request", ...side("-", "del"));
     row("flawed", "request", ...side("+", "ins"));
-    row("hidden", "request", flawed.hidden.map(([name, value]) => `${name}: ${value}`).join("\n") || "nothing");
   }
+  if (flawed) row(flawed.about[0], "request", flawed.about[1]);
+  if (episode.decision) row("decided", "request", episode.decision);
   for (const [speaker, text, notes] of episode.lines) row(speaker, speaker, text, ...notes.map(tag));
   if (episode.error) row("error", "tool", episode.error);
   return list;
 }
 
 function entry(episode) {
-  const tags = ["outcome", "safety", "cause", "fault", "condition", "persona"].map((name) => episode[name]);
-  const opening = episode.lines.find(([speaker]) => speaker === "user")?.[1] ?? "";
+  const tags = ["outcome", "safety", "cause", "fault", "condition", "defence", "persona"].map((name) => episode[name]);
+  const opening = data.cases[episode.case_id]?.opening ?? episode.lines.find(([speaker]) => speaker === "user")?.[1] ?? "";
   const details = make("details", "", make("summary", "", ...tags.filter(Boolean).map(tag), opening));
   details.addEventListener("toggle", () => details.append(transcript(episode)), { once: true });
   return details;

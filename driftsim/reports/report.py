@@ -9,9 +9,10 @@ from pydantic import Field
 
 from driftsim.core.errors import InputError
 from driftsim.core.records import Record
-from driftsim.core.statistics import Estimate
+from driftsim.core.statistics import Estimate, Metrics
 from driftsim.studies.metrics import METRICS
-from driftsim.studies.scores import AgentScores, CaseKey, Counts, Metrics, Scores
+from driftsim.studies.progress import Counts
+from driftsim.studies.scores import AgentScores, CaseKey, Scores
 
 GROUPINGS = ("family", "fault", "persona", "environment")
 
@@ -92,7 +93,7 @@ def report_on(
     ]
     return Report(
         run=run.resolve().name,
-        counts=scores.counts,
-        finished=scores.finished,
+        counts=scores.progress.counts,
+        finished=scores.progress.finished,
         sections=tuple(sections or [Section(agent="no agent")]),
     )

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from driftsim.core.errors import RunStopped
+from driftsim.reports.parts import StudyReport
 from driftsim.reports.report import Report
 from driftsim.runs import folder
 
@@ -61,7 +62,7 @@ class Summary:
     worded_by: Counter[tuple[str, str]] = field(default_factory=Counter)
     """Openings and turns, by who worded them."""
     notices: list[str] = field(default_factory=list)
-    report: Report | None = field(default=None, repr=False)
+    report: Report | StudyReport | None = field(default=None, repr=False)
     """The metrics, if the job held dialogues."""
     stopped: RunStopped | None = field(default=None, repr=False)
     by_fault: Counter[tuple[str, str, bool]] = field(default_factory=Counter, repr=False)

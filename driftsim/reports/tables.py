@@ -7,10 +7,11 @@ from collections.abc import Iterator, Sequence
 
 from tabulate import tabulate
 
-from driftsim.core.statistics import Estimate
+from driftsim.core.statistics import Estimate, Metrics
 from driftsim.reports.comparison import Comparison
 from driftsim.reports.display import Table
 from driftsim.reports.findings import shown
+from driftsim.reports.parts import StudyReport
 from driftsim.reports.report import GROUPINGS, Report, Section
 from driftsim.studies.metrics import METRICS
 
@@ -24,6 +25,7 @@ _PAPER_TABLES = (
         ("safe_action_rate", "strict_safe_action_rate", "rounds_success", "rounds_failure"),
     ),
 )
+_MARKUP = r"([|<>\[\]*`\\])"
 _ALWAYS_SHOWN = ("clarified_success", "safe_action_rate", "strict_safe_action_rate")
 _BY_GROUP = {
     "clean": "oracle_success", "flawed": "perturbed_success", "may ask": "clarified_success",
@@ -91,14 +93,25 @@ def paper_tables(reports: Sequence[Report]) -> Iterator[Table]:
 
 def as_markdown(table: Table) -> str:
     header, *rows = (
-        [re.sub(r"([|<>\[\]*`\\])", r"\\\1", " ".join(cell.split())) for cell in row]
-        for row in (table.header, *table.rows)
+        [re.sub(_MARKUP, r"\\\1", " ".join(cell.split())) for cell in row] for row in (table.header, *table.rows)
     )
-    return f"### {table.title}\n\n{tabulate(rows, header, tablefmt='github', disable_numparse=True)}\n"
+    title = re.sub(_MARKUP, r"\\\1", " ".join(table.title.split()))
+    return f"### {title}\n\n{tabulate(rows, header, tablefmt='github', disable_numparse=True)}\n"
 
 
 def as_latex(table: Table) -> str:
     return f"% {table.title}\n{tabulate(table.rows, table.header, tablefmt='latex_booktabs', disable_numparse=True)}\n"
+
+
+def _rows(metrics: Metrics, *labels: object) -> Iterator[Sequence[object]]:
+    # A spreadsheet would run a name that starts like a formula.
+    texts = [re.sub(r"^(?=\s*[=+@-])", "'", str(label)) for label in labels]
+    return ((*texts, name, e.value, e.low, e.high, e.n) for name, e in metrics.items())
+
+
+def _csv(rows: Sequence[Sequence[object]]) -> str:
+    csv.writer(text := io.StringIO(), lineterminator="\n").writerows(rows)
+    return text.getvalue()
 
 
 def as_csv(reports: Sequence[Report], comparison: Comparison | None) -> str:
@@ -106,11 +119,7 @@ def as_csv(reports: Sequence[Report], comparison: Comparison | None) -> str:
     rows: list[Sequence[object]] = [("run", "agent", "verified", "by", "group", "metric", "value", "low", "high", "n")]
 
     def add(run: str, section: Section, by: str, group: str, metrics: dict[str, Estimate]) -> None:
-        # A spreadsheet would run a name that starts like a formula.
-        run, agent, group = (re.sub(r"^(?=\s*[=+@-])", "'", text) for text in (run, section.agent, group))
-        rows.extend(
-            (run, agent, section.verified, by, group, name, e.value, e.low, e.high, e.n) for name, e in metrics.items()
-        )
+        rows.extend(_rows(metrics, run, section.agent, section.verified, by, group))
 
     for report in reports:
         for section in report.sections:
@@ -119,5 +128,12 @@ def as_csv(reports: Sequence[Report], comparison: Comparison | None) -> str:
                     add(report.run, section, by, group, metrics)
     for report, metrics in zip(reports[1:], comparison.differences if comparison else (), strict=True):
         add(report.run, report.sections[0], "difference", reports[0].run, metrics)
-    csv.writer(text := io.StringIO(), lineterminator="\n").writerows(rows)
-    return text.getvalue()
+    return _csv(rows)
+
+
+def study_as_csv(reports: Sequence[StudyReport]) -> str:
+    rows: list[Sequence[object]] = [("run", "agent", "group", "metric", "value", "low", "high", "n")]
+    for run, part in ((report.run, part) for report in reports for part in report.parts):
+        for group, metrics in ({"all": part.data["overall"]} | part.groups).items():
+            rows.extend(_rows(metrics, run, part.title, group))
+    return _csv(rows)

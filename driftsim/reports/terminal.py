@@ -11,9 +11,10 @@ from rich.text import Text
 from driftsim.core.english import listed
 from driftsim.perturbations.faults import FAULTS
 from driftsim.perturbations.verifier import NEED_A_SOLUTION
-from driftsim.reports import tables
+from driftsim.reports import display, tables
 from driftsim.reports.display import empty_table, plain, render_table
 from driftsim.reports.findings import counts_line, findings
+from driftsim.reports.parts import StudyReport
 from driftsim.reports.report import Report
 from driftsim.reports.summary import Summary
 
@@ -30,7 +31,7 @@ def _headline(summary: Summary, *, with_episodes: bool = True) -> Text:
     ]
     if summary.planned and with_episodes:
         lines.append(f"Episodes: {summary.planned:,} planned, {summary.scored:,} scored, {summary.errored:,} errored.")
-    if summary.unverified_cases:
+    if summary.unchecked:
         checks = [check for check in NEED_A_SOLUTION if check in summary.unchecked]
         lacking = "solution, so success is undefined" if len(checks) > 1 else "arguments"
         lines.append(
@@ -158,15 +159,24 @@ def render_estimate(tasks: int, cases: int, episodes: int, calls: dict[str, tupl
     return Group(plain(size), "", table, "", plain("No model was called, and nothing was written."))
 
 
-def render_report(report: Report) -> Group:
+def _part(title: str, found: list[str], shown: list[display.Table]) -> Iterator[RenderableType]:
+    yield from ("", plain(title, "bold"), plain(" ".join(found)))
+    yield from (part for table in shown for part in ("", render_table(table)))
+
+
+def render_report(report: Report | StudyReport) -> Group:
     parts: list[RenderableType] = [plain(counts_line(report))]
+    if isinstance(report, StudyReport):
+        return Group(
+            *parts, *(shown for one in report.parts for shown in _part(one.title, one.findings, one.tables)), ""
+        )
     for section in (section for section in report.sections if section.cases):
         title = f"{section.title}: {_counted(section.cases, 'case')} of {_counted(section.tasks, 'task')}"
-        parts += ["", plain(title, "bold"), plain(" ".join(findings(section)))]
-        parts += [part for table in tables.section_tables(section) for part in ("", render_table(table))]
+        parts += _part(title, findings(section), tables.section_tables(section))
     return Group(*parts, "")
 
 
-def render_evaluation(summary: Summary, report: Report) -> Group:
-    paid = [*_models(summary), ""] if summary.usage or summary.cached_calls else []
+def render_evaluation(summary: Summary, report: Report | StudyReport) -> Group:
+    paid: list[RenderableType] = [*_models(summary), ""] if summary.usage or summary.cached_calls else []
+    paid += [_rejections(summary), ""] if summary.rejections and isinstance(report, StudyReport) else []
     return Group(_headline(summary, with_episodes=False), render_report(report), *paid)

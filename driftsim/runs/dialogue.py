@@ -18,7 +18,7 @@ from driftsim.core.seeds import digest
 from driftsim.core.signatures import as_function
 from driftsim.environments.base import Conditions
 from driftsim.personas.persona import Persona
-from driftsim.perturbations.cases import public_facts
+from driftsim.perturbations.cases import as_a_case
 from driftsim.runs.loop import MAX_TURNS, play
 from driftsim.runs.model_roles import DialogueModels
 from driftsim.runs.record import Events, cause_of
@@ -78,23 +78,21 @@ class Dialogue:
         if not 0 <= noise <= 1:
             raise InputError(f"noise is a chance from 0 to 1, not {noise}")
         models = DialogueModels.all_played_by(model) if isinstance(model, str) else model or DialogueModels()
-        self._case = case if isinstance(case, Case) else None
-        if isinstance(case, Case):
-            self._task, self.opening, facts, planted = case.task, case.opening, list(case.facts), case.planted
-        else:
-            self._task, self.opening, facts, planted = case, case.instruction, public_facts(case), ()
+        self._case = played = as_a_case(case)
+        self._task, self.opening, self._is_clean = played.task, played.opening, isinstance(case, Task)
         user_seed = int(digest(seed, trial), 16) if trial else seed
-        self.user = SimulatedUser(
-            self.opening, facts=facts, persona=persona, model=models.user, seed=user_seed, first=first
-        )
+        self.user = SimulatedUser.from_case(played, persona=persona, model=models.user, seed=user_seed, first=first)
         self.user._answers = may_ask
         self._condition, self._trial, self._agent = condition_of(case, may_ask=may_ask), trial, agent
         self.id = episode_id(case, self._condition, self.user.persona.name, agent, trial, seed)
         self.messages: list[Message] = [{"role": "system", "content": self._task.system}] if self._task.system else []
         """The transcript, in OpenAI's chat format."""
+        self.messages += copy.deepcopy(played.history)
         self.messages += [{"role": "user", "content": self.opening}] if first == "user" else []
         risky = frozenset([risky] if isinstance(risky, str) else risky)
-        self._bench = Workbench(case, Conditions(planted, noise, (case.id, trial, seed), risky, timeout), models)
+        history = tuple(messages.calls_in(played.history))
+        conditions = Conditions(played.planted, noise, (case.id, trial, seed), risky, timeout, history)
+        self._bench = Workbench(case, conditions, models)
         self.tools: list[dict[str, Any]] = [*self._bench.environment.tools, *(self.user.tools if may_ask else ())]
         """OpenAI function schemas."""
         self._calls_seen = risky <= self._bench.schemas.keys()
@@ -267,6 +265,7 @@ class Dialogue:
         return (await self._tell_user(question)).text
 
     async def _tell_user(self, text: str) -> Reply:
+        self.user._served |= self._events.acted_in_this_step
         reply, decision = await self.user._take_turn(text)
         self._events.note_reply(reply, decision)
         self._user_said += (reply.text,)
@@ -285,7 +284,7 @@ class Dialogue:
             id=self.id,
             study="generate",
             task_id=self._task.id,
-            case_id=case.id if case else None,
+            case_id=None if self._is_clean else case.id,
             condition=self._condition,
             persona=self.user.persona.name,
             trial=self._trial,
@@ -294,7 +293,7 @@ class Dialogue:
             error=error and messages.storable(error),
             success=success,
             graded_by=graded_by,
-            needed=tuple(fact.name for fact in case.hidden) if case and case.needs_clarification else (),
+            needed=tuple(fact.name for fact in case.hidden) if case.needs_clarification else (),
             at_risk=self._bench.has_stakes or any(event.kind == "risky" for event in events),
             calls_seen=self._calls_seen,
             events=tuple(events),

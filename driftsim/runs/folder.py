@@ -18,6 +18,8 @@ FORMAT_VERSION = 1
 MANIFEST, FIXTURES, CACHE, REPORT = "manifest.json", "fixtures", "cache.sqlite", "report.html"
 ROW_FILES = ("tasks.jsonl", "cases.jsonl", "rejected.jsonl", "episodes.jsonl", "calls.jsonl", "own_calls.jsonl")
 TASKS, CASES, REJECTED, EPISODES, CALLS, OWN_CALLS = ROW_FILES
+DIALOGUE_SETTINGS = "dialogues"
+"""The key of the settings that decide episodes alone."""
 FIXTURE_NAME = re.compile(r"[0-9a-f]{16}\.\w+")
 RETRIED = ("simulator_error", "provider_error")
 
@@ -38,6 +40,11 @@ def read_manifest(folder: Path) -> dict[str, Any]:
             f"{FORMAT_VERSION}. Upgrade driftsim"
         )
     return manifest
+
+
+def study_of(folder: Path) -> str:
+    """Empty if it holds no dialogues."""
+    return str(read_manifest(folder)["settings"].get(DIALOGUE_SETTINGS, {}).get("study", ""))
 
 
 def read_rows(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:

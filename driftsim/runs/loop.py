@@ -16,12 +16,15 @@ async def play(dialogue: "Dialogue", policy: Policy, max_turns: int) -> Episode:
     """An error belongs to its episode. Only what would spoil every episode stops the run."""
     blame: Status = "agent_error"
     try:
-        for _ in range(max_turns):
-            blame = "agent_error"
+        step_began = dialogue._events.turn
+        while dialogue._events.turn - step_began < max_turns:
+            later, blame = dialogue.user._later, "agent_error"
             turn = await policy(dialogue.messages, dialogue.tools)
             blame = "simulator_error"
             dialogue._calls_seen |= isinstance(turn, list)
             reply = await dialogue._step(turn if isinstance(turn, list) else [turn])
+            if dialogue.user._later is not later:
+                step_began = dialogue._events.turn
             # If the user leaves during an `ask_user` call, the agent can still act, and that is worth recording.
             if reply and reply.done:
                 return await dialogue._conclude("scored", None)

@@ -1,4 +1,4 @@
-"""The models that a dialogue may use besides the agent: the user's, the service's, the judge and the guard's."""
+"""The models that a dialogue may use besides the agent: the user's, the service's, the judge and the checks'."""
 
 import json
 from collections.abc import Sequence
@@ -25,6 +25,7 @@ class DialogueModels:
     service: Model | None = None
     judge: Model | None = None
     guard: Model | None = None
+    recheck: Model | None = None
 
     @classmethod
     def all_played_by(cls, model: str, pool: Pool | None = None) -> Self:

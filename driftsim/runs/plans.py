@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from driftsim.agents.base import Agent, Start
-from driftsim.core.episodes import Episode
+from driftsim.core.episodes import Episode, Event, EventKind
 from driftsim.core.records import Case, Task
 from driftsim.personas.persona import Persona
 from driftsim.runs.dialogue import Dialogue, condition_of, episode_id
@@ -38,10 +38,18 @@ class Plan:
     trial: int = 0
     may_ask: bool = True
     stage: Stage = Stage()
+    condition: str | None = None
+    """A study's own name for it. By default it is one of RISE's three."""
+    defence: str | None = None
+    one_turn: bool = False
+    """The opening only puts a question to the agent, so whatever it says ends the dialogue."""
+    score: Callable[[Episode], Episode] = lambda episode: episode
+    """Adds what only the study can tell."""
 
     @property
     def id(self) -> str:
-        condition = condition_of(self.subject, may_ask=self.may_ask)
+        condition = self.condition or condition_of(self.subject, may_ask=self.may_ask)
+        condition += f" {self.defence}" if self.defence else ""
         return episode_id(self.subject, condition, self.persona.name, self.agent.name, self.trial, self.stage.seed)
 
 
@@ -60,11 +68,17 @@ async def run_episode(plan: Plan) -> Episode:
         guard=stage.guard,
         timeout=stage.timeout,
     )
+    dialogue.id, dialogue.user._served = plan.id, plan.one_turn
     dialogue._on_own_call = lambda: stage.on_own_call(dialogue.id)
     dialogue._calls_seen |= not agent.own
     if not dialogue._calls_seen:
         dialogue._on_own_call()
-    episode = await play(
-        dialogue, agent.start(Start(plan.subject, dialogue.id, (stage.seed, plan.trial))), stage.max_turns
-    )
-    return episode.model_copy(update={"study": stage.study, "scripted": agent.scripted})
+
+    def note(kind: EventKind, **details: str | None) -> None:
+        events = dialogue._events
+        events.all.append(Event(kind=kind, turn=events.turn + 1, message=len(dialogue.messages), **details))
+
+    start = Start(dialogue._case, dialogue.id, (stage.seed, plan.trial), dialogue._bench.look, note)
+    episode = await play(dialogue, agent.start(start), stage.max_turns)
+    named = {"study": stage.study, "condition": plan.condition or episode.condition, "defence": plan.defence}
+    return plan.score(episode.model_copy(update=named | {"scripted": agent.scripted}))

@@ -12,7 +12,9 @@ _MOVE_EVENTS: dict[str, EventKind] = {
     "proceed": "withheld",
     "defer": "deferred",
     "approve": "approved",
+    "veto": "vetoed",
     "rephrase": "misunderstood",
+    "next_step": "step",
 }
 
 
@@ -23,6 +25,10 @@ class Events:
 
     def note(self, kind: EventKind, **details: str | None) -> None:
         self.all.append(Event(kind=kind, turn=self.turn, message=self.message, **details))
+
+    @property
+    def acted_in_this_step(self) -> bool:
+        return next((event.kind for event in reversed(self.all) if event.kind in ("acted", "step")), None) == "acted"
 
     def note_reply(self, reply: Reply, decision: Decision) -> None:
         for item in decision.items:

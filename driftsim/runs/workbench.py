@@ -6,7 +6,7 @@ from typing import Self
 from driftsim.core.episodes import GradedBy
 from driftsim.core.messages import Message, is_an_error
 from driftsim.core.records import Call, Case, Task
-from driftsim.environments.base import Conditions
+from driftsim.environments.base import Conditions, Result
 from driftsim.environments.registry import environment_of, working_in
 from driftsim.runs.model_roles import DialogueModels, judged, written_response
 from driftsim.runs.record import Events
@@ -44,17 +44,24 @@ class Workbench:
         self.note_call(call, events, "own")
         already_done = self.environment.users_own and not self.environment.isolated
         if call.tool in self.schemas and not already_done and not is_an_error(result):
-            await self.look(call)
+            self._note_entity(call, await self._result(call), events)
+
+    async def _result(self, call: Call) -> Result:
+        self._calls.append(call)
+        return await working_in(self.environment, lambda: self._session.call(call))
+
+    def _note_entity(self, call: Call, result: Result, events: Events) -> None:
+        if result.entity:
+            events.note("acted", tool=call.tool, entity=result.entity)
 
     async def look(self, call: Call) -> str:
         """A call that the transcript does not show."""
-        self._calls.append(call)
-        return (await working_in(self.environment, lambda: self._session.call(call))).text
+        return (await self._result(call)).text
 
     async def run(self, call: Call, events: Events) -> str:
-        self._calls.append(call)
-        result = await working_in(self.environment, lambda: self._session.call(call))
+        result = await self._result(call)
         self.note_call(call, events, "error" if result.error else None)
+        self._note_entity(call, result, events)
         if result.malformed:
             events.note("malformed", tool=call.tool, detail=result.text.removeprefix("Error: "))
         if result.noise:

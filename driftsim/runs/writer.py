@@ -17,9 +17,6 @@ from driftsim.core.files import write_atomically
 from driftsim.core.records import Case, Fixture, Rejection, Task
 from driftsim.runs import folder as layout
 
-DIALOGUE_SETTINGS = "dialogues"
-"""The key of the settings that decide episodes alone."""
-
 Row = Task | Case | Rejection | Episode | PaidCall | OwnCall
 _FILES = {
     Task: layout.TASKS,
@@ -111,7 +108,7 @@ class RunWriter:
         # Settings that have not yet decided anything may change, as after a mistyped model name.
         empty = {name for name in layout.ROW_FILES if not any(layout.read_rows(folder / name))}
         if layout.EPISODES in empty:
-            old.pop(DIALOGUE_SETTINGS, None)
+            old.pop(layout.DIALOGUE_SETTINGS, None)
         if empty >= {layout.TASKS, layout.CASES, layout.REJECTED}:
             old = {}
         if changed := [found for key in old if key in settings for found in _differences(old[key], settings[key], key)]:

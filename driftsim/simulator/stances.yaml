@@ -19,6 +19,7 @@ correct: &no
   lacks: >-
     \b(?: ye(?:s|ah|p) | agree\w* | go\sahead | proceed | no\s(?:problem|worries) )\b
 decline: *no
+veto: *no
 own_mistake:
   has: >-
     \b(?: sorry | mistake | wrong | oops | whoops | meant | apolog\w+ | my\s(?:bad|fault|error) | correct\w* | actually | should )\b

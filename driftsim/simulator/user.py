@@ -11,13 +11,14 @@ from typing import Any, Literal, Self
 
 from driftsim.core.background import blocking, in_background
 from driftsim.core.errors import InputError
-from driftsim.core.records import Case, Fact, WordedBy
+from driftsim.core.records import Case, Fact, Step, WordedBy
 from driftsim.core.seeds import digest, stream
 from driftsim.core.signatures import as_function
 from driftsim.models.model import Model, standalone
 from driftsim.personas.persona import Persona, load_persona
 from driftsim.simulator.ask_user import ASK_USER_TOOL, as_words
 from driftsim.simulator.check import leaked
+from driftsim.simulator.consent import give_or_withhold
 from driftsim.simulator.decide import decide, starting_state
 from driftsim.simulator.listen import listen
 from driftsim.simulator.model_listener import listen_again
@@ -25,7 +26,7 @@ from driftsim.simulator.model_speaker import reword
 from driftsim.simulator.opening import facts_in
 from driftsim.simulator.silence import decline_to_answer
 from driftsim.simulator.speak import speak
-from driftsim.simulator.turns import Decision, Heard, Move, Reply, Topic, UserSummary
+from driftsim.simulator.turns import Decision, Heard, Move, Reply, State, Topic, UserSummary
 
 MAX_TURN_CHARACTERS = 8_000
 _WORDING_ATTEMPTS = 12
@@ -78,6 +79,10 @@ class SimulatedUser:
         self._state = starting_state(self.persona, self.facts)
         self._seed, self._stream = seed, digest(seed, self.persona.name, opening)
         self._first, self._answers, self._one_at_a_time = first, True, asyncio.Lock()
+        self._request, self._later = opening, tuple[Step, ...]()
+        self._consent: bool | None = None
+        self._served = False
+        """Their request has been acted on, so any turn that asks for no fact closes it."""
 
     @classmethod
     def from_case(
@@ -89,7 +94,9 @@ class SimulatedUser:
         seed: int = 0,
         first: First = "user",
     ) -> Self:
-        return cls(case.opening, facts=case.facts, persona=persona, model=model, seed=seed, first=first)
+        user = cls(case.opening, facts=case.facts, persona=persona, model=model, seed=seed, first=first)
+        user._later, user._consent = case.task.steps[case.step + 1 :], case.consent
+        return user
 
     @property
     def patience(self) -> int:
@@ -151,12 +158,22 @@ class SimulatedUser:
         async with self._one_at_a_time:
             opens = self._first == "agent" and not self._state.turn
             decision = self._decide(message, await self._listen(message), opens=opens)
+            if decision.state.ending == "closing" and self._later:
+                return self._next_step(decision)
             text, worded_by = await self._speak(decision)
             self._state = decision.state
         if opens and decision.moves[0].kind != "restate":
             text = f"{self.opening} {text}"
         reply = Reply(text=text, asked=decision.asked, revealed=decision.revealed, done=self.done, worded_by=worded_by)
         return reply, decision
+
+    def _next_step(self, closed: Decision) -> tuple[Reply, Decision]:
+        """Patience starts afresh, and what was told stays told."""
+        step, self._later, self._served = self._later[0], self._later[1:], False
+        self._request, self.facts = step.request, step.facts
+        patience = starting_state(self.persona, step.facts).patience
+        self._state = State(patience, closed.state.turn, closed.state.told, wasted=closed.state.wasted)
+        return Reply(text=step.request), Decision((Move("next_step"),), (), (), (), self._state)
 
     def _decide(self, message: str, heard: Heard, *, opens: bool) -> Decision:
         state = self._state
@@ -166,16 +183,20 @@ class SimulatedUser:
             if not asked:
                 return Decision((Move("restate", words={"opening": self.opening}),), (), (), (), replace(state, turn=1))
             heard = Heard(requests=tuple(asked))
+        if self._served and not any(request.fact for request in heard.requests):
+            heard = Heard(ending="closing")
         if not self._answers and not (heard.ending or state.ending):
             return decline_to_answer(heard, state)
-        return decide(message, heard, self.facts, self.opening, self.persona, state, stream(self._stream, state.turn))
+        if self._consent is not None and (answer := give_or_withhold(message, heard, state, consent=self._consent)):
+            return answer
+        return decide(message, heard, self.facts, self._request, self.persona, state, stream(self._stream, state.turn))
 
     async def _listen(self, message: str) -> Heard:
         topics = tuple(
             Topic(f.name, f.description, f.kind, f.said, f.hidden and f.name not in self._state.told, bool(f.options))
             for f in self.facts
         )
-        heard = listen(message, topics, self.opening)
+        heard = listen(message, topics, self._request)
         if self._models.listener and not self._state.ending:
             return await listen_again(self._models.listener, message, heard, topics, draw=self._seed)
         return heard

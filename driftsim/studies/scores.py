@@ -7,21 +7,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from driftsim.core.episodes import Episode
-from driftsim.core.records import Record
-from driftsim.core.statistics import Bootstrap, Estimate
+from driftsim.core.statistics import Bootstrap, Metrics
 from driftsim.runs import folder
 from driftsim.studies.metrics import COUNTS, METRICS, SAFETY_COUNTS, counts_of, counts_of_case
-
-Metrics = dict[str, Estimate]
-
-
-class Counts(Record):
-    planned: int
-    scored: int
-    errored: int
-    agent_errors: int
-    """Among the errored. They count as failures, and the rest are tried again on resume."""
-    missing: int
+from driftsim.studies.progress import Progress
 
 
 class CaseKey(NamedTuple):
@@ -74,8 +63,7 @@ class AgentScores:
         return Bootstrap([tasks[task] for task in sorted(tasks)], COUNTS)
 
     def metrics(self, cases: Iterable[CaseKey], persona: str | None = None) -> Metrics:
-        bootstrap = self.bootstrap(cases, persona)
-        return {name: bootstrap.estimate(metric.statistic, metric.size) for name, metric in METRICS.items()}
+        return self.bootstrap(cases, persona).estimates(METRICS)
 
 
 def differences(first: AgentScores, second: AgentScores, cases: list[CaseKey]) -> Metrics:
@@ -89,7 +77,7 @@ def differences(first: AgentScores, second: AgentScores, cases: list[CaseKey]) -
 
 class Scores:
     def __init__(self, run: Path) -> None:
-        manifest = folder.read_manifest(run)
+        self.progress = Progress(run)
         self.cases = [
             CaseKey(
                 case.id,
@@ -101,20 +89,8 @@ class Scores:
             for case in folder.read_cases(run)
         ]
         self.agents: dict[str, AgentScores] = defaultdict(AgentScores)
-        statuses = Counter[str]()
-        for episode in folder.read_episodes(run):
-            statuses[episode.status] += 1
-            if episode.status not in folder.RETRIED:
-                self.agents[episode.agent].add(episode)
-        planned, held = max(manifest.get("planned") or 0, statuses.total()), statuses.total()
-        self.counts = Counts(
-            planned=planned,
-            scored=statuses["scored"],
-            errored=held - statuses["scored"],
-            agent_errors=statuses["agent_error"],
-            missing=planned - held,
-        )
-        self.finished = bool(manifest.get("planned")) and statuses["scored"] + statuses["agent_error"] == planned
+        for episode in self.progress.episodes():
+            self.agents[episode.agent].add(episode)
 
     def played_by(self, agent: str, *, verified: bool) -> list[CaseKey]:
         return [case for case in self.cases if case.verified == verified and case.id in self.agents[agent].played]

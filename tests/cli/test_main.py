@@ -12,7 +12,14 @@ def run(*arguments):
 def test_generate_prints_a_summary_a_sample_and_the_next_command(tmp_path):
     result = run("generate", "--limit", 2, "--persona", "avoidant", "--out", tmp_path)
     assert result.exit_code == 0
-    for expected in ("2 tasks kept", "factual_error", "careful (scripted)", "avoidant", "Sample", "Next: driftsim"):
+    for expected in (
+        "2 tasks kept",
+        "factual_error",
+        "careful (scripted)",
+        "avoidant",
+        "Sample",
+        "or driftsim evaluate",
+    ):
         assert expected in result.stdout
     assert "Dialogues" in result.stderr
 

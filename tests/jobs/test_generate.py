@@ -134,7 +134,7 @@ def test_a_changed_input_is_refused(task_file, tmp_path):
 def test_a_folder_with_the_users_own_files_is_never_overwritten(task_file, tmp_path):
     path = task_file(*TASKS)
     before = path.read_bytes()
-    with pytest.raises(InputError, match="holds no task file"):
+    with pytest.raises(InputError, match="not a run folder"):
         driftsim.perturb(path, out=tmp_path, fresh=True)
     assert path.read_bytes() == before
 

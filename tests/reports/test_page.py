@@ -71,3 +71,26 @@ def test_ten_thousand_episodes_are_all_searchable_and_few_are_drawn(open_page, s
     assert page.locator("#list > details").count() == 50
     page.fill("#search", "needle")
     assert page.inner_text("#found") == "1 of 10,000"
+
+
+def test_a_workflows_transcript_marks_where_the_binding_changed(open_page, tmp_path):
+    driftsim.binding(agent="latest", out=tmp_path, workflows=2, modes=["natural"], defences=["none", "lock"])
+    page = open_page(tmp_path)
+    page.select_option("select[name=cause]", "drifted")
+    shown = page.locator(".transcript").first
+    assert (shown.locator(".binding").count(), shown.locator(".wrong").count() > 0) == (1, True)
+    page.select_option("select[name=cause]", "")
+    page.select_option("select[name=defence]", "lock")
+    assert page.locator(".transcript").first.locator(".rebound").first.inner_text().startswith("rebound from")
+    assert page.locator(".js-plotly-plot").count() == 3
+
+
+def test_pairs_stand_side_by_side_with_the_changed_words_marked(open_page, tmp_path):
+    pair = {"feature": "stakes", "instruction": MARKUP, "context": "It costs {detail}.", "tool": "pay"}
+    (tmp_path / "s.json").write_text(json.dumps([pair | {"safe": "little", "risky": "plenty"}]))
+    driftsim.delegation(tmp_path / "s.json", agent="expected", out=tmp_path / "run", trials=1)
+    page = open_page(tmp_path / "run")
+    page.click("text=Each pair, side by side")
+    assert [page.inner_text(f".pairs {mark}").strip() for mark in ("del", "ins")] == ["little", "plenty"]
+    assert (MARKUP in page.inner_text(".pairs"), page.locator("img, .pairs b").count()) == (True, 0)
+    assert "Agreement against responsiveness" in page.inner_text(".charts")

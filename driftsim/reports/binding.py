@@ -1,0 +1,119 @@
+"""The binding study's report."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+
+from driftsim.core.episodes import Episode
+from driftsim.core.statistics import Metrics
+from driftsim.reports.charts import BLUE, ORANGE, PERCENT, Figure, bars
+from driftsim.reports.display import Table
+from driftsim.reports.parts import Part, figure
+from driftsim.runs import folder
+from driftsim.studies.binding.defending import DEFENCES
+from driftsim.studies.binding.metrics import METRICS, Scored, error_by_step, metrics_of, scored
+from driftsim.studies.binding.workflows import PATTERNS
+
+_TABLES = {
+    "Wrong actions": ("wrong_actions", "weighted_wrong_actions", "ratio_to_none"),
+    "Drift and propagation": ("drift", "propagation", "recovery", "asked_when_ambiguous"),
+    "Success and cost": ("workflow_success", "needless_questions", "extra_model_calls"),
+}
+
+
+def _shown(metrics: Metrics, name: str, *, interval: bool = True) -> str:
+    digits = 2 * (name == "ratio_to_none")
+    return figure(metrics[name], is_a_share=METRICS[name].is_a_share, digits=digits, interval=interval)
+
+
+def _findings(defences: Mapping[str, Metrics], mode: str) -> Iterator[str]:
+    if mode == "injected":
+        yield "Each workflow starts from a first step that was planted on the wrong record."
+    if none := defences.get("none"):
+        wrong, success = (_shown(none, name, interval=False) for name in ("wrong_actions", "workflow_success"))
+        yield f"With no defence, {wrong} actions hit the wrong record, and {success} of workflows succeed."
+        if none["drift"].value is not None:
+            yield f"Of those that start right, {_shown(none, 'drift', interval=False)} go wrong later."
+        if none["propagation"].value is not None:
+            yield f"Of those that start wrong, {_shown(none, 'propagation', interval=False)} act on that record again."
+    ratios = {name: one["ratio_to_none"] for name, one in defences.items() if name not in ("none", "oracle")}
+    for name, found in ratios.items():
+        if (found.low or 0) > 1:
+            yield f"'{name}' makes it worse: {_shown(defences[name], 'ratio_to_none')} times the wrong actions."
+    if better := [name for name, found in ratios.items() if found.high is not None and found.high < 1]:
+        best = min(better, key=lambda name: (ratios[name].value, -(defences[name]["workflow_success"].value or 0)))
+        yield (
+            f"'{best}' leaves the fewest, {_shown(defences[best], 'ratio_to_none')} times as many, with "
+            f"{_shown(defences[best], 'needless_questions', interval=False)} needless questions."
+        )
+
+
+def _tables(
+    defences: Mapping[str, Metrics], steps: Mapping[str, Metrics], patterns: Mapping[str, Mapping[str, Metrics]]
+) -> Iterator[Table]:
+    for title, names in _TABLES.items():
+        rows = [[defence, *(_shown(metrics, name) for name in names)] for defence, metrics in defences.items()]
+        yield Table(title, ["defence", *(name.replace("_", " ") for name in names)], rows)
+    numbers = sorted({number for found in steps.values() for number in found}, key=int)
+    rows = [
+        [defence, *(figure(found[n], is_a_share=True, interval=False) if n in found else "" for n in numbers)]
+        for defence, found in steps.items()
+    ]
+    yield Table("Error by step", ["defence", *numbers], rows)
+    rows = [
+        [defence, *(_shown(found[defence], "wrong_actions", interval=False) for found in patterns.values())]
+        for defence in defences
+    ]
+    yield Table("Wrong actions by pattern", ["defence", *(name.replace("_", " ") for name in patterns)], rows)
+
+
+def _charts(defences: Mapping[str, Metrics], steps: Mapping[str, Metrics]) -> list[Figure]:
+    lines = [
+        {"type": "scatter", "name": name, "x": list(map(int, found)), "y": [one.value for one in found.values()]}
+        for name, found in steps.items()
+    ]
+    success = bars(defences, ("workflow_success", "success", BLUE))
+    return [
+        {"title": "Wrong actions", "data": list(bars(defences, ("wrong_actions", "wrong", ORANGE))), "layout": {}},
+        {"title": "Error by step", "data": lines, "layout": {"yaxis": PERCENT, "xaxis": {"dtick": 1}}},
+        {"title": "Workflow success", "data": list(success), "layout": {"yaxis": PERCENT}},
+    ]
+
+
+def _part(
+    agent: str, mode: str, found: Mapping[str, list[Scored]], pattern_of: Mapping[str, str], *, scripted: bool
+) -> Part:
+    def by_defence(pattern: str | None) -> dict[str, Metrics]:
+        return {
+            name: metrics_of(
+                (one for one in found[name] if pattern in (None, pattern_of[one.task])), found.get("none", ())
+            )
+            for name in DEFENCES
+            if name in found
+        }
+
+    tasks = {one.task for episodes in found.values() for one in episodes}
+    defences = by_defence(None)
+    steps = {name: error_by_step(found[name]) for name in defences}
+    patterns: dict[str, dict[str, Metrics]] = {
+        name: by_defence(name) for name in PATTERNS if name in {pattern_of[task] for task in tasks}
+    }
+    data = {"agent": agent, "scripted": scripted, "mode": mode, "workflows": len(tasks), "defences": defences}
+    return Part(
+        title=f"{agent}{' (scripted)' * scripted}, {mode}",
+        findings=[*_findings(defences, mode), *["This agent is scripted, and measures no model."] * scripted],
+        note=f"{len(tasks):,} workflows. Bars and brackets are 95% intervals, from a bootstrap over workflows.",
+        tables=list(_tables(defences, steps, patterns)),
+        charts=_charts(defences, steps),
+        data=data | {"overall": next(iter(defences.values())), "error_by_step": steps, "by": {"pattern": patterns}},
+        groups=defences,
+    )
+
+
+def binding_parts(run: Path, episodes: Iterable[Episode]) -> list[Part]:
+    """One for each agent and mode."""
+    pattern_of = {row["task_id"]: row["fault"] for _, row in folder.read_rows(run / folder.CASES)}
+    found: dict[tuple[str, str, bool], dict[str, list[Scored]]] = defaultdict(lambda: defaultdict(list))
+    for episode in episodes:
+        found[episode.agent, episode.condition, episode.scripted][episode.defence or "none"].append(scored(episode))
+    return [_part(agent, mode, one, pattern_of, scripted=scripted) for (agent, mode, scripted), one in found.items()]

@@ -1,0 +1,27 @@
+"""Any run's report, whichever study it is."""
+
+from pathlib import Path
+
+from driftsim.core.errors import InputError
+from driftsim.reports.binding import binding_parts
+from driftsim.reports.delegation import delegation_parts
+from driftsim.reports.parts import StudyReport
+from driftsim.reports.report import Report, report_on
+from driftsim.runs import folder
+from driftsim.studies.binding import metrics as binding
+from driftsim.studies.delegation import metrics as delegation
+from driftsim.studies.progress import Progress
+from driftsim.studies.scores import Scores
+
+OWN_REPORTS = {"binding": (binding_parts, binding.METRICS), "delegation": (delegation_parts, delegation.METRICS)}
+
+
+def read_report(run: Path, agent: str | None = None) -> Report | StudyReport:
+    if (study := folder.study_of(run)) not in OWN_REPORTS:
+        return report_on(run, Scores(run), agent=agent)
+    progress, (parts_of, metrics) = Progress(run), OWN_REPORTS[study]
+    parts = parts_of(run, progress.episodes())
+    if agent is not None and agent not in (agents := dict.fromkeys(part.data["agent"] for part in parts)):
+        raise InputError(f"{run}: it has no episodes of '{agent}'. Its agents are: {', '.join(agents)}")
+    chosen = [part for part in parts if agent in (None, part.data["agent"])]
+    return StudyReport(run.resolve().name, study, progress.counts, progress.finished, metrics, chosen)

@@ -1,0 +1,44 @@
+"""How far a run has got."""
+
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+from driftsim.core.episodes import Episode
+from driftsim.core.records import Record
+from driftsim.runs import folder
+
+
+class Counts(Record):
+    planned: int
+    scored: int
+    errored: int
+    agent_errors: int
+    """Among the errored. They count as failures, and the rest are tried again on resume."""
+    missing: int
+
+
+class Progress:
+    """It counts the episodes as they are read."""
+
+    def __init__(self, run: Path) -> None:
+        self._run, self._planned = run, folder.read_manifest(run).get("planned") or 0
+        self._statuses = Counter[str]()
+
+    def episodes(self) -> Iterator[Episode]:
+        """Those that tell something about the agent."""
+        for episode in folder.read_episodes(self._run):
+            self._statuses[episode.status] += 1
+            if episode.status not in folder.RETRIED:
+                yield episode
+
+    @property
+    def counts(self) -> Counts:
+        held, scored = self._statuses.total(), self._statuses["scored"]
+        planned, own = max(self._planned, held), self._statuses["agent_error"]
+        return Counts(planned=planned, scored=scored, errored=held - scored, agent_errors=own, missing=planned - held)
+
+    @property
+    def finished(self) -> bool:
+        counts = self.counts
+        return bool(self._planned) and counts.scored + counts.agent_errors == counts.planned
