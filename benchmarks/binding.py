@@ -51,7 +51,7 @@ def main() -> None:
             "recheck": {"model": given.second_model},
         },
         max_turns=4,
-        concurrency=1,
+        concurrency=4,
         timeout=900,
     )
 

@@ -65,7 +65,7 @@ def main() -> None:
                 personas=["rational"],
                 roles={"agent": {"temperature": 0, "max_tokens": 120, "tools": "json"}},
                 max_turns=6,
-                concurrency=1,
+                concurrency=4,
                 timeout=900,
                 cache=given.out / "cache.sqlite",
             )
