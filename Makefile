@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 SYNC = .tools/bin/uv sync --quiet --locked --compile-bytecode --python $(PYTHON)
 
-.PHONY: demo test lint install
+.PHONY: demo test lint bench install
 
 demo: .venv/.product
 	$(BIN)/driftsim generate --out runs/demo --fresh
@@ -15,6 +15,11 @@ lint: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+bench: install
+	$(BIN)/python -m benchmarks.user_cpu
+	$(BIN)/python -m benchmarks.speed
+	$(BIN)/python -m benchmarks.agreement
 
 install: .venv/.everything
 

@@ -3,21 +3,11 @@
 python -m benchmarks.agreement
 """
 
-import os
 import random
-import subprocess
-import sys
 import tempfile
-import time
 from pathlib import Path
 
-
-def measured(*arguments: object) -> str:
-    start = time.perf_counter()
-    child = subprocess.Popen([sys.executable, "-m", "driftsim", *map(str, arguments)], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(child.pid, 0)
-    seconds, cpu = time.perf_counter() - start, usage.ru_utime + usage.ru_stime
-    return f"{seconds:.1f} s ({cpu:.1f} s of CPU), {usage.ru_maxrss / 1024:.0f} MB, exit status {status}"
+from benchmarks.measuring import measured
 
 
 def main() -> None:

@@ -13,6 +13,7 @@ from driftsim.environments.shell import bubblewrap
 from driftsim.importers.registry import read_tasks
 from driftsim.perturbations.cases import proved_cases
 from driftsim.perturbations.tasks import check_determined, run_and_frame
+from driftsim.runs.folder import ROW_FILES
 from tests.stand_in import StandIn
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=150)
@@ -46,6 +47,10 @@ def verify_task(task):
 
 def rows(path):
     return [json.loads(line) for line in path.read_bytes().splitlines()]
+
+
+def contents(folder):
+    return {name: (folder / name).read_bytes() for name in ROW_FILES}
 
 
 @pytest.fixture(scope="session")

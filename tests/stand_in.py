@@ -33,7 +33,7 @@ def echo(body):
     return "{}"
 
 
-def _as_openai(answer, tokens):
+def as_openai(answer, tokens):
     calls = [{"id": uuid4().hex, "type": "function", "function": {"name": n, "arguments": a}} for n, a in answer.calls]
     refused = answer.finish == "refusal"
     message = {"role": "assistant", "content": None if refused else answer.text, "tool_calls": calls or None}
@@ -85,7 +85,7 @@ class _Handler(BaseHTTPRequestHandler):
         answer = Answer(answer) if isinstance(answer, str) else answer
         time.sleep(answer.delay)
         tokens = 100 + 50 * (server.counts_tools and "tools" in body)
-        reply = (_as_anthropic if self.path.endswith("/messages") else _as_openai)(answer, tokens)
+        reply = (_as_anthropic if self.path.endswith("/messages") else as_openai)(answer, tokens)
         if answer.status != 200:
             reply = {"type": "error", "error": {"type": "error", "message": answer.text}}
         data = (json.dumps(reply) if answer.raw is None else answer.raw).encode()

@@ -53,6 +53,8 @@ Trials = Annotated[int | None, typer.Option(help="Dialogues for each case, perso
 Seed = Annotated[int, typer.Option(help="The same seed gives the same cases and episodes.")]
 Limit = Annotated[int | None, typer.Option(help="Stop once this many tasks are kept.")]
 Fresh = Annotated[bool, typer.Option("--fresh", help="Discard the run in --out, and start over.")]
+Workers = Annotated[int | None, typer.Option(help="Processes of this machine to do the work.", show_default="1")]
+Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler whose workers do it.")]
 Noise = Annotated[
     float | None,
     typer.Option(help="The chance that a service times out, rate-limits or comes back empty.", show_default="0"),
@@ -176,6 +178,8 @@ MAKING_CASES: Options = {
     "limit": (Limit, None),
     "seed": (Seed, 0),
     "fresh": (Fresh, False),
+    "workers": (Workers, None),
+    "scheduler": (Scheduler, None),
     "max_turns": (MaxTurns, None),
     "database": (Database, None),
     "tools": (Tools, None),

@@ -8,6 +8,7 @@ import asyncio
 import os
 import threading
 from collections.abc import Coroutine
+from contextlib import suppress
 from contextvars import ContextVar
 from functools import cache
 from typing import Any, TypeVar
@@ -44,6 +45,9 @@ async def in_background(work: Coroutine[Any, Any, T]) -> T:
     if not _BLOCKING.get():
         return await asyncio.wrap_future(future)
     try:
+        while not future.done():
+            with suppress(TimeoutError):  # An endless wait would miss a Ctrl-C that another thread was handed.
+                future.exception(timeout=0.1)
         return future.result()
     except KeyboardInterrupt:
         future.cancel()

@@ -32,7 +32,7 @@ class UnusableOutput(DriftsimError):
 
 
 class RunStopped(DriftsimError):
-    """No further model call can be made: a budget or a quota is spent, or the endpoint is down."""
+    """The run cannot go on: a budget or a quota is spent, an endpoint is down, or the workers are gone."""
 
 
 class AccessDenied(RunStopped, InputError):

@@ -1,40 +1,51 @@
 """Holding a run's dialogues, and leaving alone those that it already has."""
 
-from driftsim.core.episodes import Episode, OwnCall
+from collections.abc import Iterator
+from itertools import groupby
+
+from driftsim.core.episodes import Episode
+from driftsim.core.records import Case
+from driftsim.jobs.playing import Player
 from driftsim.jobs.setup import Setup
+from driftsim.jobs.workers import Workers
 from driftsim.reports.summary import Summary
 from driftsim.runs import folder
-from driftsim.runs.plans import Plan, run_episode
+from driftsim.runs.plans import Plan
 from driftsim.runs.scheduling import run_in_order
-from driftsim.runs.writer import RunWriter
+from driftsim.runs.writer import EpisodeRow, RunWriter
+
+Ticket = tuple[Plan, list[Case], int]
+"""A plan, and what a worker needs to make it again: its task's cases, and its place among their plans."""
 
 
-async def hold_dialogues(setup: Setup, run: RunWriter, summary: Summary) -> None:
-    options, cases = setup.options, list(folder.read_cases(run.folder))
-    summary.planned = sum(1 for _ in setup.plans(cases))
+async def hold_dialogues(setup: Setup, run: RunWriter, summary: Summary, workers: Workers | None) -> None:
+    options, player, finished = setup.options, Player(setup, run.add), 0
+
+    def tickets() -> Iterator[Ticket]:
+        for _, group in groupby(folder.read_cases(run.folder), lambda case: case.task_id):
+            cases = list(group)
+            yield from ((plan, cases, at) for at, plan in enumerate(player.plans(cases)))
+
+    summary.planned = sum(1 for _ in tickets())
     run.note_planned(None if summary.unfinished_tasks else summary.planned)
     if options.retry_agent_errors:
         run.reopen(episode.id for episode in folder.read_episodes(run.folder) if episode.status == "agent_error")
-    finished = 0
+    elsewhere = workers and workers.for_episodes(summary.planned)
 
-    async def play(plan: Plan) -> Episode | None:
-        episode = None
+    async def play(ticket: Ticket) -> EpisodeRow | None:
+        plan, row = ticket[0], None
         if run.has(Episode, episode_id := plan.id):
             summary.reused_episodes += 1
-        elif run.has(OwnCall, episode_id) and not options.rerun_cut_off:
-            summary.cut_off += 1
-        else:
-            episode = await run_episode(plan)
-            if run.has(OwnCall, episode_id):  # It could not safely be run again, so it does not wait in line.
-                run.add(episode)
-        return episode
+        elif run.lacks(episode_id, even_if_cut_off=options.rerun_cut_off):
+            row = await (elsewhere(ticket[1:]) if elsewhere else player.play(plan))
+        summary.cut_off += not row and not run.has(Episode, episode_id)
+        return row
 
-    def write(episode: Episode | None) -> None:
+    def write(row: EpisodeRow | None) -> None:
         nonlocal finished
-        if episode:
-            run.add(episode)
+        if row:
+            run.add(row)
         finished += 1
         options.progress("Dialogues", finished, summary.planned)
 
-    plans = setup.plans(cases, lambda episode: run.add(OwnCall(id=episode)))
-    await run_in_order(plans, play, write, concurrency=setup.concurrency)
+    await run_in_order(tickets(), play, write, concurrency=(elsewhere or setup).concurrency)

@@ -1,6 +1,7 @@
 """The main job: verify tasks, inject faults, and hold dialogues."""
 
 from collections.abc import Mapping
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Unpack
 
@@ -14,6 +15,7 @@ from driftsim.jobs.options import FilePath, GenerateOptions, Options, PerturbOpt
 from driftsim.jobs.preparing import rows_for
 from driftsim.jobs.setup import Setup
 from driftsim.jobs.studies import options_for
+from driftsim.jobs.workers import Workers, packed_job
 from driftsim.reports.page import write_page
 from driftsim.reports.reading import read_report
 from driftsim.reports.summary import Summary, add_counts
@@ -24,16 +26,19 @@ from driftsim.runs.writer import RunWriter
 Prepared = tuple[Task | Rejection, list[Task | Case | Rejection] | ProviderError]
 
 
-async def _make_cases(setup: Setup, run: RunWriter, summary: Summary) -> None:
+async def _make_cases(setup: Setup, run: RunWriter, summary: Summary, workers: Workers | None) -> None:
     limit, items = setup.options.limit, [item for item in setup.inputs.items if item.id not in setup.inputs.unused]
     seen = kept = 0
+    has_work = setup.oracles or not setup.inputs.cases
+    elsewhere = workers.for_tasks(limit or len(items)) if workers and has_work else None
 
     async def prepare(item: Task | Rejection) -> Prepared:
         if run.has(Task, item.id) or run.has(Rejection, item.id):
             summary.reused_tasks += run.has(Task, item.id)
             return item, []
         try:
-            return item, await rows_for(item, setup)
+            given = item, setup.inputs.cases.get(item.id)
+            return item, await (elsewhere(given) if elsewhere else rows_for(*given, setup))
         except ProviderError as error:
             return item, error
 
@@ -50,7 +55,8 @@ async def _make_cases(setup: Setup, run: RunWriter, summary: Summary) -> None:
         seen, kept = seen + 1, kept + (run.has(Task, item.id) or isinstance(rows, ProviderError))
         setup.options.progress("Tasks", *((kept, limit) if limit else (seen, len(items))))
 
-    await run_in_order(items, prepare, write, concurrency=setup.concurrency, wanted=lambda: limit and limit - kept)
+    concurrency = (elsewhere or setup).concurrency
+    await run_in_order(items, prepare, write, concurrency=concurrency, wanted=lambda: limit and limit - kept)
 
 
 async def run_job(tasks: FilePath | None, out: FilePath, options: Options, study: str | None) -> Summary:
@@ -66,13 +72,15 @@ async def run_job(tasks: FilePath | None, out: FilePath, options: Options, study
     try:
         for model in setup.models:
             setup.pool.check(model.name, model.settings)
+        job = packed_job(setup) if options.workers > 1 or options.scheduler else None
         commands = [*setup.inputs.commands, command_for(tasks, options, study)]
         with RunWriter(summary.folder, setup.settings(), fresh=options.fresh, commands=commands) as run:
             setup.pool.keep_records(options.cache or run.folder / folder.CACHE, run.add)
             try:
-                await _make_cases(setup, run, summary)
-                if study:
-                    await hold_dialogues(setup, run, summary)
+                async with Workers(setup, job, run) if job else nullcontext() as workers:
+                    await _make_cases(setup, run, summary, workers)
+                    if study:
+                        await hold_dialogues(setup, run, summary, workers)
             except RunStopped as stop:
                 summary.stopped = stop
             summary.cached_calls = setup.pool.cached_calls

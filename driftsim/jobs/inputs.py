@@ -33,6 +33,11 @@ class Inputs:
     def tasks(self) -> list[Task]:
         return [item for item in self.items if isinstance(item, Task)]
 
+    def sample(self) -> "Inputs":
+        """One task of each kind, which is enough to tell what roles a job has."""
+        kinds = {(task.environment, task.graded_by): task for task in self.tasks}.values()
+        return Inputs([*kinds], cases={task.id: [] for task in kinds if self.cases})
+
     @property
     def digest(self) -> str:
         """A task's id covers its database and profile too, so this changes with any input that matters."""

@@ -37,6 +37,10 @@ class RunOptions(TypedDict, total=False):
     """A folder of Jinja2 files that replace the bundled prompts of the same names."""
     max_turns: int
     """How many turns an agent has for one request."""
+    workers: int
+    """How many processes of this machine do the work. With 1, this one does."""
+    scheduler: str | None
+    """The address of a Dask scheduler, whose workers then do it."""
     concurrency: int
     requests_per_minute: float | None
     """For each endpoint."""
@@ -134,6 +138,8 @@ class Options(Record):
     oracle_models: tuple[str, ...] = ()
     oracle_min: int | None = Field(default=None, ge=1)
     max_turns: int = Field(default=MAX_TURNS, ge=1)
+    workers: int = Field(default=1, ge=1, le=256)
+    scheduler: str | None = Field(default=None, min_length=1)
     concurrency: int = Field(default=8, ge=1)
     requests_per_minute: float | None = Field(default=None, gt=0)
     timeout: float = Field(default=300, gt=0)
@@ -162,6 +168,13 @@ class Options(Record):
     def _known(cls, given: tuple[str, ...], info: ValidationInfo) -> tuple[str, ...]:
         if unknown := [name for name in given if name not in _CHOICES[info.field_name or ""]]:
             raise ValueError(f"'{unknown[0]}' is not one of {', '.join(_CHOICES[info.field_name or ''])}")
+        return given
+
+    @field_validator("scheduler")
+    @classmethod
+    def _alone(cls, given: str | None, info: ValidationInfo) -> str | None:
+        if given and info.data.get("workers", 1) > 1:
+            raise ValueError("a scheduler has its own workers, so do not give `workers` too")
         return given
 
 

@@ -40,17 +40,17 @@ async def _past_the_oracles(task: Task, setup: Setup) -> Task:
     return task.model_copy(update={"solved_by": solved_by})
 
 
-async def rows_for(item: Task | Rejection, setup: Setup) -> list[Task | Case | Rejection]:
-    """A kept task comes last, because its row is what marks the task as finished."""
+async def rows_for(item: Task | Rejection, cases: list[Case] | None, setup: Setup) -> list[Task | Case | Rejection]:
+    """`cases` are its own, if they are made already. A kept task comes last, since its row marks it as finished."""
     if isinstance(item, Rejection):
         return [item]
     try:
-        task = item if setup.inputs.cases else await _framed(item, setup)
+        task = item if cases else await _framed(item, setup)
         task = await _past_the_oracles(task, setup) if setup.oracles else task
     except Rejected as reason:
         return [Rejection(id=item.id, stage="task", source=item.source, reason=str(reason))]
-    if setup.inputs.cases:
-        return [*setup.inputs.cases[task.id], task]
+    if cases:
+        return [*cases, task]
     rows: list[Task | Case | Rejection] = []
     options = setup.options
     for made in await working_in(environment_of(task), lambda: list(proved_cases(task, seed=options.seed))):

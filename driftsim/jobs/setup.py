@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -19,10 +20,11 @@ from driftsim.core.records import Case, Task
 from driftsim.core.seeds import digest
 from driftsim.environments.base import Environment
 from driftsim.environments.registry import environment_of
+from driftsim.jobs.inputs import Inputs
 from driftsim.jobs.options import FilePath, Options
 from driftsim.jobs.studies import STUDIES
 from driftsim.models.model import Model
-from driftsim.models.pool import Limits, Pool
+from driftsim.models.pool import Calls, Limits, Pool
 from driftsim.models.prompts import Prompts
 from driftsim.models.protocol import ModelName
 from driftsim.models.settings import role_settings
@@ -56,14 +58,20 @@ def _one_of_each_kind(tasks: list[Task]) -> list[Environment]:
     return kinds
 
 
+def _name_of(function: object) -> str:
+    return getattr(function, "__name__", type(function).__name__)
+
+
 def _system_prompt(given: str | Path | None) -> str | None:
     is_text = isinstance(given, str) and len(given.split()) > 1 and not os.path.isfile(given)  # noqa: PTH113
     return None if given is None else str(given) if is_text else read_text(Path(given)).strip()
 
 
 class Setup:
-    def __init__(self, source: FilePath | None, options: Options, study: str | None) -> None:
-        """With no `study`, the job stops once the cases are written."""
+    def __init__(
+        self, source: FilePath | Inputs | None, options: Options, study: str | None, *, calls: Calls | None = None
+    ) -> None:
+        """With no `study`, the job stops once the cases are written. A worker gives `calls` in place of the pool."""
         self.options, self.study = options, study
         self._kind = STUDIES[study]
         self.pool = Pool(
@@ -71,6 +79,7 @@ class Setup:
                 options.concurrency, options.requests_per_minute, options.timeout, options.max_calls, options.max_cost
             )
         )
+        self._calls = calls or self.pool
         self.models: list[Model] = []
         self.notices: list[str] = []
         self._sources: dict[str, str] = {}
@@ -85,13 +94,14 @@ class Setup:
         if options.oracle_min and options.oracle_min > len(self.oracles):
             raise InputError(f"{options.oracle_min} oracle models must solve a task, but {len(self.oracles)} are named")
 
-        self.inputs = self._kind.read(source, options)
+        self.inputs = source if isinstance(source, Inputs) else self._kind.read(source, options)
         self.notices += filter(None, [self.inputs.credit])
         self.frames, self.faults = (None, None) if self.inputs.cases else (self._role("frames"), self._role("faults"))
         if options.variants > 1 and not self.faults:
             raise InputError("variants need a model to write them. Give one for the faults role, or for all")
         kinds = _one_of_each_kind(self.inputs.tasks)
-        self.concurrency = options.concurrency if all(kind.isolated for kind in kinds) else 1
+        self.isolated = all(kind.isolated for kind in kinds)
+        self.concurrency = options.concurrency if self.isolated else 1
         self.cast = DialogueModels()
         if study:
             self.cast = DialogueModels(
@@ -106,7 +116,7 @@ class Setup:
 
     def _model(self, role: str, name: str) -> Model:
         settings = self._roles["agent" if role == "oracle" else role]
-        self.models.append(Model(role, ModelName.parse(name), settings, self._prompts, self.pool))
+        self.models.append(Model(role, ModelName.parse(name), settings, self._prompts, self._calls))
         return self.models[-1]
 
     def _role(self, role: str) -> Model | None:
@@ -119,7 +129,7 @@ class Setup:
             # Its folder is nobody else's business, and may change between a run and its resume.
             name, function = re.split(r"[/\\]", given)[-1], load_object(given)
         else:
-            name, function = getattr(given, "__name__", type(given).__name__), given
+            name, function = _name_of(given), given
         if name in self._sources:
             raise InputError(f"two agents are named '{name}'. Rename a file or a function")
         self._sources[name] = source_digest(module)
@@ -187,4 +197,11 @@ class Setup:
                 "noise": self.options.noise,
                 "max_turns": self.options.max_turns,
             }
+        return settings
+
+    def from_files(self) -> dict[str, Any]:
+        """What a worker reads for itself, and must find the same. An agent that is given as a function is sent."""
+        settings: dict[str, Any] = self.settings() | {"input": None, "version": version("driftsim")}
+        for function in (agent for agent in self.options.agents if self.study and not isinstance(agent, str)):
+            del settings[DIALOGUE_SETTINGS]["agents"][_name_of(function)]
         return settings

@@ -12,7 +12,7 @@ from driftsim.core.background import in_background
 from driftsim.core.errors import UnusableOutput, describe_invalid
 from driftsim.core.messages import Message
 from driftsim.core.seeds import digest
-from driftsim.models.pool import Limits, Pool
+from driftsim.models.pool import Calls, Limits, Pool
 from driftsim.models.prompts import Prompts
 from driftsim.models.protocol import ModelName, Request, Response
 from driftsim.models.settings import RoleSettings
@@ -32,7 +32,7 @@ class Model:
     name: ModelName
     settings: RoleSettings
     prompts: Prompts
-    pool: Pool
+    pool: Calls
 
     def fingerprint(self, *prompts: str) -> dict[str, str]:
         """What decides its results, for the manifest. Extra fields may hold keys, so they are hashed."""

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
+from typing import Protocol
 
 from driftsim.core.episodes import PaidCall
 from driftsim.core.errors import InputError, RunStopped
@@ -30,6 +31,14 @@ class Limits:
     timeout: float = 300.0
     max_calls: int | None = None
     max_cost: float | None = None
+
+
+class Calls(Protocol):
+    """A pool, or a worker's line to one."""
+
+    async def call(
+        self, role: str, name: ModelName, settings: RoleSettings, request: Request, draw: object, /
+    ) -> Response: ...
 
 
 class Pool:

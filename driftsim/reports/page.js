@@ -69,6 +69,7 @@ function filter() {
   if (matching.length) byId("list").firstChild.open = true;
 }
 
+data.episodes.sort((first, second) => first.rank - second.rank);
 for (const episode of data.episodes) {
   episode.family = data.cases[episode.case_id]?.family;
   episode.fault = data.cases[episode.case_id]?.fault;

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, BinaryIO, Self
+from typing import Any, BinaryIO, NamedTuple, Self
 
 from driftsim.core.episodes import Episode, OwnCall, PaidCall
 from driftsim.core.errors import InputError
@@ -17,12 +17,24 @@ from driftsim.core.files import write_atomically
 from driftsim.core.records import Case, Fixture, Rejection, Task
 from driftsim.runs import folder as layout
 
-Row = Task | Case | Rejection | Episode | PaidCall | OwnCall
+
+class EpisodeRow(NamedTuple):
+    """An episode that is JSON already, so that whoever played it has done that work too."""
+
+    id: str
+    json: str
+
+    def model_dump_json(self) -> str:
+        return self.json
+
+
+Row = Task | Case | Rejection | Episode | EpisodeRow | PaidCall | OwnCall
 _FILES = {
     Task: layout.TASKS,
     Case: layout.CASES,
     Rejection: layout.REJECTED,
     Episode: layout.EPISODES,
+    EpisodeRow: layout.EPISODES,
     PaidCall: layout.CALLS,
     OwnCall: layout.OWN_CALLS,
 }
@@ -38,6 +50,11 @@ def _differences(old: Any, new: Any, name: str) -> list[str]:
     if old == new:
         return []
     return [f"{name} was {_shown(old)} and is now {_shown(new)}"]
+
+
+def differences(old: dict[str, Any], new: dict[str, Any]) -> list[str]:
+    """In the settings that both have."""
+    return [found for key in old if key in new for found in _differences(old[key], new[key], key)]
 
 
 def _mend_last_line(path: Path) -> None:
@@ -111,7 +128,7 @@ class RunWriter:
             old.pop(layout.DIALOGUE_SETTINGS, None)
         if empty >= {layout.TASKS, layout.CASES, layout.REJECTED}:
             old = {}
-        if changed := [found for key in old if key in settings for found in _differences(old[key], settings[key], key)]:
+        if changed := differences(old, settings):
             raise InputError(
                 f"{folder}: this run cannot be resumed, because {'; '.join(changed)}. "
                 "Choose another --out, or add --fresh to start over"
@@ -142,6 +159,10 @@ class RunWriter:
 
     def has(self, kind: type[Row], row_id: str) -> bool:
         return row_id in self._done[_FILES[kind]]
+
+    def lacks(self, episode: str, *, even_if_cut_off: bool) -> bool:
+        """Whether it is still to be played. One that was cut off after a tool of the user's own may have run is not."""
+        return not self.has(Episode, episode) and (even_if_cut_off or not self.has(OwnCall, episode))
 
     def reopen(self, episodes: Iterable[str]) -> None:
         """Let later rows replace these errored ones."""

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
+from sys import intern
 from typing import NamedTuple
 
 from driftsim.core.episodes import Episode
@@ -28,8 +29,10 @@ class AgentScores:
     calls_seen: bool = False
     acted: bool = False
     has_own_tools: bool = False
-    cells: dict[tuple[str, str, str], Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    cells: dict[tuple[str, str, str], Counter[str]] = field(default_factory=dict)
     """By the id of a case or task, condition and persona."""
+    _distinct: dict[frozenset[tuple[str, int]], Counter[str]] = field(default_factory=dict)
+    """Most cells equal some other, and a large run fits in memory by sharing them."""
     personas: dict[str, None] = field(default_factory=dict)
     causes: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
     """By case, with asking allowed."""
@@ -40,8 +43,10 @@ class AgentScores:
         self.acted = self.acted or any(event.kind == "risky" for event in episode.events)
         self.has_own_tools = self.has_own_tools or any(event.detail == "own" for event in episode.events)
         clarified = episode.condition == "clarified"
-        key = (episode.case_id or episode.task_id, episode.condition, episode.persona if clarified else "")
-        self.cells[key].update(counts_of(episode))
+        subject, persona = episode.case_id or episode.task_id, episode.persona if clarified else ""
+        key, counts = (intern(subject), intern(episode.condition), intern(persona)), counts_of(episode)
+        counts.update(self.cells.get(key))
+        self.cells[key] = self._distinct.setdefault(frozenset(counts.items()), counts)
         self.played.add(episode.case_id)
         if clarified:
             self.personas[episode.persona] = None

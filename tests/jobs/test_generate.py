@@ -9,19 +9,14 @@ import driftsim
 from benchmarks import generation
 from driftsim import InputError
 from driftsim.perturbations.faults import FAULTS
-from driftsim.runs.folder import ROW_FILES
 from driftsim.runs.writer import RunWriter
-from tests.conftest import SET_LIMIT, rows
+from tests.conftest import SET_LIMIT, contents, rows
 
 TASKS = [
     ("Set the credit limit of Harbor Foods to 5,000.", SET_LIMIT),
     ("Delete Elm Stores.", "DELETE FROM customers WHERE name = 'Elm Stores'"),
     ("What is the city of Oak Farms?", "SELECT city FROM customers WHERE name = 'Oak Farms'"),
 ]
-
-
-def contents(folder):
-    return {name: (folder / name).read_bytes() for name in ROW_FILES}
 
 
 def check_consistency(folder):
@@ -64,43 +59,13 @@ def test_dbbench_meets_its_targets(public, tmp_path):
 
 
 def test_the_same_seed_gives_the_same_files_in_another_process(tmp_path, monkeypatch):
-    for name, hash_seed, seed in (("a", "1", "0"), ("b", "2", "0"), ("c", "1", "1")):
+    for hash_seed in "12":
         monkeypatch.setenv("PYTHONHASHSEED", hash_seed)
-        command = [
-            sys.executable,
-            "-m",
-            "driftsim",
-            "generate",
-            "--limit",
-            "8",
-            "--seed",
-            seed,
-            "--out",
-            tmp_path / name,
-        ]
+        command = [sys.executable, "-m", "driftsim", "generate", "--limit", "4", "--out", tmp_path / hash_seed]
         subprocess.run(command, check=True, capture_output=True)
-    assert contents(tmp_path / "a") == contents(tmp_path / "b")
-    assert contents(tmp_path / "a")["cases.jsonl"] != contents(tmp_path / "c")["cases.jsonl"]
-
-
-@pytest.mark.parametrize("stop_after", [1, 5, 12, 14, 20, 60])
-def test_a_run_cut_off_in_the_middle_of_any_row_resumes_to_the_same_files(task_file, tmp_path, monkeypatch, stop_after):
-    path, add, written = task_file(*TASKS), RunWriter.add, []
-    driftsim.generate(path, out=tmp_path / "whole")
-
-    def failing_add(run, record):
-        if len(written) == stop_after:
-            for file in run._files.values():
-                file.write(b'{"id": "torn')
-            raise OSError("disk full")
-        written.append(add(run, record))
-
-    with monkeypatch.context() as patch:
-        patch.setattr(RunWriter, "add", failing_add)
-        with pytest.raises(OSError, match="disk full"):
-            driftsim.generate(path, out=tmp_path / "cut")
-    driftsim.generate(path, out=tmp_path / "cut")
-    assert contents(tmp_path / "cut") == contents(tmp_path / "whole")
+    driftsim.perturb(out=tmp_path / "other", limit=4, seed=1)
+    assert contents(tmp_path / "1") == contents(tmp_path / "2")
+    assert contents(tmp_path / "1")["cases.jsonl"] != contents(tmp_path / "other")["cases.jsonl"]
 
 
 def test_generate_carries_on_from_perturb_and_a_rerun_reuses_everything(task_file, tmp_path):

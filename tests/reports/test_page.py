@@ -94,3 +94,14 @@ def test_pairs_stand_side_by_side_with_the_changed_words_marked(open_page, tmp_p
     assert [page.inner_text(f".pairs {mark}").strip() for mark in ("del", "ins")] == ["little", "plenty"]
     assert (MARKUP in page.inner_text(".pairs"), page.locator("img, .pairs b").count()) == (True, 0)
     assert "Agreement against responsiveness" in page.inner_text(".charts")
+
+
+def test_past_the_limit_failures_with_asking_allowed_are_kept_first(open_page, summary, tmp_path, monkeypatch):
+    folder = shutil.copytree(summary.folder, tmp_path / "cut")
+    failures = sum(row["condition"] == "clarified" and not row["success"] for row in rows(folder / "episodes.jsonl"))
+    monkeypatch.setattr("driftsim.reports.transcripts.MAX_TRANSCRIPTS", failures + 1)
+    write_page(folder, summary.report)
+    page = open_page(folder)
+    page.select_option("select[name=outcome]", "success")
+    assert page.inner_text("#found") == f"1 of {failures + 1}"
+    assert f"{summary.scored - failures - 1} more are in episodes.jsonl" in page.inner_text("body")
