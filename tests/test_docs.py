@@ -2,6 +2,8 @@
 
 import re
 import shlex
+import sys
+import types
 from pathlib import Path
 
 import pytest
@@ -10,7 +12,10 @@ from typer.testing import CliRunner
 import driftsim
 from driftsim.annotation.questions import load_questions
 from driftsim.cli.main import app
-from tests.conftest import SHOP, rows
+from driftsim.environments.registry import ENVIRONMENTS
+from driftsim.importers.registry import IMPORTERS
+from driftsim.perturbations.faults import FAULTS
+from tests.conftest import SHOP, assert_references_behave, rows
 
 ROOT = Path(__file__).parents[1]
 
@@ -72,3 +77,32 @@ def test_a_studys_commands_run_and_reject_nothing(page, tmp_path, monkeypatch):
 def test_the_defence_example_ends_on_the_right_record():
     exec(blocks("docs/binding.md", "python")[0], names := {})
     assert names["resolution"].entity == "A-1"
+
+
+def test_the_four_extensions_work_together(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    page, added = "docs/extending.md", types.ModuleType("heating")
+    for code in blocks(page, "python"):
+        exec(code, vars(added))
+    monkeypatch.setitem(sys.modules, "driftsim.environments.heating", added)
+    monkeypatch.setitem(ENVIRONMENTS, "heating", "heating:Heating")
+    monkeypatch.setattr("driftsim.perturbations.cases.FAULTS", (*FAULTS, added.SHARED_MEMORY))
+    monkeypatch.setattr("driftsim.importers.registry.IMPORTERS", (added.HEATING_LOG, *IMPORTERS))
+    Path("terse.yaml").write_text(blocks(page, "yaml")[0])
+    Path("log.jsonl").write_text(blocks(page, "json")[0])
+    assert CliRunner().invoke(app, shlex.split(blocks(page, "sh")[0])[1:]).exit_code == 0
+    openings = {
+        case["fault"]: case["opening"] for case in rows(Path("runs/heating/cases.jsonl")) if len(case["faults"]) == 1
+    }
+    assert openings["shared_memory"] == "Set the temperature of the study to the agreed figure."
+    assert "missing_information" in openings
+    assert_references_behave(Path("runs/heating"))
+
+
+@pytest.mark.parametrize("page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda page: page.name)
+def test_every_link_leads_to_a_file_and_a_heading(page):
+    for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        target = page.parent / name if name else page
+        assert target.exists()
+        headings = re.findall(r"(?m)^#+ (.*)", target.read_text(encoding="utf-8")) if anchor else []
+        assert not anchor or anchor in (re.sub(r"[^\w -]", "", one).lower().replace(" ", "-") for one in headings)

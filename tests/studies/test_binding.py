@@ -225,7 +225,7 @@ def test_an_unsound_workflow_is_rejected_with_its_reason(workflow_file, changes,
 
 def test_workflows_are_generated_over_a_spreadsheet_of_entities(tmp_path):
     (path := tmp_path / "e.csv").write_text(
-        "ID;Type;Name;Seats;Owner ID\n1;shop;Oak Deli;4;5\n2;shop;Oak Deli;5;4\n3;shop;Oak Deli;9;4\n"
+        "ID;Type;Name;Seats;Owner ID\n1;shop;Oak Deli;4;5\n2;Shop;Oak Deli;5;4\n3;SHOP;Oak Deli;9;4\n"
         "4;user;Mei;;\n5;user;Ivo;;\n"
     )
     assert measured(path, "carrier", tmp_path / "run", workflows=10)["workflow_success"] == 1

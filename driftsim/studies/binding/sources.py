@@ -1,5 +1,6 @@
 """Where workflows come from: the generator, or a user's file of entities and, if they like, workflows."""
 
+import unicodedata
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
@@ -26,6 +27,7 @@ def _entity(data: Any, where: str) -> Entity:
         raise InputError(f"{where}: an entity maps the names of its fields to plain values")
     cells = {english.field_name(name): str(value).strip() for name, value in data.items() if value is not None}
     entity = {"id": "", "type": "record"} | {name: value for name, value in cells.items() if name and value}
+    entity["type"] = unicodedata.normalize("NFKC", entity["type"]).lower()
     if missing := [name for name in ("id", "name") if not entity.get(name)]:
         raise InputError(f"{where}: field '{missing[0]}' is missing")
     for name in entity.keys() & {APPEARS, RESURFACES}:
