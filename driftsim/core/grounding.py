@@ -83,6 +83,12 @@ def similarity(left: str, right: str) -> float:
     return SequenceMatcher(None, left.lower(), right.lower(), autojunk=False).ratio()
 
 
+def is_a_near_copy(text: str, original: str) -> bool:
+    """Their lengths alone often settle it."""
+    shorter, longer = sorted((len(text.lower()), len(original.lower())))
+    return 2 * shorter >= NEAR_COPY * (shorter + longer) and similarity(text, original) >= NEAR_COPY
+
+
 def unwrapped(text: str) -> str:
     """Without the quotes that a model puts round its whole reply."""
     text = text.strip()

@@ -1,5 +1,6 @@
 """A model in one role: text, validated structured output, and tool calls."""
 
+import atexit
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,7 +9,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from driftsim.core.background import in_background
+from driftsim.core.background import blocking, in_background
 from driftsim.core.errors import UnusableOutput, describe_invalid
 from driftsim.core.messages import Message
 from driftsim.core.seeds import digest
@@ -77,7 +78,9 @@ class Model:
 
 @cache
 def _pool_outside_runs() -> Pool:
-    return Pool(Limits(concurrency=64), stops_for_good=False)
+    pool = Pool(Limits(concurrency=64), stops_for_good=False)
+    atexit.register(lambda: blocking(in_background(pool.close())))
+    return pool
 
 
 def standalone(role: str, model: str, pool: Pool | None = None) -> Model:

@@ -31,8 +31,9 @@ HOMES = {
 
 @cache
 def _compiled(source: str) -> jinja2.Template:
-    environment = SandboxedEnvironment(undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-    return environment.from_string(source)
+    """A prompt from elsewhere runs in Jinja's sandbox, which is slower."""
+    kind = jinja2.Environment if source in map(_bundled, HOMES) else SandboxedEnvironment
+    return kind(undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True).from_string(source)
 
 
 @cache

@@ -140,7 +140,7 @@ async def _one_wording(
             check_rewording(text, case, drafts)
             if values.key(text) in map(values.key, (case.opening, *earlier)):
                 raise Rejected("it must use other words")
-            if grounding.similarity(text, case.opening) >= grounding.NEAR_COPY:
+            if grounding.is_a_near_copy(text, case.opening):
                 near_copy = text  # It is sound, and will do if the next attempt is no better.
                 raise Rejected("use more of your own words, in another order")
         except UnusableOutput:

@@ -28,7 +28,7 @@ async def reword(
         except UnusableOutput:
             text = ""
         if (problem := problem_with(text, draft, moves, unreleased, persona)) is None:
-            if grounding.similarity(text, draft) < grounding.NEAR_COPY:
+            if not grounding.is_a_near_copy(text, draft):
                 return text
             near_copy, problem = text, "use your own words"  # It will do if the next attempt is no better.
     return near_copy
