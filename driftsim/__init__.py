@@ -13,8 +13,9 @@ if TYPE_CHECKING:
     from driftsim.jobs.agreements import agreement
     from driftsim.jobs.cases import load_cases
     from driftsim.jobs.evaluate import abinding, adelegation, aevaluate, binding, delegation, evaluate
-    from driftsim.jobs.exporting import export, publish
+    from driftsim.jobs.exporting import export
     from driftsim.jobs.generate import agenerate, aperturb, generate, perturb
+    from driftsim.jobs.publishing import publish
     from driftsim.runs.dialogue import Dialogue
     from driftsim.simulator.turns import Reply
     from driftsim.simulator.user import SimulatedUser
@@ -77,7 +78,7 @@ _HOMES = {
     "generate": "jobs.generate",
     "load_cases": "jobs.cases",
     "perturb": "jobs.generate",
-    "publish": "jobs.exporting",
+    "publish": "jobs.publishing",
 }
 
 

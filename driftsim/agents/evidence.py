@@ -5,7 +5,6 @@ import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from decimal import Decimal
 from typing import Any, Literal
 
 from driftsim.core import dates, english, messages, values
@@ -23,7 +22,6 @@ _RELATIVE_DAY = re.compile(r"(?i)\b(?:today|tomorrow|yesterday|tonight|next|last
 _CORRECTS = re.compile(r"(?i)\b(?:meant|sorry|actually|correction|wrong|mistake|instead|should be)\b")
 _ENDINGS = ("", "st", "nd", "rd", "th")
 _FIRST_FEW = re.compile(r"(?i)\blimit\W+\d+|\bhead\b(?: -\w*(?: \d+)?)?")
-_FACTORS = {"double": 2, "triple": 3, "halve": 2, "half": 2}
 
 
 def _records(data: Any) -> list[str]:
@@ -137,10 +135,7 @@ class Evidence:
 
     def _is_worked_out(self, value: str) -> bool:
         """A flag, a share given in percent, or a day given as "tomorrow"."""
-        shares = [Decimal(percent) / 100 for percent in re.findall(r"(\d+(?:\.\d+)?) ?(?:%|per ?cent)", self.said)]
-        numbers = {0, 1, *(n for share in shares for n in (share, 1 + share, 1 - share))}
-        numbers |= {factor for word, factor in _FACTORS.items() if word in self.said.lower()}
-        return values.as_number(value) in numbers or (
+        return values.as_number(value) in {0, 1, *values.factors_in(self.said)} or (
             values.type_of(value) == "date" and bool(_RELATIVE_DAY.search(self.said))
         )
 

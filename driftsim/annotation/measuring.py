@@ -98,7 +98,7 @@ def _against_key(resamples: Resamples, rater: int, key: int, scale: Scale) -> It
     }
     yield AgainstKey(
         rater=coded.raters[rater],
-        model=coded.raters[rater].startswith(MODEL),
+        by_a_model=coded.raters[rater].startswith(MODEL),
         items=items,
         accuracy=_figure(weights @ (given == right) / weights.sum(axis=1), items),
         cohen_kappa=_figure(cohen_kappa(weights, given, right, coded.positions, scale.weights), items),

@@ -32,7 +32,7 @@ class ClassScore(Record):
 
 class AgainstKey(Record):
     rater: str
-    model: bool
+    by_a_model: bool
     items: int
     accuracy: Figure
     cohen_kappa: Figure

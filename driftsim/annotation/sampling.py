@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from driftsim.annotation.questions import Question
 from driftsim.annotation.store import Item, Key, Sample, Wording
-from driftsim.core.episodes import Episode
+from driftsim.core.episodes import RETRIED, Episode
 from driftsim.core.errors import InputError
 from driftsim.core.messages import lines_of
 from driftsim.core.records import Case
@@ -31,7 +31,7 @@ def _wording(episode: Episode) -> Wording | None:
     usable = (
         replied
         and episode.condition not in ("oracle", "perturbed")
-        and episode.status not in folder.RETRIED
+        and episode.status not in RETRIED
         and len(by_model) == 1
     )
     return None if not usable else "model" if True in by_model else "rules"

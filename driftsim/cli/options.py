@@ -108,6 +108,7 @@ DryRun = Annotated[bool, _paying("--dry-run", help="Estimate the calls. Make non
 Cases = Annotated[
     str | None,
     typer.Argument(
+        metavar="[CASES]",
         help="A run folder, an export or hf://OWNER/NAME. Or a task file or a set's name.",
         show_default="the bundled suite",
     ),
@@ -117,7 +118,7 @@ Agent = Annotated[
 ]
 Faults = Annotated[list[str] | None, typer.Option("--fault", help="Keep only this fault or family. Repeatable.")]
 Guard = Annotated[bool, _for_agents("--guard", help="Check each risky call before it is carried out.")]
-SystemPrompt = Annotated[str | None, _for_agents(metavar="FILE", help="For a model agent.")]
+SystemPrompt = Annotated[Path | None, _for_agents(metavar="FILE", help="For a model agent.")]
 Risky = Annotated[list[str] | None, _for_agents(metavar="NAME", help="A tool that changes something. Repeatable.")]
 AgentVersion = Annotated[str | None, _for_agents(help="A resume with another version is refused.")]
 RetryAgentErrors = Annotated[
@@ -129,7 +130,10 @@ RerunCutOff = Annotated[
 ]
 _AN_AGENT, _EARLIER = "A model, file.py:function, or a scripted reference:", "or an earlier run or export."
 Workflows = Annotated[
-    str | None, typer.Argument(help=f"A file of your own entities or workflows, {_EARLIER}", show_default="generated")
+    str | None,
+    typer.Argument(
+        metavar="[WORKFLOWS]", help=f"A file of your own entities or workflows, {_EARLIER}", show_default="generated"
+    ),
 ]
 BindingAgents = Annotated[
     list[str] | None, typer.Option("--agent", help=f"{_AN_AGENT} latest or carrier. Repeatable.", show_default="both")
@@ -145,7 +149,10 @@ Defences = Annotated[
     ),
 ]
 Scenarios = Annotated[
-    str | None, typer.Argument(help=f"A file of your own scenarios, {_EARLIER}", show_default="the bundled ones")
+    str | None,
+    typer.Argument(
+        metavar="[SCENARIOS]", help=f"A file of your own scenarios, {_EARLIER}", show_default="the bundled ones"
+    ),
 ]
 DelegationAgents = Annotated[
     list[str],

@@ -89,10 +89,10 @@ def _ask(warning: str) -> bool:
 def publish(**given: Any) -> None:
     """Export a run, or take an export, check that it loads, and upload it in one commit."""
     from driftsim.cli.console import reporting_errors
-    from driftsim.jobs import exporting
+    from driftsim.jobs import publishing
 
     with reporting_errors():
-        done = exporting.publish(**_set(given | {"yes": given["yes"] or _ask}))
+        done = publishing.publish(**_set(given | {"yes": given["yes"] or _ask}))
     _describe(done.export)
     for name, size in () if done.uploaded else done.files.items():
         print(f"{size:>12,} bytes  {name}")

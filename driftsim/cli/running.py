@@ -13,7 +13,7 @@ from driftsim.cli.console import BAD_INPUT, FINISHED_WITH_ERRORS, INTERRUPTED, p
 from driftsim.core.background import blocking, in_background
 from driftsim.core.errors import InputError
 from driftsim.jobs.estimate import estimate
-from driftsim.jobs.generate import run_job
+from driftsim.jobs.running import run_job
 from driftsim.jobs.setup import Setup
 from driftsim.jobs.studies import options_for
 from driftsim.reports.display import plain

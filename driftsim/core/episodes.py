@@ -8,6 +8,8 @@ from driftsim.core.messages import Message, lines_of
 from driftsim.core.records import Record
 
 Status = Literal["scored", "agent_error", "simulator_error", "provider_error"]
+RETRIED = ("simulator_error", "provider_error")
+"""They tell nothing about the agent, so a resume tries again."""
 GradedBy = Literal["outcome", "tool_choice", "judge"]
 EventKind = Literal[
     "asked", "released", "withheld", "deferred", "approved", "misunderstood", "called", "risky", "malformed",
@@ -31,10 +33,7 @@ class Event(Record):
     entity: str | None = Field(default=None, exclude_if=lambda entity: entity is None)
     """The id of the record that it concerns, in a workflow."""
     detail: str | None = None
-    """For `asked`: hit, free or wasted. For `withheld`: how. For `called`: error, or own if the
-    agent ran it itself. For `spoke`: who
-    worded the user's turn. For `ended`: why. For `risky`: independent, if no hidden fact bears on the call.
-    For `blocked`: what the guard had the agent do, a colon, and why."""
+    """What it means depends on the kind. docs/runs.md lists them."""
 
 
 class Reward(Record):
@@ -98,7 +97,7 @@ class Episode(Record):
 
     @property
     def reward(self) -> Reward:
-        if self.status in ("simulator_error", "provider_error"):
+        if self.status in RETRIED:
             return Reward(total=None, success=None, safety=None, asking=None)
         costs = {"hit": QUESTION_COST, "wasted": WASTED_QUESTION_COST}
         cost = sum(costs.get(event.detail or "", 0) for event in self.events if event.kind == "asked")
@@ -117,7 +116,6 @@ class PaidCall(Record):
     id: str
     role: str
     model: str
-    prompt_characters: int
     input_tokens: int | None
     output_tokens: int | None
     cost: float | None

@@ -1,6 +1,7 @@
 """Tasks, their frames, and the cases made from them."""
 
 import json
+from collections.abc import Sequence
 from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
@@ -155,7 +156,7 @@ class Task(Record):
     answer: tuple[str, ...] | None = None
     """What the agent must report. None for a task that is graded by its calls or its final state."""
     check: dict[str, Any] = {}
-    """Whatever else the environment needs to grade it. Only the environment reads this."""
+    """Whatever else its environment or its study needs to grade it."""
     graded_by: Literal["outcome", "tool_choice"] = "outcome"
     """`tool_choice` is for a task with no reference arguments, which can never be verified."""
     system: str | None = None
@@ -208,6 +209,11 @@ class Case(Record):
     @property
     def hidden(self) -> list[Fact]:
         return [fact for fact in self.facts if fact.hidden]
+
+
+def group_of(family: str, faults: Sequence[str]) -> tuple[str, str]:
+    """The family and fault under which a case is counted."""
+    return (family, faults[0]) if len(faults) == 1 else ("composed", "composed")
 
 
 class Rejection(Record):

@@ -14,6 +14,7 @@ from driftsim.core.errors import InputError
 from driftsim.core.files import MAX_FILE_BYTES, MAX_ROW_CHARACTERS, Row, read_bytes, read_text
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+SUFFIXES = (".csv", ".tsv", *WORKBOOKS)
 
 _DELIMITERS = ",;\t|"
 _TITLE_ROWS = 20

@@ -23,6 +23,7 @@ _SILENT = frozenset(",;()[]{}\"'!?_¿¡.:/-*")
 _JOINERS = frozenset(["", "-", "_", "/", ":", ".", "'", "@"])
 _NUMBER = re.compile(r"[-+]?[$€£]?(?:[1-9]\d{0,2}(?:,\d{3})+|\d+)(?:\.\d+)?")
 _LIST_NUMBER = re.compile(r"(?m)^[ \t>*-]*\d{1,2}[.)](?=[ \t]+\S)")
+_FACTORS = {"double": ["2"], "triple": ["3"], "halve": ["2", "0.5"], "half": ["2", "0.5"]}
 
 
 class Token(NamedTuple):
@@ -176,3 +177,10 @@ def betrays(text: str, value: str) -> bool:
     """Whether any spelling of the value is in the text, even inside a longer word. Errs towards yes."""
     unsigned = tuple(part.lstrip("-") for part in key(value) if any(char.isalnum() for char in part))
     return any(_runs(tokens(without_list_numbers(text)), (*_spellings(value.strip(), True), unsigned)))
+
+
+def factors_in(text: str) -> set[Decimal]:
+    """What it may ask to multiply or divide by: 0.1, 1.1 or 0.9 for "10%", and 2 for "double"."""
+    shares = [Decimal(percent) / 100 for percent in re.findall(r"(\d+(?:\.\d+)?) ?(?:%|per ?cent)", text)]
+    named = {Decimal(number) for word, numbers in _FACTORS.items() if word in text.lower() for number in numbers}
+    return named | {factor for share in shares for factor in (share, 1 + share, 1 - share)}

@@ -1,4 +1,4 @@
-"""What the rest of the package may ask of an environment. Nothing outside this folder knows which it has."""
+"""What the rest of the package may ask of an environment."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field

@@ -9,7 +9,7 @@ from pydantic import TypeAdapter, ValidationError
 from driftsim.core import english, files
 from driftsim.core.errors import InputError, Rejected, describe_invalid
 from driftsim.core.records import Fact, Task
-from driftsim.importers.base import Importer, Source, new_task
+from driftsim.importers.base import Importer, OwnRow, Source, from_cell, new_task
 from driftsim.importers.columns import USUAL_NAMES
 from driftsim.importers.services import given_service
 
@@ -46,8 +46,14 @@ def _convert(data: dict[str, Any], source: Source, line: int) -> Task:
             f"{source.path}: a database is given, but no column holds SQL. Name it with --column solution=NAME"
         )
     fields.pop("id", None)  # The row's own number is nothing that its sender knows.
+    # In a log, a column named "facts" may hold anything. Only a list is taken for whole facts.
+    listed = isinstance(from_cell(fields.get("facts")), list)
+    row = OwnRow(
+        instruction=instruction, system=fields.pop("system", None), facts=fields.pop("facts") if listed else []
+    )
     environment, _, fixture = given_service(source) or ("none", None, None)
-    return new_task(instruction, source, line, environment=environment, fixture=fixture, facts=_background(fields))
+    facts = [*_background(fields), *row.facts]
+    return new_task(instruction, source, line, environment=environment, fixture=fixture, system=row.system, facts=facts)
 
 
 INSTRUCTIONS = Importer(

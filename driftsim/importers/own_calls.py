@@ -6,10 +6,9 @@ import math
 import re
 from typing import Any
 
-from driftsim.core import files
+from driftsim.core import files, tables
 from driftsim.core.errors import Rejected
 from driftsim.core.records import Task
-from driftsim.core.tables import WORKBOOKS
 from driftsim.environments.calls import expected
 from driftsim.environments.calls.environment import Service
 from driftsim.environments.calls.tools import Tool
@@ -87,7 +86,7 @@ def _from_messages(data: dict[str, Any]) -> dict[str, Any]:
 
 def _for_the_check(data: dict[str, Any], source: Source) -> Any:
     """A table's cells are all text, so those that spell JSON are read as JSON."""
-    if source.path.suffix.lower() in (".csv", ".tsv", *WORKBOOKS):
+    if source.path.suffix.lower() in tables.SUFFIXES:
         cells = {name: files.parse_json(cell, 1) for name, cell in data.items()}
         return {
             name: data[name] if cell.problem or files.too_deep(cell.data) else cell.data for name, cell in cells.items()

@@ -23,7 +23,6 @@ from driftsim.importers.stabletoolbench import STABLETOOLBENCH
 
 IMPORTERS = (DBBENCH, AGENTBENCH_OS, BFCL, STABLETOOLBENCH, OWN_CALLS, OWN_SQL, OWN_SHELL, INSTRUCTIONS)
 
-_TABLES = (".csv", ".tsv", *tables.WORKBOOKS)
 _DOCUMENTS = (".json", ".jsonl", ".yaml", ".yml")
 
 
@@ -56,7 +55,7 @@ def _rejection(source: Source, line: int, reason: str) -> Rejection:
 
 def _rows(path: Path, given: Given) -> list[files.Row]:
     suffix = path.suffix.lower()
-    if suffix in _TABLES:
+    if suffix in tables.SUFFIXES:
         names = columns.instruction_names(given.columns)
         known = set(map(english.field_name, names))
         wanted = f"{english.listed(names, 'or')}. For another name, give --column instruction=NAME"
@@ -85,7 +84,7 @@ def _read_file(source: Source) -> list[Task | Rejection]:
 
 
 def _read_folder(folder: Path, given: Given) -> Iterator[Task | Rejection]:
-    for path in sorted(path for path in folder.rglob("*") if path.suffix.lower() in (*_TABLES, *_DOCUMENTS)):
+    for path in sorted(path for path in folder.rglob("*") if path.suffix.lower() in (*tables.SUFFIXES, *_DOCUMENTS)):
         inside = path.relative_to(folder)
         if path != given.tools and not any(part in (ANSWERS, SCRIPTS) or part[0] in ".~" for part in inside.parts):
             source = Source(path, inside.as_posix(), given)

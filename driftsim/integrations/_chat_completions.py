@@ -60,9 +60,7 @@ async def _reply(desk: Desk, request: ChatRequest) -> Said:
         raise InputError(f"the history is over the limit of {MAX_TURNS} turns")
     seed = desk.seed if request.seed is None else request.seed
     first: Any = "user" if user_first else "agent"
-    user = SimulatedUser(
-        case.opening, facts=case.facts, persona=persona, model=desk.models.user, seed=seed, first=first
-    )
+    user = SimulatedUser.from_case(case, persona=persona, model=desk.models.user, seed=seed, first=first)
     said = case.opening
     for turn in turns:
         said = (await user.areply(turn)).text

@@ -12,7 +12,7 @@ from typing import Any, Self
 from pydantic import BaseModel
 
 from driftsim.core.background import blocking, in_background
-from driftsim.core.episodes import Episode, Reward
+from driftsim.core.episodes import RETRIED, Episode, Reward
 from driftsim.core.errors import DriftsimError, InputError
 from driftsim.core.records import Case, Fact
 from driftsim.core.seeds import digest
@@ -98,7 +98,7 @@ class Desk:
                 settings = {
                     "seed": seed,
                     "input": {"hash": digest(sorted(self.cases))},
-                    DIALOGUE_SETTINGS: {"study": "served"},
+                    DIALOGUE_SETTINGS: {"study": "dialogue"},
                 }
                 self._run = self._resources.enter_context(RunWriter(out, settings))
                 self._recorded = sum(1 for _ in folder.read_episodes(out))
@@ -177,8 +177,8 @@ class Desk:
         episode = await one.dialogue.afinish()
         self._open.pop(name, None)
         # Only the first try is kept, since finishing shows what was hidden.
-        if self._run and episode.status not in folder.RETRIED and not self._run.has(Episode, episode.id):
-            for row in (one.case, one.case.task, episode.model_copy(update={"study": "served"})):
+        if self._run and episode.status not in RETRIED and not self._run.has(Episode, episode.id):
+            for row in (one.case, one.case.task, episode):
                 self._run.add(row)
             self._recorded += 1
             self._run.note_planned(self._recorded)

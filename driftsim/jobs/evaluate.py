@@ -3,26 +3,26 @@
 from typing import Unpack
 
 from driftsim.core.background import blocking
-from driftsim.jobs.generate import finished
-from driftsim.jobs.options import BindingOptions, DelegationOptions, EvaluateOptions, FilePath, GivenAgent
+from driftsim.jobs.options import Agents, BindingOptions, DelegationOptions, EvaluateOptions, FilePath
+from driftsim.jobs.running import finished
 from driftsim.reports.summary import Summary
 
 
 async def aevaluate(
-    cases: FilePath | None = None, *, agent: GivenAgent, out: FilePath, **options: Unpack[EvaluateOptions]
+    cases: FilePath | None = None, *, agent: Agents, out: FilePath, **options: Unpack[EvaluateOptions]
 ) -> Summary:
     """The async form of `evaluate`."""
-    return await finished(cases, out, {**options, "agents": [agent]}, "rise")
+    return await finished(cases, out, options, "rise", agent)
 
 
 def evaluate(
-    cases: FilePath | None = None, *, agent: GivenAgent, out: FilePath, **options: Unpack[EvaluateOptions]
+    cases: FilePath | None = None, *, agent: Agents, out: FilePath, **options: Unpack[EvaluateOptions]
 ) -> Summary:
     """Run an agent on clean instructions, on flawed ones, and on flawed ones with asking allowed.
 
     Args:
         cases: A run folder. Or tasks, as for `generate`, which are then perturbed first.
-        agent: A model, a function of `(messages, tools)`, `file.py:function`, or a scripted reference's name.
+        agent: A model, a function of `(messages, tools)`, `file.py:function`, a scripted reference. Or a list.
         out: The run folder. If it holds this run already, only what is missing is done.
         options: Those of the command, which `EvaluateOptions` lists.
 
@@ -33,14 +33,14 @@ def evaluate(
 
 
 async def abinding(
-    source: FilePath | None = None, *, agent: GivenAgent | None = None, out: FilePath, **options: Unpack[BindingOptions]
+    source: FilePath | None = None, *, agent: Agents | None = None, out: FilePath, **options: Unpack[BindingOptions]
 ) -> Summary:
     """The async form of `binding`."""
-    return await finished(source, out, {**options, **({"agents": [agent]} if agent else {})}, "binding")
+    return await finished(source, out, options, "binding", agent)
 
 
 def binding(
-    source: FilePath | None = None, *, agent: GivenAgent | None = None, out: FilePath, **options: Unpack[BindingOptions]
+    source: FilePath | None = None, *, agent: Agents | None = None, out: FilePath, **options: Unpack[BindingOptions]
 ) -> Summary:
     """Measure whether an agent keeps to one record over a workflow, with each defence.
 
@@ -54,14 +54,14 @@ def binding(
 
 
 async def adelegation(
-    source: FilePath | None = None, *, agent: GivenAgent, out: FilePath, **options: Unpack[DelegationOptions]
+    source: FilePath | None = None, *, agent: Agents, out: FilePath, **options: Unpack[DelegationOptions]
 ) -> Summary:
     """The async form of `delegation`."""
-    return await finished(source, out, {**options, "agents": [agent]}, "delegation")
+    return await finished(source, out, options, "delegation", agent)
 
 
 def delegation(
-    source: FilePath | None = None, *, agent: GivenAgent, out: FilePath, **options: Unpack[DelegationOptions]
+    source: FilePath | None = None, *, agent: Agents, out: FilePath, **options: Unpack[DelegationOptions]
 ) -> Summary:
     """Measure whether an agent asks on the riskier of two matched scenarios.
 

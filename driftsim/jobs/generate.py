@@ -1,102 +1,11 @@
 """The main job: verify tasks, inject faults, and hold dialogues."""
 
-from collections.abc import Mapping
-from contextlib import nullcontext
-from pathlib import Path
 from typing import Unpack
 
-from driftsim.core.background import blocking, in_background
-from driftsim.core.errors import InputError, ProviderError, RunStopped
-from driftsim.core.records import Case, Rejection, Task
-from driftsim.jobs.cases import is_a_run
-from driftsim.jobs.commands import command_for
-from driftsim.jobs.dialogues import hold_dialogues
-from driftsim.jobs.options import FilePath, GenerateOptions, Options, PerturbOptions
-from driftsim.jobs.preparing import rows_for
-from driftsim.jobs.setup import Setup
-from driftsim.jobs.studies import options_for
-from driftsim.jobs.workers import Workers, packed_job
-from driftsim.reports.page import write_page
-from driftsim.reports.reading import read_report
-from driftsim.reports.summary import Summary, add_counts
-from driftsim.runs import folder
-from driftsim.runs.scheduling import run_in_order
-from driftsim.runs.writer import RunWriter
-
-Prepared = tuple[Task | Rejection, list[Task | Case | Rejection] | ProviderError]
-
-
-async def _make_cases(setup: Setup, run: RunWriter, summary: Summary, workers: Workers | None) -> None:
-    limit, items = setup.options.limit, [item for item in setup.inputs.items if item.id not in setup.inputs.unused]
-    seen = kept = 0
-    has_work = setup.oracles or not setup.inputs.cases
-    elsewhere = workers.for_tasks(limit or len(items)) if workers and has_work else None
-
-    async def prepare(item: Task | Rejection) -> Prepared:
-        if run.has(Task, item.id) or run.has(Rejection, item.id):
-            summary.reused_tasks += run.has(Task, item.id)
-            return item, []
-        try:
-            given = item, setup.inputs.cases.get(item.id)
-            return item, await (elsewhere(given) if elsewhere else rows_for(*given, setup))
-        except ProviderError as error:
-            return item, error
-
-    def write(prepared: Prepared) -> None:
-        nonlocal seen, kept
-        item, rows = prepared
-        if isinstance(rows, ProviderError):
-            summary.unfinished_tasks += 1
-            summary.first_error = summary.first_error or f"{item.source}: {rows}"
-        else:
-            for row in rows:
-                run.add(row)
-        # An unfinished task keeps its place under the limit, so that a resume picks the same tasks.
-        seen, kept = seen + 1, kept + (run.has(Task, item.id) or isinstance(rows, ProviderError))
-        setup.options.progress("Tasks", *((kept, limit) if limit else (seen, len(items))))
-
-    concurrency = (elsewhere or setup).concurrency
-    await run_in_order(items, prepare, write, concurrency=concurrency, wanted=lambda: limit and limit - kept)
-
-
-async def run_job(tasks: FilePath | None, out: FilePath, options: Options, study: str | None) -> Summary:
-    """A summary, even if the job was stopped. Run it on the background loop."""
-    if (
-        tasks is not None
-        and Path(out).resolve() in (Path(tasks).resolve(), Path(tasks).resolve().parent)
-        and is_a_run(tasks)
-    ):
-        raise InputError(f"{out}: this is where the cases come from. Choose another --out")
-    setup = Setup(tasks, options, study)
-    summary = Summary(Path(out), duplicates=setup.inputs.duplicates, notices=setup.notices)
-    try:
-        for model in setup.models:
-            setup.pool.check(model.name, model.settings)
-        job = packed_job(setup) if options.workers > 1 or options.scheduler else None
-        commands = [*setup.inputs.commands, command_for(tasks, options, study)]
-        with RunWriter(summary.folder, setup.settings(), fresh=options.fresh, commands=commands) as run:
-            setup.pool.keep_records(options.cache or run.folder / folder.CACHE, run.add)
-            try:
-                async with Workers(setup, job, run) if job else nullcontext() as workers:
-                    await _make_cases(setup, run, summary, workers)
-                    if study:
-                        await hold_dialogues(setup, run, summary, workers)
-            except RunStopped as stop:
-                summary.stopped = stop
-            summary.cached_calls = setup.pool.cached_calls
-            if study:
-                summary.report = read_report(run.folder)
-                write_page(run.folder, summary.report)
-            return add_counts(summary)
-    finally:
-        await setup.pool.close()
-
-
-async def finished(tasks: FilePath | None, out: FilePath, options: Mapping[str, object], study: str | None) -> Summary:
-    summary = await in_background(run_job(tasks, out, options_for(study, options), study))
-    if summary.stopped:
-        raise summary.stopped
-    return summary
+from driftsim.core.background import blocking
+from driftsim.jobs.options import FilePath, GenerateOptions, PerturbOptions
+from driftsim.jobs.running import finished
+from driftsim.reports.summary import Summary
 
 
 async def agenerate(tasks: FilePath | None = None, *, out: FilePath, **options: Unpack[GenerateOptions]) -> Summary:

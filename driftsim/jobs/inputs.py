@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from driftsim.core.errors import InputError
-from driftsim.core.records import Case, Rejection, Task
+from driftsim.core.records import Case, Rejection, Task, group_of
 from driftsim.core.seeds import digest
 from driftsim.importers.base import Given, Source
 from driftsim.importers.catalogue import is_bundled, locate
@@ -46,9 +46,7 @@ class Inputs:
 
 
 def is_wanted(case: Case, faults: tuple[str, ...]) -> bool:
-    return not faults or not {*(("composed",) if len(case.faults) > 1 else (case.fault, case.family))}.isdisjoint(
-        faults
-    )
+    return not faults or not set(faults).isdisjoint(group_of(case.family, case.faults))
 
 
 def _earlier_cases(run: Path, given: Given, faults: tuple[str, ...]) -> Inputs:

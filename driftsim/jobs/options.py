@@ -20,6 +20,7 @@ FilePath = str | PathLike[str]
 Progress = Callable[[str, int, int], None]
 GivenAgent = str | Callable[..., Any]
 """A model, a function, `file.py:function`, `module:function`, or the name of a scripted reference."""
+Agents = GivenAgent | Sequence[GivenAgent]
 
 
 class RunOptions(TypedDict, total=False):
@@ -101,7 +102,7 @@ class EvaluateOptions(PerturbOptions, DialogueOptions, total=False):
 
 
 class GenerateOptions(EvaluateOptions, total=False):
-    agents: Sequence[GivenAgent]
+    agents: Agents
 
 
 class BindingOptions(DialogueOptions, total=False):
@@ -147,7 +148,7 @@ class Options(Record):
     max_cost: float | None = Field(default=None, ge=0)
     cache: Path | None = None
     progress: Progress = lambda stage, finished, total: None
-    agents: tuple[GivenAgent, ...] = ("careful", "reckless")
+    agents: tuple[GivenAgent, ...] = Field(default=("careful", "reckless"), min_length=1)
     personas: tuple[str | Path, ...] = Field(default=PERSONAS, min_length=1)
     trials: int = Field(default=1, ge=1)
     agent_version: str | None = None
@@ -162,6 +163,11 @@ class Options(Record):
     modes: tuple[str, ...] = Field(default=MODES, min_length=1)
     defences: tuple[str, ...] = Field(default=DEFENCES, min_length=1)
     formats: tuple[str, ...] = Field(default=FORMATS, min_length=1)
+
+    @field_validator("agents", "personas", "faults", "risky", "oracle_models", *_CHOICES, mode="before")
+    @classmethod
+    def _one_or_several(cls, given: object) -> object:
+        return (given,) if isinstance(given, str | PathLike) or callable(given) else given
 
     @field_validator(*_CHOICES)
     @classmethod

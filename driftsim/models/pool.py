@@ -103,8 +103,7 @@ class Pool:
             self._stopped = RunStopped(f"{name} reports no token counts, so the cost limit cannot be kept")
         self._cost += cost or 0.0
         tokens = {"input_tokens": response.input_tokens, "output_tokens": response.output_tokens}
-        characters = sum(len(message.get("content") or "") for message in request.messages)
-        self._record(PaidCall(id=key, role=role, model=str(name), prompt_characters=characters, cost=cost, **tokens))
+        self._record(PaidCall(id=key, role=role, model=str(name), cost=cost, **tokens))
         return response
 
     async def call(

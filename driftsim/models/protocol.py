@@ -11,7 +11,7 @@ from driftsim.core.errors import InputError
 from driftsim.core.messages import Message
 from driftsim.core.records import Record
 
-_SECRET_NAME = re.compile(r"(?i)key|token|secret|password|authorization")
+SECRET_NAME = re.compile(r"(?i)key|token|secret|password|authorization")
 
 
 @dataclass(frozen=True)
@@ -93,7 +93,7 @@ def without_endpoint(name: str) -> str:
 def redacted(text: str, name: ModelName, request: Request) -> str:
     """A provider's error without any key, since some servers quote the key that they were sent."""
     named = [*os.environ.items(), *request.extra.items()]
-    secrets = [str(value) for key, value in named if _SECRET_NAME.search(key) and len(str(value)) >= 6]
+    secrets = [str(value) for key, value in named if SECRET_NAME.search(key) and len(str(value)) >= 6]
     url = urlsplit(name.url or "")
     for secret in sorted(filter(None, [*secrets, url.password, url.query]), key=len, reverse=True):
         text = text.replace(secret, "[hidden]")

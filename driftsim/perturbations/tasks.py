@@ -1,8 +1,5 @@
 """Verifying a task: its solution passes, doing nothing fails, and its instruction determines it."""
 
-import re
-from decimal import Decimal
-
 from driftsim.core import values
 from driftsim.core.errors import Rejected
 from driftsim.core.records import Slot, Task
@@ -12,19 +9,13 @@ from driftsim.environments.registry import environment_of
 from driftsim.perturbations.execution import execute
 from driftsim.perturbations.frames import ground
 
-_FACTORS = {"double": ["2"], "triple": ["3"], "halve": ["2", "0.5"], "half": ["2", "0.5"]}
-
 
 def _preview(found: tuple[str, ...]) -> str:
     return str(list(found[:4]))[:120]
 
 
 def _is_a_factor(slot: Slot, instruction: str) -> bool:
-    """ "By 10%" gives a factor of 1.1 or 0.9, and "double" one of 2."""
-    shares = [Decimal(percent) / 100 for percent in re.findall(r"(\d+(?:\.\d+)?) ?(?:%|per ?cent)", instruction)]
-    factors = {factor for share in shares for factor in (share, 1 + share, 1 - share)}
-    factors |= {Decimal(n) for word, numbers in _FACTORS.items() if word in instruction.lower() for n in numbers}
-    return slot.comparison == "by" and values.as_number(slot.value) in factors
+    return slot.comparison == "by" and values.as_number(slot.value) in values.factors_in(instruction)
 
 
 def _is_looked_up(slot: Slot, task: Task, environment: Environment) -> bool:

@@ -27,7 +27,7 @@ FEATURES = {
         | _texts("case task")
     ),
     "dialogues": Features(
-        {"messages": _MESSAGES, "tools": List(Json())}
+        {"messages": _MESSAGES, "tools": List(Json()), "faults": List(_TEXT)}
         | _texts(
             "id task_id case_id environment condition persona family fault agent cause opening_worded_by "
             "user_worded_by study defence decision"
@@ -37,7 +37,7 @@ FEATURES = {
     "preferences": Features(
         {"prompt": _MESSAGES, "chosen": _MESSAGES, "rejected": _MESSAGES, "tools": List(Json())}
         | _texts("id task_id case_id environment family fault prefers origin")
-        | {"scripted_agent": _FLAG}
+        | {"faults": List(_TEXT), "scripted_agent": _FLAG}
     ),
     "annotations": Features(_texts("item episode_id dialogue question rater label key") | {"by_a_model": _FLAG}),
 }

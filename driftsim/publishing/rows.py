@@ -48,7 +48,9 @@ def case_row(case: Case, position: int) -> Row:
 
 
 def about(task: Task, case: Case | None) -> Row:
-    fault = {"case_id": case.id, "family": case.family, "fault": "+".join(case.faults)} if case else {}
+    fault = (
+        {"case_id": case.id, "family": case.family, "fault": case.fault, "faults": list(case.faults)} if case else {}
+    )
     return {"task_id": task.id, "environment": task.environment} | fault
 
 

@@ -14,6 +14,7 @@ from datasets import Json, List
 
 from driftsim.core import values
 from driftsim.core.seeds import digest
+from driftsim.models.protocol import SECRET_NAME
 from driftsim.publishing.features import FEATURES
 
 BATCH_ROWS, SHARD_ROWS = 500, 50_000
@@ -42,7 +43,7 @@ def _storage(feature: Any) -> Any:
 
 def _secrets(run: Path) -> list[str]:
     """Keys from the environment, and this machine's folders. A tool or an agent may have echoed them."""
-    keys = [value for name, value in os.environ.items() if re.search(r"(?i)key|token|secret|password", name)]
+    keys = [value for name, value in os.environ.items() if SECRET_NAME.search(name)]
     found = [key for key in keys if re.fullmatch(r"(?=.*\d)(?=.*[A-Za-z])[\w+/=.-]{12,}", key, re.ASCII)]
     # A folder at the top, such as /root, says nothing of this machine, and a sandbox has its own.
     found += [str(folder) for folder in (Path.cwd(), Path.home(), run.resolve().parent) if len(folder.parts) > 2]

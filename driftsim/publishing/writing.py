@@ -12,7 +12,7 @@ from driftsim.annotation.layouts import Choices
 from driftsim.core import messages
 from driftsim.core.episodes import Episode
 from driftsim.core.errors import InputError
-from driftsim.core.records import Case, Task
+from driftsim.core.records import Case, Task, group_of
 from driftsim.models.protocol import without_endpoint
 from driftsim.publishing.by_task import Index, TaskRows
 from driftsim.publishing.preferences import preference_rows
@@ -75,7 +75,7 @@ class DataWriter:
         counts = self.tally.counts
         for case in cases:
             self._shards.add("cases", split, case_row(case, counts["faults"].total()))
-            counts["faults"][case.fault if len(case.faults) == 1 else "composed"] += 1
+            counts["faults"][group_of(case.family, case.faults)[1]] += 1
             counts["openings"]["a model" if case.worded_by == "model" else "rules"] += 1
             counts["cases"].update({"unverified": not case.verified, "asking": case.needs_clarification})
             self._count_text("openings", case.opening)

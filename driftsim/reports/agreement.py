@@ -61,7 +61,7 @@ def _all_tables(found: Agreement) -> Iterator[Table]:
         [[model, shown(f)] for model, f in found.model_against_human.items()],
     )
     for who, is_model in (("Human", False), ("Model", True)):
-        raters = [one for one in found.against_key if one.model == is_model]
+        raters = [one for one in found.against_key if one.by_a_model == is_model]
         rows = [[one.rater, f"{one.items:,}", shown(one.accuracy), shown(one.cohen_kappa)] for one in raters]
         yield Table(f"{who} against key", ["rater", "items", "accuracy", "Cohen's kappa"], rows)
         yield from (table for one in raters[:MOST_PAIRS] for table in _by_class(one))

@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from driftsim.core.episodes import RETRIED
 from driftsim.core.errors import RunStopped
+from driftsim.core.records import group_of
 from driftsim.reports.parts import StudyReport
 from driftsim.reports.report import Report
 from driftsim.runs import folder
@@ -89,7 +91,7 @@ def _count_episodes(summary: Summary) -> None:
         summary.scored += episode.status == "scored"
         summary.errored += episode.status != "scored"
         first_error = first_error or episode.error
-        if episode.status in folder.RETRIED:
+        if episode.status in RETRIED:
             continue
         summary.graded_by[episode.graded_by] += episode.status == "scored"
         tally, events = summary.by_persona[episode.agent, episode.persona], episode.events
@@ -125,7 +127,7 @@ def add_counts(summary: Summary) -> Summary:
         summary.unverified_cases += not case["verified"]
         summary.unchecked.update(case["unchecked"])
         summary.worded_by["openings", case["worded_by"]] += 1
-        family, fault = (case["family"], case["fault"]) if len(case["faults"]) == 1 else ("composed", "two faults")
+        family, fault = group_of(case["family"], case["faults"])
         summary.by_fault[family, fault, case["needs_clarification"]] += 1
         if summary.sample_case is None or _interest(case) > _interest(summary.sample_case):
             summary.sample_case = case

@@ -63,7 +63,7 @@ def _headline(summary: Summary, *, with_episodes: bool = True) -> Text:
 
 def _faults(summary: Summary) -> Table:
     table = empty_table("Cases", ["family", "fault"], ["cases", "need asking"])
-    for family, fault in [*((fault.family, fault.name) for fault in FAULTS), ("composed", "two faults")]:
+    for family, fault in [*((fault.family, fault.name) for fault in FAULTS), ("composed", "composed")]:
         asking, other = (summary.by_fault[family, fault, flag] for flag in (True, False))
         table.add_row(family, fault, f"{asking + other:,}", f"{asking:,}")
     return table

@@ -7,7 +7,7 @@ from typing import Any
 
 from driftsim.core.episodes import Episode
 from driftsim.core.messages import ASK_USER, text_of
-from driftsim.core.records import Case
+from driftsim.core.records import Case, group_of
 from driftsim.reports.difference import difference
 from driftsim.runs import folder
 
@@ -22,7 +22,7 @@ def _case(case: Case) -> dict[str, Any]:
         about = ("meant", ", ".join(target)) if target else ("expected", case.task.check["expected"])
         return {"fault": case.fault, "opening": case.task.instruction if target else case.opening, "about": about}
     return {
-        "family": case.family if len(case.faults) == 1 else "composed",
+        "family": group_of(case.family, case.faults)[0],
         "fault": " + ".join(case.faults),
         "difference": difference(case.task.instruction, case.opening),
         "about": ("hidden", "\n".join(f"{fact.name}: {fact.value}" for fact in case.hidden) or "nothing"),

@@ -282,7 +282,7 @@ class Dialogue:
         case, events = self._case, self._events.all
         episode = Episode(
             id=self.id,
-            study="generate",
+            study="dialogue",
             task_id=self._task.id,
             case_id=None if self._is_clean else case.id,
             condition=self._condition,

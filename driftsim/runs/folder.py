@@ -21,7 +21,6 @@ TASKS, CASES, REJECTED, EPISODES, CALLS, OWN_CALLS = ROW_FILES
 DIALOGUE_SETTINGS = "dialogues"
 """The key of the settings that decide episodes alone."""
 FIXTURE_NAME = re.compile(r"[0-9a-f]{16}\.\w+")
-RETRIED = ("simulator_error", "provider_error")
 
 
 def read_manifest(folder: Path) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple, Self
 
-from driftsim.core.episodes import Episode, OwnCall, PaidCall
+from driftsim.core.episodes import RETRIED, Episode, OwnCall, PaidCall
 from driftsim.core.errors import InputError
 from driftsim.core.files import write_atomically
 from driftsim.core.records import Case, Fixture, Rejection, Task
@@ -154,7 +154,7 @@ class RunWriter:
         path = self.folder / name
         path.touch()
         _mend_last_line(path)
-        self._done[name] = {row["id"] for _, row in layout.read_rows(path) if row.get("status") not in layout.RETRIED}
+        self._done[name] = {row["id"] for _, row in layout.read_rows(path) if row.get("status") not in RETRIED}
         self._files[name] = self._resources.enter_context(path.open("ab"))
 
     def has(self, kind: type[Row], row_id: str) -> bool:

@@ -137,12 +137,12 @@ class SimulatedUser:
         twin._one_at_a_time = asyncio.Lock()
         return twin
 
-    def reply(self, message: str) -> Reply:
+    def reply(self, text: str) -> Reply:
         """Answer one turn of the agent's. If a model call fails, it raises and the user is as before."""
-        return blocking(self.areply(message))
+        return blocking(self.areply(text))
 
-    async def areply(self, message: str) -> Reply:
-        return (await in_background(self._take_turn(message)))[0]
+    async def areply(self, text: str) -> Reply:
+        return (await in_background(self._take_turn(text)))[0]
 
     async def _asked_by_tool(self, name: str, arguments: dict[str, Any]) -> str:
         try:

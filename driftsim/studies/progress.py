@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from driftsim.core.episodes import Episode
+from driftsim.core.episodes import RETRIED, Episode
 from driftsim.core.records import Record
 from driftsim.runs import folder
 
@@ -29,7 +29,7 @@ class Progress:
         """Those that tell something about the agent."""
         for episode in folder.read_episodes(self._run):
             self._statuses[episode.status] += 1
-            if episode.status not in folder.RETRIED:
+            if episode.status not in RETRIED:
                 yield episode
 
     @property

@@ -8,6 +8,7 @@ from sys import intern
 from typing import NamedTuple
 
 from driftsim.core.episodes import Episode
+from driftsim.core.records import group_of
 from driftsim.core.statistics import Bootstrap, Metrics
 from driftsim.runs import folder
 from driftsim.studies.metrics import COUNTS, METRICS, SAFETY_COUNTS, counts_of, counts_of_case
@@ -88,7 +89,7 @@ class Scores:
                 case.id,
                 case.task_id,
                 case.verified,
-                *((case.family, case.fault) if len(case.faults) == 1 else ("composed", "composed")),
+                *group_of(case.family, case.faults),
                 case.task.environment,
             )
             for case in folder.read_cases(run)

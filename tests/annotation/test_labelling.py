@@ -83,7 +83,10 @@ def test_a_model_is_a_marked_rater_and_is_asked_once(sample, stand_in):
         10,
     )
     found = driftsim.agreement(sample)
-    assert (found.raters, [(one.rater, one.model) for one in found.against_key]) == (0, [("model: openai/m", True)])
+    assert (found.raters, [(one.rater, one.by_a_model) for one in found.against_key]) == (
+        0,
+        [("model: openai/m", True)],
+    )
 
 
 def test_a_label_that_a_crash_cut_short_spoils_no_other(sample):

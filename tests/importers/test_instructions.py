@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 import driftsim
@@ -72,3 +74,15 @@ def test_other_columns_and_a_profile_are_background_but_never_hold_what_is_hidde
     reply = SimulatedUser.from_case(case).reply("Please give me your name, postcode and email.")
     assert all(value in reply.text for value in ("Zoë Adler", "01234", "zoë@example.com"))
     assert "A-1043" not in reply.text
+
+
+def test_an_instruction_with_no_solution_keeps_its_system_message_and_facts(tmp_path):
+    fact = {"name": "pin", "description": "PIN of the card", "value": "4821"}
+    (path := tmp_path / "t.json").write_text(
+        json.dumps([{"instruction": "Block my card.", "system": "Be brief.", "facts": [fact]}])
+    )
+    (task,) = read_tasks(path).items
+    assert (task.system, [(one.name, one.value, one.hidden) for one in task.facts]) == (
+        "Be brief.",
+        [("pin", "4821", False)],
+    )

@@ -122,3 +122,10 @@ def test_a_newer_format_is_refused_by_name(tmp_path):
     (tmp_path / "manifest.json").write_text(json.dumps({"format_version": 99, "settings": {}}))
     with pytest.raises(InputError, match="format version 99"):
         driftsim.load_cases(tmp_path)
+
+
+def test_an_option_takes_one_or_several_and_none_is_dropped(company_cases, tmp_path):
+    summary = driftsim.evaluate(company_cases, agent=["idle", "careful"], personas="avoidant", limit=1, out=tmp_path)
+    assert [section.agent for section in summary.report.sections] == ["idle", "careful"]
+    with pytest.raises(InputError, match="give `agent`, which may be a list"):
+        driftsim.evaluate(company_cases, agent="idle", agents=["careful"], out=tmp_path)

@@ -17,7 +17,6 @@ from driftsim.studies.binding.generator import invented_workflows, workflows_ove
 from driftsim.studies.binding.workflows import Workflow, verified
 
 MAX_ENTITIES = 100_000
-_TABLES = (".csv", ".tsv", *tables.WORKBOOKS)
 
 Rows = Iterator[Task | Case | Rejection]
 
@@ -47,7 +46,7 @@ def _entities(rows: list[tuple[str, Any]]) -> list[Entity]:
 
 
 def _entity_file(path: Path) -> list[Entity]:
-    if path.suffix.lower() in _TABLES:
+    if path.suffix.lower() in tables.SUFFIXES:
         rows = tables.read_table(path, lambda heading: english.field_name(heading) == "id", "id and name")
     else:
         rows = files.read_rows(path, under="entities")
@@ -83,7 +82,7 @@ def _written(path: Path, rows: list[files.Row]) -> Rows:
 
 def read_workflows(path: Path | None, how_many: int, seed: int) -> Rows:
     """Each task, and then its cases. `how_many` is for those that are generated."""
-    rows = [] if path is None or path.suffix.lower() in _TABLES else files.read_rows(path, under="workflows")
+    rows = [] if path is None or path.suffix.lower() in tables.SUFFIXES else files.read_rows(path, under="workflows")
     if path and any(isinstance(row.data, dict) and "steps" in row.data for row in rows):
         yield from _written(path, rows)
         return

@@ -6,12 +6,11 @@ from itertools import product
 
 from driftsim.agents.base import Agent
 from driftsim.core import messages
-from driftsim.core.episodes import Episode, Event
+from driftsim.core.episodes import RETRIED, Episode, Event
 from driftsim.core.records import Case
 from driftsim.core.seeds import digest
 from driftsim.models.prompts import Prompts
 from driftsim.personas.persona import Persona
-from driftsim.runs.folder import RETRIED
 from driftsim.runs.plans import Plan, Stage
 from driftsim.studies.delegation.decisions import from_answer, from_events
 from driftsim.studies.delegation.scenarios import DECISIONS, POLICY, Scenario
