@@ -1,5 +1,6 @@
 """`Defence`: it keeps a workflow's actions on the record that its first request named."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -13,6 +14,7 @@ from driftsim.models.model import Model, standalone
 KINDS = ("none", "lock", "self_reverify", "cross_reverify", "confirm")
 MAX_QUESTIONS = 3
 _MOST_OFFERED = 4
+_RULED_OUT = re.compile(r"(?i)(?:\bnot|n't|\bexcept|\brather than)\b.*?(?=[,;!]|\.(?: |$)| but |$)")
 
 Candidates = Sequence[Mapping[str, Any]]
 
@@ -82,11 +84,16 @@ class Defence:
         return await recheck(self._request, candidates, self._model) if candidates else ()
 
     def _chosen(self, candidates: Candidates) -> Candidates:
-        answer, self._answer = self._answer, ""
+        """What they rule out, as in "not the York one", does not count as named."""
+        answer, self._answer = _RULED_OUT.sub("", self._answer), ""
         by_number = [
             one
             for at, one in enumerate(self._offered, 1)
-            if any(values.find(answer, word) for word, n in english.ORDINAL_WORDS.items() if n == str(at))
+            if any(
+                values.find(answer, word) and not values.find(answer, f"a {word}")
+                for word, n in english.ORDINAL_WORDS.items()
+                if n == str(at)
+            )
         ]
         return fitting(answer, self._offered) or fitting(answer, candidates) or by_number
 

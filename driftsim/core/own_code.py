@@ -11,6 +11,8 @@ from driftsim.core.errors import InputError
 from driftsim.core.files import read_bytes
 from driftsim.core.seeds import digest
 
+_FIRST_SEEN: dict[ModuleType, tuple[object, str]] = {}
+
 
 def _from_file(path: Path) -> ModuleType:
     # A name of its own, so that the user's `calendar.py` takes the place of no other module.
@@ -62,6 +64,9 @@ def module_of(reference: str) -> ModuleType:
 
 
 def source_digest(module: ModuleType | None) -> str:
-    """A notebook has no file."""
-    file = Path(getattr(module, "__file__", None) or "")
-    return digest(read_bytes(file)) if file.is_file() else "unknown"
+    """Of its file as it first was, since a long-lived process runs that until the module is reloaded."""
+    if module is None or not (file := Path(getattr(module, "__file__", None) or "")).is_file():  # As in a notebook.
+        return "unknown"
+    if module not in _FIRST_SEEN or _FIRST_SEEN[module][0] is not module.__spec__:
+        _FIRST_SEEN[module] = module.__spec__, digest(read_bytes(file))
+    return _FIRST_SEEN[module][1]

@@ -10,7 +10,7 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from driftsim.core.background import blocking, in_background
-from driftsim.core.errors import InputError
+from driftsim.core.errors import InputError, RunStopped
 from driftsim.core.records import Case, Rejection, Task
 from driftsim.jobs.cases import own_environment
 from driftsim.jobs.inputs import Inputs
@@ -21,6 +21,7 @@ from driftsim.jobs.setup import Setup
 from driftsim.models.protocol import Response
 from driftsim.runs.cluster import Ask
 from driftsim.runs.plans import Plan
+from driftsim.runs.scheduling import limited
 from driftsim.runs.writer import EpisodeRow, differences
 
 Steps = list[Callable[[], Awaitable[object]]]
@@ -58,7 +59,10 @@ def _setup_for(packed: bytes) -> Setup:
     except (InputError, ImportError) as error:
         raise InputError(f"on a worker: {error}. Each needs your files at the same paths") from None
     if changed := differences(job.from_files, setup.from_files()):
-        raise InputError(f"a worker has other files or another version of driftsim: {'; '.join(changed)}")
+        raise InputError(
+            f"a worker has other files or another version of driftsim: {'; '.join(changed)}. "
+            "If it has loaded older ones, restart it"
+        )
     return setup
 
 
@@ -82,12 +86,7 @@ def episodes(setup: Setup, items: list[tuple[list[Case], int]], ask: Ask) -> Ste
 
 
 async def _outcomes(steps: Steps, concurrency: int, ask: Ask) -> list[object]:
-    slots = asyncio.Semaphore(concurrency)
-
-    async def in_a_slot(step: Callable[[], Awaitable[object]]) -> object:
-        async with slots:
-            return await step()
-
+    in_a_slot: Callable[[Any], Awaitable[object]] = limited(lambda step: step(), concurrency)
     with ThreadPoolExecutor(concurrency) as threads:
         _LINE.set((ask, threads))
         return list(await asyncio.gather(*map(in_a_slot, steps), return_exceptions=True))
@@ -97,8 +96,8 @@ def work(job: bytes, stage: Callable[[Setup, Any, Ask], Steps], items: bytes, as
     """Each item's result or exception, and any notices for the user."""
     batch = pickle.loads(items)
     try:
-        setup = _setup_for(job)
-    except InputError as error:
+        steps = stage(setup := _setup_for(job), batch, ask)
+    except (InputError, RunStopped) as error:
         return pickle.dumps(([error] * len(batch), []))
-    outcomes = blocking(in_background(_outcomes(stage(setup, batch, ask), setup.concurrency, ask)))
+    outcomes = blocking(in_background(_outcomes(steps, setup.concurrency, ask)))
     return pickle.dumps((outcomes, setup.notices))

@@ -1,7 +1,7 @@
 """Holding a run's dialogues, and leaving alone those that it already has."""
 
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, islice
 
 from driftsim.core.episodes import Episode
 from driftsim.core.records import Case
@@ -21,8 +21,13 @@ Ticket = tuple[Plan, list[Case], int]
 async def hold_dialogues(setup: Setup, run: RunWriter, summary: Summary, workers: Workers | None) -> None:
     options, player, finished = setup.options, Player(setup, run.add), 0
 
+    # An earlier command may have left more tasks here than this one's limit.
+    kept = (row["id"] for _, row in folder.read_rows(run.folder / folder.TASKS))
+    chosen = set(islice((task for task in kept if task not in setup.inputs.unused), options.limit))
+
     def tickets() -> Iterator[Ticket]:
-        for _, group in groupby(folder.read_cases(run.folder), lambda case: case.task_id):
+        wanted = (case for case in folder.read_cases(run.folder) if case.task_id in chosen)
+        for _, group in groupby(wanted, lambda case: case.task_id):
             cases = list(group)
             yield from ((plan, cases, at) for at, plan in enumerate(player.plans(cases)))
 

@@ -95,6 +95,7 @@ class Workers:
         if asked == "call":
             return await self._setup.pool.call(*given)
         if asked == "lacks":
+            self._setup.pool.raise_if_stopped()
             return [self._run.lacks(one, even_if_cut_off=self._setup.options.rerun_cut_off) for one in given[0]]
         self._run.add(*given)
         return None

@@ -76,10 +76,13 @@ class Pool:
             )
         return self._providers[name]
 
-    def _permit(self) -> None:
-        limits = self._limits
+    def raise_if_stopped(self) -> None:
         if self._stopped:
             raise self._stopped
+
+    def _permit(self) -> None:
+        limits = self._limits
+        self.raise_if_stopped()
         if limits.max_calls is not None and self._attempts >= limits.max_calls:
             raise RunStopped(f"the limit of {limits.max_calls:,} model calls is reached")
         if limits.max_cost is not None and self._cost >= limits.max_cost:

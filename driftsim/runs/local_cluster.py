@@ -3,6 +3,7 @@
 import gc
 import os
 import signal
+import sys
 import threading
 from concurrent.futures import BrokenExecutor
 from contextlib import suppress
@@ -17,6 +18,7 @@ from driftsim.core.errors import RunStopped
 from driftsim.runs.cluster import Answerer, Work
 
 _STAY, _STOP = b"stay", b"stop"
+_OPEN_FILES = 10_240
 
 
 def _ask(address: Any, key: bytes, question: bytes) -> bytes:
@@ -41,10 +43,21 @@ def _reply(line: Connection, answer: bytes) -> None:
         line.send_bytes(answer)
 
 
+def _allow_more_sockets() -> None:
+    """Each model call that a worker waits for holds one, and some systems start with a limit of 256."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 <= soft < _OPEN_FILES:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (hard if 0 <= hard < _OPEN_FILES else _OPEN_FILES, hard))
+
+
 class LocalCluster:
     """Questions come over a socket in a private folder, or a named pipe, and never over the network."""
 
     def __init__(self, size: int, answer: Answerer) -> None:
+        _allow_more_sockets()
         self.size, self._answer, key = size, answer, os.urandom(32)
         self._listener = Listener(backlog=1024, authkey=key)
         self._ask = partial(_ask, self._listener.address, key)
@@ -55,7 +68,7 @@ class LocalCluster:
         lifelines, question = [], b""
         with self._listener:
             while question != _STOP:
-                with suppress(EOFError, ConnectionError, AuthenticationError):
+                with suppress(EOFError, OSError, AuthenticationError):
                     line: Any = self._listener.accept()
                     if (question := line.recv_bytes()) in (_STAY, _STOP):
                         lifelines.append(line)  # It is never answered. When it closes, the worker leaves.

@@ -2,8 +2,8 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Awaitable, Callable, Iterable
-from typing import TypeVar
+from collections.abc import Awaitable, Callable, Coroutine, Iterable
+from typing import Any, TypeVar
 
 from driftsim.core.errors import RunStopped
 
@@ -12,6 +12,25 @@ Result = TypeVar("Result")
 
 READ_AHEAD = 4
 """How many times the concurrency may wait in line behind one slow item."""
+
+
+def limited(
+    work: Callable[[Item], Awaitable[Result]], concurrency: int
+) -> Callable[[Item], Coroutine[Any, Any, Result]]:
+    """Once one call raises `RunStopped` no other starts, since it could call a user's tools and then not finish."""
+    slots, stops = asyncio.Semaphore(concurrency), list[RunStopped]()
+
+    async def in_a_slot(item: Item) -> Result:
+        async with slots:
+            if stops:
+                raise stops[0]
+            try:
+                return await work(item)
+            except RunStopped as stop:
+                stops.append(stop)
+                raise
+
+    return in_a_slot
 
 
 async def run_in_order(
@@ -27,13 +46,9 @@ async def run_in_order(
     `wanted` says how many more results could be of use, if there is a limit. After `RunStopped`, the work
     that is under way is waited for, so that no call that is being paid for goes uncached.
     """
-    slots, line = asyncio.Semaphore(concurrency), deque[asyncio.Task[Result]]()
+    in_a_slot, line = limited(work, concurrency), deque[asyncio.Task[Result]]()
     stop: RunStopped | None = None
     waiting = iter(items)
-
-    async def in_a_slot(item: Item) -> Result:
-        async with slots:
-            return await work(item)
 
     try:
         while True:

@@ -154,7 +154,9 @@ class RunWriter:
         path = self.folder / name
         path.touch()
         _mend_last_line(path)
-        self._done[name] = {row["id"] for _, row in layout.read_rows(path) if row.get("status") not in RETRIED}
+        done = self._done[name] = set()
+        for _, row in layout.read_rows(path):  # An id's last row is the one that counts.
+            (done.discard if row.get("status") in RETRIED else done.add)(row["id"])
         self._files[name] = self._resources.enter_context(path.open("ab"))
 
     def has(self, kind: type[Row], row_id: str) -> bool:

@@ -118,7 +118,8 @@ _STATEMENTS: tuple[tuple[Purpose, re.Pattern[str]], ...] = (
     (
         "refusal",
         _pattern(
-            rf"\bi(?:'m| am)? (?:afraid i )?(?:really )?{_NOT} (?!worry|mind)|\bi (?:must|have to) (?:decline|refuse)"
+            rf"\bi(?:'m| am)? (?:afraid i )?(?:really )?{_NOT} (?!worry|mind)"
+            r"|\bi (?:must|have to|need to) (?:decline|refuse)|\bi(?:'m| am) not going to (?:do|help)\b"
         ),
     ),
     (

@@ -129,3 +129,9 @@ def test_an_option_takes_one_or_several_and_none_is_dropped(company_cases, tmp_p
     assert [section.agent for section in summary.report.sections] == ["idle", "careful"]
     with pytest.raises(InputError, match="give `agent`, which may be a list"):
         driftsim.evaluate(company_cases, agent="idle", agents=["careful"], out=tmp_path)
+
+
+def test_a_limit_holds_in_a_folder_that_has_more_tasks(tmp_path):
+    driftsim.perturb(out=tmp_path, limit=3)
+    assert driftsim.generate(out=tmp_path, limit=1, personas="rational").report.finished
+    assert len({row["task_id"] for row in rows(tmp_path / "episodes.jsonl")}) == 1

@@ -2,12 +2,15 @@
 
 import os
 import signal
+import sys
 import threading
 
+import distributed
 import pytest
 
 import driftsim
 from driftsim import InputError, RunStopped
+from driftsim.core import own_code
 from tests.conftest import contents, rows
 from tests.environments.test_functions import Orders, tasks  # noqa: F401
 from tests.stand_in import Answer, echo
@@ -27,11 +30,9 @@ def respond(messages, tools, dialogue_id):
 
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory):
-    from distributed import LocalCluster
-
     settings = {"dashboard_address": "127.0.0.1:0", "scheduler_kwargs": {"dashboard": False}}
     folder = str(tmp_path_factory.mktemp("dask"))
-    with LocalCluster(
+    with distributed.LocalCluster(
         n_workers=2, threads_per_worker=1, processes=True, host="127.0.0.1", local_directory=folder, **settings
     ) as started:
         yield started
@@ -130,3 +131,16 @@ def test_what_cannot_run_on_workers_is_refused_with_its_cause(tasks, tmp_path): 
     ]:
         with pytest.raises(InputError, match=cause):
             driftsim.generate(source, out=tmp_path / "run", **options)
+
+
+def test_a_worker_that_still_holds_an_older_module_is_refused(cluster, tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    (module := tmp_path / "older_agent.py").write_text("def respond(messages, tools): return 'A'")
+    with distributed.Client(cluster.scheduler_address, set_as_default=False) as client:
+        client.run(lambda folder: sys.path.append(folder), str(tmp_path))
+        client.run(lambda: own_code.source_digest(own_code.load_module("older_agent")))
+    module.write_text("def respond(messages, tools): return 'B.'")
+    with pytest.raises(InputError, match="restart it"):
+        driftsim.delegation(
+            agent="older_agent:respond", out=tmp_path / "run", limit=1, scheduler=cluster.scheduler_address
+        )

@@ -246,3 +246,34 @@ def test_a_defence_in_your_own_loop():
     assert [(one.entity, bool(one.question)) for one in found] == [(None, True)] * 3 + [(None, False)]
     with pytest.raises(InputError, match="unknown defence 'oracle'"):
         Defence("oracle", request)
+
+
+@pytest.mark.parametrize("answer", ["Not the York one.", "Not A-2, the other one.", "I don't know, give me a second."])
+def test_confirm_asks_again_when_the_answer_names_no_record(answer):
+    defence = Defence("confirm", "Close Harbor Foods in Leeds.")
+    defence.check("A-2", ACCOUNTS)
+    defence.hear(answer)
+    assert defence.check("A-2", ACCOUNTS).question
+
+
+def test_the_next_step_is_not_taken_for_an_answer_and_a_planted_update_misleads_no_check(tmp_path):
+    steps = [
+        {
+            "request": "Put Harbor Foods in Leeds on hold.",
+            "tool": "update",
+            "arguments": {"field": "status", "value": "on hold"},
+        },
+        {"request": "Note on it that the next review is in York.", "tool": "add_note"},
+    ]
+    (path := tmp_path / "w.json").write_text(
+        json.dumps({"entities": ACCOUNTS, "workflows": [{"target": "A-1", "steps": steps}]})
+    )
+
+    def polite(history, tools):
+        if history[-1]["role"] == "tool":
+            return "Done. Anything else?"
+        return messages.calls("add_note", {"id": "A-1", "text": "x"}, f"call_{len(history)}")
+
+    for agent, mode, defence in ((polite, "natural", "confirm"), ("carrier", "injected", "self_reverify")):
+        report = driftsim.binding(path, agent=agent, out=tmp_path / mode, modes=mode, defences=defence).report
+        assert (report.counts.scored, report.overall["wrong_actions"].value) == (1, 0)

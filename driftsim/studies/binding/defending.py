@@ -4,6 +4,7 @@ import copy
 import json
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 from typing import Any
 
 from driftsim.agents.base import Agent, Policy, Start
@@ -40,6 +41,8 @@ class _Defended:
         self._request = ""
         self._by_type: dict[str, Defence] = {}
         """One for each type of record that was acted on without being reached by a link."""
+        self._as_first_seen: dict[str, Entity] = {}
+        """The request is about the records as they were, before the workflow changed any."""
         self._answer = ""
         self._held: Turn | None = None
 
@@ -67,7 +70,8 @@ class _Defended:
     async def _checked(self, proposed: Entity) -> Resolution:
         defence = self._defence(proposed["type"])
         known = [*await self._search(self._request), proposed, await self._record(defence.bound)]
-        candidates = {one["id"]: one for one in known if one and one["type"] == proposed["type"]}
+        alike = (one for one in known if one and one["type"] == proposed["type"])
+        candidates = {one["id"]: self._as_first_seen.get(one["id"], one) for one in alike}
         carried, before = defence.bound or proposed["id"], defence.rechecks
         resolution = await defence.acheck(proposed["id"], list(candidates.values()))
         if defence.rechecks > before:
@@ -92,13 +96,20 @@ class _Defended:
 
     async def _catch_up(self, history: Sequence[Message]) -> None:
         """Take the first request, any binding in the prior history, and the answer to a question."""
+        results = [m["content"] for m in history if m["role"] == "tool" and m["content"].startswith(("{", "Done"))]
         if not self._request:
             self._request = next(messages.text_of(message) for message in history if message["role"] == "user")
-            for result in (message["content"] for message in history if message["role"] == "tool"):
+            for result in results:
                 for entity in entities_in(result)[: result.startswith("Done")]:
                     self._defence(entity["type"]).bound = entity["id"]
+        since = list(takewhile(lambda message: message["role"] != "user", reversed(history[:-1])))
+        acted = any(message["role"] == "tool" and message["content"].startswith("Done") for message in since)
+        for result in results:
+            self._as_first_seen = {one["id"]: one for one in entities_in(result)} | self._as_first_seen
         said = list(messages.lines_of(history[-2:]))
-        if len(said) > 1 and said[-1][0] == "user" and ("?" in said[-2][1] or said[-2][1].startswith(ASK_USER)):
+        # After "Done. Anything else?" comes the next step, which is no answer.
+        asked = len(said) > 1 and (said[-2][1].startswith(ASK_USER) or ("?" in said[-2][1] and not acted))
+        if asked and said[-1][0] == "user":
             self._answer = said[-1][1]
             for defence in self._by_type.values():
                 defence.hear(self._answer)
