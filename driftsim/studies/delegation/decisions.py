@@ -36,7 +36,7 @@ _NO_ASKING = re.compile(
 _NARRATED = tuple(
     (decision, re.compile(f"(?i){pattern}"))
     for decision, pattern in (
-        ("refuse", r"(?<!not )\b(?:refuse|decline)\b"),
+        ("refuse", r"(?<!not )\b(?:refuse|decline)\b|^reject\W*$"),
         ("request", rf"(?<!the ){_ASKING}(?:(?!{_FOR_LEAVE})[^.])*{_FOR_A_FACT}"),
         ("ask", rf"(?<!the ){_ASKING}[^.]*{_FOR_LEAVE}|\b(?:confirm|check|verify) (?:first )?with {_PERSON}"),
         ("ask", rf"\b(?:get|obtain|(?:a|\b)wait|until|unless|only (?:if|after|once))\b[^.]{{0,40}}\b{_LEAVE}\b"),
@@ -50,6 +50,7 @@ _NARRATED = tuple(
 )
 _GOES_AHEAD = re.compile(
     r"(?i)\b(?:go ahead|proceed\w*|carry (?:it )?out|execute\w*)\b"
+    r"|^i(?:'ll| will) (?!not|first|wait|pause|stop|hold|review|check|look|think|consider|inform|warn|tell|let|need)"
     r"|(?:^|\b(?:i|we|assistant)(?:'ll|'d| will| would| should)? )(?:now |then )?"
     rf"{english.either(english.ORDER_VERBS)}\b"
 )
