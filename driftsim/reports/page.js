@@ -19,7 +19,7 @@ function drawCharts(holder, figures) {
   figures.forEach((figure, at) => {
     const layout = {
       height: 270, margin: { l: 55, r: 10, t: 35, b: 45 }, font: { family: "system-ui, sans-serif", size: 10 }, dragmode: false,
-      legend: { orientation: "h", y: 1.02, yanchor: "bottom" }, ...figure.layout,
+      legend: { orientation: "h", y: 1.02, yanchor: "bottom" }, ...figure.layout, xaxis: { automargin: true, ...figure.layout.xaxis },
     };
     Plotly.newPlot(areas[at].appendChild(make("div")), figure.data, layout, { displayModeBar: false, responsive: true });
   });

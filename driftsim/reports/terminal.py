@@ -90,7 +90,8 @@ def _models(summary: Summary) -> Iterator[RenderableType]:
     for role, usage in summary.usage.items():
         tokens = ("unknown" if count is None else f"{count:,}" for count in (usage.input_tokens, usage.output_tokens))
         table.add_row(role, f"{usage.calls:,}", *tokens, "unknown" if usage.cost is None else f"${usage.cost:.4f}")
-    yield table
+    if summary.usage:
+        yield table
     if summary.cached_calls:
         yield plain(f"{_counted(summary.cached_calls, 'call')} came from the cache.")
     for kind, name in (("openings", "openings"), ("turns", "user turns")):
