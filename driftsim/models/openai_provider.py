@@ -15,7 +15,10 @@ class OpenAIProvider:
         if not key and not (name.url or os.environ.get("OPENAI_BASE_URL")):
             raise AccessDenied(f"{name} needs a key. Set OPENAI_API_KEY")
         self._model = name.model
-        transport = openai.DefaultAioHttpClient()  # It takes far less CPU than the default one.
+        # aiohttp takes less CPU than the default transport, but refuses a URL that has a password in it.
+        transport = (
+            None if "@" in (name.url or os.environ.get("OPENAI_BASE_URL", "")) else openai.DefaultAioHttpClient()
+        )
         self._client = openai.AsyncOpenAI(
             api_key=key or "none", base_url=name.url, timeout=timeout, max_retries=0, http_client=transport
         )

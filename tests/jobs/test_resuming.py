@@ -22,10 +22,15 @@ from tests.stand_in import Answer, echo
 LIMIT, TRIALS = 3, 3
 
 
-def start(out, *arguments, **settings):
+def start(out, *arguments, room=None):
+    def prepare():
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # A shell's background job inherits it as ignored.
+        if room:
+            resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
+
     command = [sys.executable, "-m", "driftsim", "generate", "--out", out, *arguments]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    return subprocess.Popen(list(map(str, command)), start_new_session=True, **pipes, **settings)
+    return subprocess.Popen(list(map(str, command)), start_new_session=True, preexec_fn=prepare, **pipes)
 
 
 def wait_until(happened, process):
@@ -87,14 +92,7 @@ def test_a_run_that_is_killed_or_interrupted_resumes(unbroken, tmp_path, how, on
 
 def test_a_run_that_fills_the_disk_says_so_and_resumes(unbroken, tmp_path):
     room = len(unbroken["episodes.jsonl"]) // 2
-    process = start(
-        tmp_path,
-        "--limit",
-        LIMIT,
-        "--trials",
-        TRIALS,
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)),
-    )
+    process = start(tmp_path, "--limit", LIMIT, "--trials", TRIALS, room=room)
     assert "could not be written: File too large" in " ".join(process.communicate()[1].split())
     assert (process.returncode, (tmp_path / "episodes.jsonl").stat().st_size) == (1, room)
     driftsim.generate(out=tmp_path, limit=LIMIT, trials=TRIALS)

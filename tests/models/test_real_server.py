@@ -33,7 +33,10 @@ def test_generate_runs_with_a_model_as_user_and_as_agent(url, tmp_path):
     model = f"openai/smollm2@{url}"
     options = {"personas": ["rational"], "max_turns": 1, "roles": {"all": {"max_tokens": 50}}, "concurrency": 1}
     summary = driftsim.generate(tmp_path / "requests.txt", out=tmp_path / "run", model=model, agents=[model], **options)
-    assert summary.scored == summary.planned > 0
+    # A sampled model may end its one turn on a question. No other error will do.
+    errors = [row["error"] for row in rows(tmp_path / "run/episodes.jsonl")]
+    assert len(errors) == summary.planned > 0
+    assert set(errors) <= {None, "the agent did not finish in 1 turns"}
     assert {"frames", "faults", "agent"} <= summary.usage.keys()
     assert all(usage.input_tokens and usage.cost is None for usage in summary.usage.values())
     assert "drops native tools" in summary.notices[0]

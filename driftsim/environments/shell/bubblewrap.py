@@ -55,12 +55,22 @@ def _starter(process: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(1, thread_name_prefix="driftsim-sandbox")
 
 
+@cache
+def _setpriv() -> list[str]:
+    """To change user itself, Python must copy this whole process for each sandbox, which is slow if it is large."""
+    command = [shutil.which("setpriv") or "", f"--reuid={_NOBODY}", f"--regid={_NOBODY}", "--clear-groups"]
+    works = command[0] and not subprocess.run([*command, "true"], capture_output=True, check=False).returncode
+    return command if works else []
+
+
 def _start(program: str, script: str, arguments: Sequence[str], keep: Sequence[int]) -> subprocess.Popen[bytes]:
     # The kernel holds root to no process limit, even in a namespace.
-    user = _NOBODY if os.geteuid() == 0 else None
+    user, command = _NOBODY if os.geteuid() == 0 else None, [program, *_ISOLATION.split(), *_system_folders()]
+    if user and (setpriv := _setpriv()):
+        user, command = None, [*setpriv, *command]
     started = _starter(os.getpid()).submit(
         lambda: subprocess.Popen(
-            [program, *_ISOLATION.split(), *_system_folders(), "bash", "-c", _FIRST + script, "init", *arguments],
+            [*command, "bash", "-c", _FIRST + script, "init", *arguments],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
