@@ -7,7 +7,7 @@ types:
   place: >-
     where location located place city town area address venue region country airport station neighborhood
     neighbourhood destination origin site
-  person: who whom whose person recipient payee friend contact someone
+  person: who whom whose person recipient assignee payee friend contact someone
   count: many quantity count size headcount
   amount: much amount price cost fee budget sum money fund
   reason: why reason motive cause
@@ -27,6 +27,7 @@ synonyms:
   - user customer client member
   - account profile
   - people person passenger guest traveler traveller party seat ticket group attendee adult
+  - assign assignee
   - song track music tune
   - movie film
   - food cuisine

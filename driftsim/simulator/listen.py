@@ -14,6 +14,9 @@ from driftsim.simulator.turns import Act, Heard, Request, Topics
 
 _ASKS_MORE = re.compile(rf"(?i)\band (?=(?:let me know|tell me|provide|{WH})\b)")
 _GO_AHEAD = re.compile(r"(?i)proceed|confirm|go ahead")
+_WISH = re.compile(
+    r"(?i)(?:do|would|did) you (?:still |really )?(?:want|like|wish|mean|intend) to\b(?!.* or (?!not\b))"
+)
 _LACKING = re.compile(r"(?i)\b(?:find|locate|identify|without|have|know|missing) (.+)")
 _PRESSES = re.compile(
     r"(?i)\b(?:whole|full|exact(?:ly)?|complete|precise|suggest|recommend|only you|(?:do|really|still) need|remember)\b"
@@ -26,6 +29,19 @@ def _items(found: Sequence[Sentence], topics: Topics, opening: str) -> Iterator[
             yield from items_in(sentence, topics, opening)
         elif sentence.act == "confirm" and (more := _ASKS_MORE.search(sentence.text)):
             yield from items_in(replace(sentence, text=sentence.text[more.end() :]), topics, opening)
+
+
+def _as_meant(sentence: Sentence, topics: Topics, opening: str) -> Sentence:
+    """ "Do you want to close ticket 7?" reads the request back. "Do you want to add insurance?" asks for a fact."""
+    if sentence.act != "request" or not (wish := _WISH.match(sentence.text)):
+        return sentence
+    deed, needed = (
+        sentence.text[wish.end() :],
+        {topic.name for topic in topics if topic.pending and topic.kind != "permission"},
+    )
+    echoes = any(values.find(opening, value.strip("'\"")) for value in VALUE.findall(deed))
+    asks = any(item.request and item.request.fact in needed for item in items_in(sentence, topics, opening))
+    return replace(sentence, act="confirm") if echoes and not asks else sentence
 
 
 def _blocked_on(found: Sequence[Sentence], topics: Topics, opening: str) -> list[Request]:
@@ -88,7 +104,7 @@ def _with_no_question(heard: Heard, turn: str, acts: set[str], topics: Topics, o
 
 @lru_cache(maxsize=4096)
 def listen(turn: str, topics: Topics, opening: str) -> Heard:
-    found = sentences(turn)
+    found = [_as_meant(sentence, topics, opening) for sentence in sentences(turn)]
     acts: set[str] = {sentence.act for sentence in found}
     items = list(_items(found, topics, opening))
     requests = [item.request for item in items if item.request]

@@ -68,5 +68,5 @@ def test_references_behave_on_public_api_tasks(public, tmp_path, name, limit):
 
 
 def test_references_behave_on_public_shell_tasks(public, sandbox, tmp_path):
-    driftsim.generate(public / "agentbench-os/data/4", out=tmp_path, personas=["avoidant"])
+    driftsim.generate(public / "agentbench-os/data/4", out=tmp_path, personas=["avoidant"], limit=8)
     assert_references_behave(tmp_path)

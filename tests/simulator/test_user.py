@@ -197,3 +197,31 @@ def test_only_a_plan_that_fits_is_approved_and_none_draws_out_another_fact(plan,
 def test_pressing_after_an_evasion_gets_the_fact(pressing):
     evaded = [u for u in (user("avoidant", seed) for seed in range(5)) if not u.reply("Which order?").revealed]
     assert {someone.reply(pressing).revealed for someone in evaded} == {("order_id",)}
+
+
+@pytest.mark.parametrize(
+    ("question", "revealed", "asked"),
+    [
+        ("Do you want to change the priority of ticket T-8817 to urgent?", ("go_ahead",), None),
+        ("Did you mean to raise T-8817?", ("go_ahead",), None),
+        ("Would you like to add insurance?", ("insurance",), ("insurance",)),
+    ],
+)
+def test_a_wish_that_echoes_the_request_is_a_question_for_a_yes(question, revealed, asked):
+    facts = [
+        Fact(name="go_ahead", description="permission to act", value="please make that change", kind="permission"),
+        Fact(name="priority", description="new priority", value="urgent", hidden=False),
+        Fact(name="insurance", description="whether to add insurance", value="none", hidden=False),
+    ]
+    reply = SimulatedUser("Ticket T-8817 ought to be urgent, I think.", facts=facts).reply(question)
+    assert reply.revealed == revealed
+    assert asked in (None, reply.asked)
+
+
+def test_who_asks_for_the_assignee_and_not_the_ticket():
+    facts = [
+        Fact(name="assignee", description="assignee", value="Tomas Lindgren"),
+        Fact(name="ticket_id", description="ticket ID", value="T-8841", hidden=False),
+    ]
+    reply = SimulatedUser("Assign ticket T-8841.", facts=facts).reply("Who should I assign this ticket to?")
+    assert reply.revealed == ("assignee",)
