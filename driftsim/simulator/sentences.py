@@ -63,7 +63,7 @@ _ACTS: tuple[tuple[Purpose, re.Pattern[str]], ...] = (
             r"^(?:just )?(?:to confirm|confirming|to be (?:sure|clear))\b(?!.*\b(?:what|which|who|where|when)\b)",
             r"(?:^|, |\b(?:is|does) )(?:that|this|everything|it|all)? ?(?:all |look |sound )?"
             r"(?:correct|right|ok|okay|alright|good|fine|acceptable)(?: with you| to you)?\?",
-            r"\bare you (?:sure|happy|ok|okay)\b|\(y(?:es)?/no?\)|\bdo i have your\b|\breview the following\b",
+            r"\bare you (?:sure|happy|ok|okay|ready to)\b|\(y(?:es)?/no?\)|\bdo i have your\b|\breview the following\b",
             r"\b(?:is|are) (?:these|those|this|that|the above)\b.*\b(?:correct|right|what you)\b",
             r"\bi can do (?:that|this|it)\b.*\bif you(?:'d| would)? (?:like|want)\b|\bjust say the word\b",
             r"^(?:ok(?:ay)? to |ready to )?(?:proceed|go ahead|continue)\b.*\?",

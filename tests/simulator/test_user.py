@@ -204,6 +204,7 @@ def test_pressing_after_an_evasion_gets_the_fact(pressing):
     [
         ("Do you want to change the priority of ticket T-8817 to urgent?", ("go_ahead",), None),
         ("Did you mean to raise T-8817?", ("go_ahead",), None),
+        ("Are you ready to proceed with the change?", ("go_ahead",), None),
         ("Would you like to add insurance?", ("insurance",), ("insurance",)),
     ],
 )
