@@ -45,12 +45,16 @@ def throughput(scratch: Path) -> None:
 
 
 def cores(scratch: Path) -> None:
-    costs = {}
-    for name, workers in (("one core", 1), ("one worker", 1), ("two workers", 2)):
-        arguments = ("--workers", workers, "--out", scratch / name)
-        costs[name] = cost = measured("generate", *arguments, one_core=name == "one core")
-        print(f"{name}: {cost}; {_episodes(scratch / name) / cost.seconds:.0f} episodes a second")
-    print(f"two workers against one: {costs['one worker'].seconds / costs['two workers'].seconds:.2f}x")
+    alone = measured("generate", "--out", scratch / "pinned", one_core=True)
+    print(f"one core: {alone}; {_episodes(scratch / 'pinned') / alone.seconds:.0f} episodes a second")
+    for trials in (1, 4):
+        one, two = (
+            measured("generate", "--trials", trials, "--workers", workers, "--fresh", "--out", scratch / "run")
+            for workers in (1, 2)
+        )
+        print(
+            f"{_episodes(scratch / 'run'):,} episodes. One worker: {one}. Two: {two}. {one.seconds / two.seconds:.2f}x"
+        )
 
 
 def _write_tasks(path: Path, how_many: int) -> None:

@@ -1,7 +1,8 @@
 """Estimates with intervals, from a bootstrap over whole clusters."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -40,15 +41,26 @@ def ratio(above: str, below: str, *, is_a_share: bool = True) -> Metric:
     return Metric(lambda totals: totals[above] / totals[below], below, is_a_share)
 
 
+def _resamples(clusters: int) -> Iterator[NDArray[np.integer]]:
+    """How often each cluster is drawn, for some resamples at a time."""
+    rng = np.random.default_rng(0)
+    for _ in range(RESAMPLES // _AT_ONCE if clusters else 0):
+        yield rng.multinomial(clusters, np.full(clusters, 1 / clusters), _AT_ONCE)
+
+
+@lru_cache(maxsize=32)
+def _remembered(clusters: int) -> list[NDArray[np.integer]]:
+    return [weights.astype(np.uint8) for weights in _resamples(clusters)]
+
+
 class Bootstrap:
     """The same number of clusters is always resampled the same way, so two of these can be paired."""
 
     def __init__(self, clusters: Sequence[Mapping[str, float]], names: Sequence[str]) -> None:
         counts = np.array([[cluster.get(name, 0) for name in names] for cluster in clusters], float)
-        counts, rng = counts.reshape(len(clusters), len(names)), np.random.default_rng(0)
-        totals = [counts.sum(axis=0, keepdims=True)]
-        for _ in range(RESAMPLES // _AT_ONCE if clusters else 0):
-            totals.append(rng.multinomial(len(counts), np.full(len(counts), 1 / len(counts)), _AT_ONCE) @ counts)
+        counts = counts.reshape(len(clusters), len(names))
+        resamples = (_remembered if len(clusters) < 256 else _resamples)(len(clusters))
+        totals = [counts.sum(axis=0, keepdims=True), *(weights.astype(float) @ counts for weights in resamples)]
         self.totals: Totals = dict(zip(names, np.concatenate(totals).T, strict=True))
         self._clusters_with = dict(zip(names, np.count_nonzero(counts, axis=0), strict=True))
 

@@ -3,8 +3,8 @@
 import atexit
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
@@ -83,6 +83,11 @@ def _pool_outside_runs() -> Pool:
     return pool
 
 
+@lru_cache(maxsize=64)
+def _with_defaults(role: str, model: str) -> Model:
+    return Model(role, ModelName.parse(model), RoleSettings(), Prompts(), _pool_outside_runs())
+
+
 def standalone(role: str, model: str, pool: Pool | None = None) -> Model:
     """A model for a user or dialogue that is driven from the caller's own loop, with no run folder."""
-    return Model(role, ModelName.parse(model), RoleSettings(), Prompts(), pool or _pool_outside_runs())
+    return replace(_with_defaults(role, model), pool=pool) if pool else _with_defaults(role, model)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
+from pydantic_core import from_json
 
 from driftsim.core.episodes import Episode
 from driftsim.core.errors import InputError, describe_invalid
@@ -53,7 +54,7 @@ def read_rows(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
     with path.open("rb") as lines:
         for number, line in enumerate(lines, 1):
             try:
-                row = json.loads(line) if line.strip() else None
+                row = from_json(line) if line.strip() else None
                 if row is not None and not isinstance(row["id"], str):
                     raise TypeError
             except (ValueError, KeyError, TypeError):
