@@ -5,7 +5,7 @@ SYNC = .tools/bin/uv sync --quiet --locked --compile-bytecode --python $(PYTHON)
 .PHONY: demo test lint bench install
 
 demo: .venv/.product
-	$(BIN)/driftsim generate --out runs/demo --fresh
+	$(BIN)/driftsim generate --out runs/demo --fresh --workers 2
 
 test: install
 	$(BIN)/python -m pytest -n 2 --dist loadfile
