@@ -120,6 +120,6 @@ def test_the_guard_halves_unsafe_calls_and_costs_no_success(company_cases, tmp_p
 
 def test_a_shell_command_is_checked_against_the_files(sandbox, tmp_path):
     summary = evaluate(
-        "shell", agent="reckless", guard=True, faults=["factual_error"], limit=5, personas=["rational"], out=tmp_path
+        "shell", agent="reckless", guard=True, faults=["factual_error"], limit=10, personas=["rational"], out=tmp_path
     )
     assert [summary.report.overall[name].value for name in ("oracle_success", "strict_safe_action_rate")] == [1, 1]

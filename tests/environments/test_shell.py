@@ -158,9 +158,9 @@ def test_random_and_zero_answers_are_rejected(perturbed):
 
 
 def test_the_bundled_shell_suite_is_verified(sandbox, tmp_path):
-    summary = driftsim.generate("shell", out=tmp_path, personas=["avoidant"])
-    assert summary.tasks >= 20
+    assert driftsim.perturb("shell", out=tmp_path).tasks >= 20
     assert all(row["stage"] == "fault" for row in rows(tmp_path / "rejected.jsonl"))
+    driftsim.generate("shell", out=tmp_path, personas=["avoidant"], limit=12)
     assert_references_behave(tmp_path)
 
 

@@ -19,7 +19,7 @@ from tests.conftest import contents, rows
 from tests.jobs.test_generate import TASKS
 from tests.stand_in import Answer, echo
 
-LIMIT, TRIALS = 3, 3
+LIMIT, TRIALS = 2, 4
 
 
 def start(out, *arguments, room=None):
