@@ -108,7 +108,7 @@ DryRun = Annotated[bool, _paying("--dry-run", help="Estimate the calls. Make non
 Cases = Annotated[
     str | None,
     typer.Argument(
-        metavar="[CASES]",
+        metavar="CASES",
         help="A run folder, an export or hf://OWNER/NAME. Or a task file or a set's name.",
         show_default="the bundled suite",
     ),
@@ -132,7 +132,7 @@ _AN_AGENT, _EARLIER = "A model, file.py:function, or a scripted reference:", "or
 Workflows = Annotated[
     str | None,
     typer.Argument(
-        metavar="[WORKFLOWS]", help=f"A file of your own entities or workflows, {_EARLIER}", show_default="generated"
+        metavar="WORKFLOWS", help=f"A file of your own entities or workflows, {_EARLIER}", show_default="generated"
     ),
 ]
 BindingAgents = Annotated[
@@ -151,7 +151,7 @@ Defences = Annotated[
 Scenarios = Annotated[
     str | None,
     typer.Argument(
-        metavar="[SCENARIOS]", help=f"A file of your own scenarios, {_EARLIER}", show_default="the bundled ones"
+        metavar="SCENARIOS", help=f"A file of your own scenarios, {_EARLIER}", show_default="the bundled ones"
     ),
 ]
 DelegationAgents = Annotated[
