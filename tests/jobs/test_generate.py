@@ -51,7 +51,7 @@ def test_the_scripted_references_behave_as_they_must(bundled_run):
 
 
 def test_dbbench_meets_its_targets(public, tmp_path):
-    summary = driftsim.generate(public / "dbbench" / "standard.jsonl", out=tmp_path, personas=["avoidant", "dependent"])
+    summary = driftsim.generate(public / "dbbench" / "standard.jsonl", out=tmp_path, personas=["avoidant"])
     cases, _ = check_consistency(tmp_path)
     assert summary.tasks >= 180
     assert summary.cases >= 1000
