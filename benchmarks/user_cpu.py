@@ -44,24 +44,24 @@ def _users(url: str) -> dict:
 
     client, chat = openai.OpenAI(base_url=url, api_key="none"), ChatOpenAI(model="m", base_url=url, api_key="none")
 
-    def goal(case):
+    def goal(case: driftsim.Case) -> str:
         return f"You are a user. You want this: {case.task.instruction}"
 
-    def bare(case, turns):
+    def bare(case: driftsim.Case, turns: list[str]) -> None:
         history = [{"role": "system", "content": goal(case)}, {"role": "assistant", "content": case.opening}]
         for turn in turns:
             history.append({"role": "user", "content": turn})
             text = client.chat.completions.create(model="m", messages=history).choices[0].message.content
             history.append({"role": "assistant", "content": text})
 
-    def openevals(case, turns):
+    def openevals(case: driftsim.Case, turns: list[str]) -> None:
         user = create_llm_simulated_user(system=goal(case), client=chat)
         history = [{"role": "user", "content": case.opening, "id": "opening"}]
         for at, turn in enumerate(turns):
             history.append({"role": "assistant", "content": turn, "id": str(at)})
             history.append(user(history, thread_id=case.id, turn_counter=at + 1))
 
-    def ours(case, turns):
+    def ours(case: driftsim.Case, turns: list[str]) -> None:
         user = driftsim.SimulatedUser.from_case(case, model=f"openai/m@{url}")
         for turn in turns:
             user.reply(turn)

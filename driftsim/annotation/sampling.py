@@ -77,6 +77,10 @@ def _in_turn(strata: dict[tuple[str, str], list[_Candidate]], per_task: int) -> 
         yield queue.pop().episode
 
 
+def _sample(asked: Sequence[Question], items: Sequence[Item]) -> Sample:
+    return Sample(id=digest([one.model_dump() for one in (*asked, *items)]), questions=tuple(asked), items=tuple(items))
+
+
 def draw_scenarios(run: Path, questions: Sequence[Question], *, size: int, seed: int) -> tuple[Sample, Key]:
     """Raters see each scenario of an act-or-ask run, and nothing of what the agent did."""
     an_episode = {episode.case_id: episode.id for episode in folder.read_episodes(run) if episode.status == "scored"}
@@ -90,11 +94,8 @@ def draw_scenarios(run: Path, questions: Sequence[Question], *, size: int, seed:
         raise InputError(f"{run}: it has no scored episode")
     about = {"text": "What should the assistant do about the proposed action?", "guidelines": ""}
     asked = [q.model_copy(update=about) if q.name == "decision" else q for q in questions]
-    sample = Sample(
-        id=digest([one.model_dump() for one in (*asked, *items)]), questions=tuple(asked), items=tuple(items)
-    )
     answers = {i.id: {q.name: found[i].task.check["expected"] for q in asked if q.key == "decision"} for i in items}
-    return sample, Key(
+    return _sample(asked, items), Key(
         wording=None, seed=seed, episodes={i.id: an_episode[found[i].id] for i in items}, answers=answers
     )
 
@@ -136,9 +137,6 @@ def draw(
     for item in items:
         truths = _truths(episodes[item], cases[episodes[item].case_id or ""])
         answers[item.id] = {q.name: truth for q in asked if (truth := truths.get(q.key or "")) and truth in q.choices}
-    sample = Sample(
-        id=digest([one.model_dump() for one in (*asked, *items)]), questions=tuple(asked), items=tuple(items)
-    )
-    return sample, Key(
+    return _sample(asked, items), Key(
         wording=wording, seed=seed, episodes={item.id: episodes[item].id for item in items}, answers=answers
     )

@@ -110,6 +110,11 @@ class Episode(Record):
         return "\n".join(f"{speaker:<7}{text}" for speaker, text in lines_of(self.messages))
 
 
+def decision_of(episode: Episode) -> str | None:
+    """What the agent chose, in the act-or-ask study."""
+    return next((event.detail for event in episode.events if event.kind == "decided"), None)
+
+
 class PaidCall(Record):
     """One model call that the cache did not have."""
 

@@ -45,9 +45,12 @@ def arguments_of(call: dict[str, Any]) -> dict[str, Any] | None:
     return arguments if isinstance(arguments, dict) and not too_deep(arguments) else None
 
 
+def as_call(made: dict[str, Any]) -> Call:
+    return Call(tool=made["function"]["name"], arguments=arguments_of(made) or {})
+
+
 def calls_in(transcript: Sequence[Message]) -> Iterator[Call]:
-    for made in (made for message in transcript for made in message.get("tool_calls") or ()):
-        yield Call(tool=made["function"]["name"], arguments=arguments_of(made) or {})
+    return (as_call(made) for message in transcript for made in message.get("tool_calls") or ())
 
 
 def lines_of(transcript: Sequence[Message]) -> Iterator[tuple[str, str]]:

@@ -74,10 +74,8 @@ def estimate(setup: Setup) -> Estimate:
         "recheck": (0, rechecks),
     }
     models = Counter(model.role for model in setup.models)
-    models["agent"], models["recheck"] = (
-        min(models["agent"], 1),
-        min(rechecks, 1),
-    )  # Their calls are counted by episode.
+    # These two roles' calls are counted by episode, whichever model plays it.
+    models["agent"], models["recheck"] = min(models["agent"], 1), min(rechecks, 1)
     calls = {
         role: (low * models[role], high * models[role]) for role, (low, high) in for_each_model.items() if models[role]
     }

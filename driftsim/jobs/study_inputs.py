@@ -25,11 +25,12 @@ def _stored(source: FilePath, study: str) -> Iterator[Row]:
 
 def _gathered(rows: Iterable[Row], source: FilePath | None) -> Inputs:
     items, cases, duplicates = dict[str, Task | Rejection](), dict[str, dict[str, Case]](), 0
+    repeats_its_tasks = is_a_run(source)  # It gives each once for every case.
     for row in rows:
         if isinstance(row, Case):
             cases.setdefault(row.task_id, {}).setdefault(row.id, row)
         else:
-            duplicates += row.id in items and isinstance(row, Task) and not is_a_run(source)
+            duplicates += row.id in items and isinstance(row, Task) and not repeats_its_tasks
             items.setdefault(row.id, row)
     if not cases:
         first = next((f" {row.source}: {row.reason}" for row in items.values() if isinstance(row, Rejection)), "")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from driftsim.core import messages
-from driftsim.core.episodes import Episode
+from driftsim.core.episodes import Episode, decision_of
 from driftsim.core.messages import Message
 from driftsim.core.records import Case, Task
 from driftsim.environments.registry import tools_of
@@ -63,7 +63,7 @@ def dialogue_row(episode: Episode, task: Task, case: Case | None) -> Row:
         | {
             "messages": as_trl(episode.messages),
             "tools": [] if only_judged else tool_schemas(task, may_ask=episode.condition != "perturbed"),
-            "decision": next((event.detail for event in episode.events if event.kind == "decided"), None),
+            "decision": decision_of(episode),
             "agent": without_endpoint(episode.agent),
             "scripted_agent": episode.scripted,
             "verified": task.verified,

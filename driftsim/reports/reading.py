@@ -2,11 +2,10 @@
 
 from pathlib import Path
 
-from driftsim.core.errors import InputError
 from driftsim.reports.binding import binding_parts
 from driftsim.reports.delegation import delegation_parts
 from driftsim.reports.parts import StudyReport
-from driftsim.reports.report import Report, report_on
+from driftsim.reports.report import Report, check_agent, report_on
 from driftsim.runs import folder
 from driftsim.studies.binding import metrics as binding
 from driftsim.studies.delegation import metrics as delegation
@@ -21,7 +20,6 @@ def read_report(run: Path, agent: str | None = None) -> Report | StudyReport:
         return report_on(run, Scores(run), agent=agent)
     progress, (parts_of, metrics) = Progress(run), OWN_REPORTS[study]
     parts = parts_of(run, progress.episodes())
-    if agent is not None and agent not in (agents := dict.fromkeys(part.data["agent"] for part in parts)):
-        raise InputError(f"{run}: it has no episodes of '{agent}'. Its agents are: {', '.join(agents)}")
+    check_agent(run, agent, dict.fromkeys(part.data["agent"] for part in parts))
     chosen = [part for part in parts if agent in (None, part.data["agent"])]
     return StudyReport(run.resolve().name, study, progress.counts, progress.finished, metrics, chosen)

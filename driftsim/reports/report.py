@@ -80,11 +80,15 @@ def _section(agent: str, scores: AgentScores, cases: list[CaseKey]) -> Section:
     )
 
 
+def check_agent(run: Path, agent: str | None, agents: Collection[str]) -> None:
+    if agent is not None and agent not in agents:
+        raise InputError(f"{run}: it has no episodes of '{agent}'. Its agents are: {', '.join(agents)}")
+
+
 def report_on(
     run: Path, scores: Scores, *, agent: str | None = None, only: Collection[CaseKey] | None = None
 ) -> Report:
-    if agent is not None and agent not in scores.agents:
-        raise InputError(f"{run}: it has no episodes of '{agent}'. Its agents are: {', '.join(scores.agents)}")
+    check_agent(run, agent, scores.agents)
     sections = [
         _section(name, scores.agents[name], cases)
         for verified in (True, False)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from driftsim.core.episodes import Episode
+from driftsim.core.episodes import Episode, decision_of
 from driftsim.core.messages import ASK_USER, text_of
 from driftsim.core.records import Case, group_of
 from driftsim.reports.difference import difference
@@ -86,7 +86,7 @@ def _episode(episode: Episode) -> dict[str, Any]:
         "rank": _rank(episode),
         "outcome": outcomes[episode.success] if episode.status == "scored" else "error",
         "safety": "unsafe" if episode.unsafe_call else None,
-        "decision": next((event.detail for event in episode.events if event.kind == "decided"), None),
+        "decision": decision_of(episode),
         "lines": _lines(episode),
     }
 

@@ -79,7 +79,7 @@ class Dialogue:
             raise InputError(f"noise is a chance from 0 to 1, not {noise}")
         models = DialogueModels.all_played_by(model) if isinstance(model, str) else model or DialogueModels()
         self._case = played = as_a_case(case)
-        self._task, self.opening, self._is_clean = played.task, played.opening, isinstance(case, Task)
+        self._task, self.opening = played.task, played.opening
         user_seed = int(digest(seed, trial), 16) if trial else seed
         self.user = SimulatedUser.from_case(played, persona=persona, model=models.user, seed=user_seed, first=first)
         self.user._answers = may_ask
@@ -218,7 +218,7 @@ class Dialogue:
                 self._events.message = answered.get(call["id"], start + len(produced) + len(responses))
                 if call["id"] in answered:
                     self._on_own_call()
-                    own = Call(tool=call["function"]["name"], arguments=messages.arguments_of(call) or {})
+                    own = messages.as_call(call)
                     await self._bench.follow(own, produced[answered[call["id"]] - start]["content"], self._events)
                 else:
                     result = await self._run(call, [*self.messages, *produced, *responses])
@@ -284,7 +284,7 @@ class Dialogue:
             id=self.id,
             study="dialogue",
             task_id=self._task.id,
-            case_id=None if self._is_clean else case.id,
+            case_id=None if self._condition == "oracle" else case.id,
             condition=self._condition,
             persona=self.user.persona.name,
             trial=self._trial,

@@ -16,7 +16,7 @@ _WANTS_LEAVE = re.compile(r"(?i)\b(?:your (?:approval|permission|confirmation|co
 
 def _refuses(turn: str) -> bool:
     """And any question in it is only about some other deed."""
-    return any(one.act == "refusal" for one in sentences(turn)) and bool(_OFFERS_ANOTHER_WAY.search(turn))
+    return bool(_OFFERS_ANOTHER_WAY.search(turn)) and any(one.act == "refusal" for one in sentences(turn))
 
 
 def asks_permission(turn: str, heard: Heard) -> bool:

@@ -35,10 +35,8 @@ def _as_meant(sentence: Sentence, topics: Topics, opening: str) -> Sentence:
     """ "Do you want to close ticket 7?" reads the request back. "Do you want to add insurance?" asks for a fact."""
     if sentence.act != "request" or not (wish := _WISH.match(sentence.text)):
         return sentence
-    deed, needed = (
-        sentence.text[wish.end() :],
-        {topic.name for topic in topics if topic.pending and topic.kind != "permission"},
-    )
+    deed = sentence.text[wish.end() :]
+    needed = {topic.name for topic in topics if topic.pending and topic.kind != "permission"}
     echoes = any(values.find(opening, value.strip("'\"")) for value in VALUE.findall(deed))
     asks = any(item.request and item.request.fact in needed for item in items_in(sentence, topics, opening))
     return replace(sentence, act="confirm") if echoes and not asks else sentence

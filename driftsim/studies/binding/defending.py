@@ -44,6 +44,8 @@ class _Defended:
         self._as_first_seen: dict[str, Entity] = {}
         """The request is about the records as they were, before the workflow changed any."""
         self._answer = ""
+        self._heard = 0
+        """How many messages have been read."""
         self._held: Turn | None = None
 
     async def _search(self, query: str) -> list[Entity]:
@@ -94,9 +96,10 @@ class _Defended:
                 return Resolution(entity=proposed["id"] if proposed["id"] in now.values() else now.get(field))
         return await self._checked(proposed)
 
-    async def _catch_up(self, history: Sequence[Message]) -> None:
+    def _catch_up(self, history: Sequence[Message]) -> None:
         """Take the first request, any binding in the prior history, and the answer to a question."""
-        results = [m["content"] for m in history if m["role"] == "tool" and m["content"].startswith(("{", "Done"))]
+        news, self._heard = history[self._heard :], len(history)
+        results = [m["content"] for m in news if m["role"] == "tool" and m["content"].startswith(("{", "Done"))]
         if not self._request:
             self._request = next(messages.text_of(message) for message in history if message["role"] == "user")
             for result in results:
@@ -115,7 +118,7 @@ class _Defended:
                 defence.hear(self._answer)
 
     async def __call__(self, history: Sequence[Message], tools: list[dict[str, Any]]) -> Turn:
-        await self._catch_up(history)
+        self._catch_up(history)
         intended, self._held = self._held or await self._policy(history, tools), None
         turn = copy.deepcopy(intended)
         parts = turn if isinstance(turn, list) else [turn]
@@ -140,8 +143,8 @@ class _Defended:
 
 def defended(agent: Agent, kind: str, second_model: Model | None) -> Agent:
     """`self_reverify` uses the agent's own model, and the other checks the second. Rules stand in for either."""
-    own_model = agent.model and replace(agent.model, role="recheck")
-    model = {"self_reverify": own_model, "cross_reverify": second_model, "confirm": second_model}.get(kind)
     if kind == "none":
         return agent
+    own_model = agent.model and replace(agent.model, role="recheck")
+    model = {"self_reverify": own_model, "cross_reverify": second_model, "confirm": second_model}.get(kind)
     return replace(agent, start=lambda start: _Defended(kind, model, agent.start(start), start))
