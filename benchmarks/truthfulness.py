@@ -59,7 +59,7 @@ def ours(pool: MeteredPool, model: str, persona: str, question: listener.Questio
         "volunteered": [move.fact for move in decision.moves if move.kind == "volunteer"],
         "corrected": [move.fact for move in decision.moves if move.kind == "correct"],
         "fallback": user._speak_by_rules(decision, unreleased),
-        "draft": draft_of(decision.moves, user.persona),
+        "draft": draft_of(decision.moves),
     }
 
 

@@ -64,7 +64,7 @@ class StandIn(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         self.script, self.behave, self.counts_tools = [], echo, True
         self.requests, self.times, self.active, self.most_active = [], [], 0, 0
-        self.lock = threading.Lock()
+        self.heads, self.lock = [], threading.Lock()
 
     def name(self, provider="openai", model="m"):
         return f"{'litellm/openai' if provider == 'litellm' else provider}/{model}@{self.url}"
@@ -78,6 +78,7 @@ class _Handler(BaseHTTPRequestHandler):
         server, body = self.server, json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         with server.lock:
             server.requests.append(body)
+            server.heads.append((self.path, self.headers))
             server.times.append(time.monotonic())
             server.active += 1
             server.most_active = max(server.most_active, server.active)

@@ -8,7 +8,6 @@ import asyncio
 import os
 import threading
 from collections.abc import Coroutine
-from contextlib import suppress
 from contextvars import ContextVar
 from functools import cache
 from typing import Any, TypeVar
@@ -27,32 +26,35 @@ def _loop_for(process: int) -> asyncio.AbstractEventLoop:
     return loop
 
 
+def _wait_for(work: Coroutine[Any, Any, T], loop: asyncio.AbstractEventLoop) -> T:
+    """A bare lock takes a fraction of the CPU that a concurrent future does, and this is paid on every turn."""
+    unfinished, tasks = threading.Lock(), list[asyncio.Task[T]]()
+
+    def start() -> None:
+        _BLOCKING.set(False)
+        tasks.append(loop.create_task(work))
+        tasks[0].add_done_callback(lambda task: unfinished.release())
+
+    unfinished.acquire()
+    loop.call_soon_threadsafe(start)
+    try:
+        while not unfinished.acquire(timeout=0.1):
+            pass  # An endless wait would miss a Ctrl-C that another thread was handed.
+    except KeyboardInterrupt:
+        loop.call_soon_threadsafe(lambda: tasks[0].cancel())
+        unfinished.acquire(timeout=10)
+        raise
+    return tasks[0].result()
+
+
 async def in_background(work: Coroutine[Any, Any, T]) -> T:
     with _STARTING:
         loop = _loop_for(os.getpid())
-    if not _BLOCKING.get() and asyncio.get_running_loop() is loop:
+    if _BLOCKING.get():
+        return _wait_for(work, loop)
+    if asyncio.get_running_loop() is loop:
         return await work
-    finished = threading.Event()
-
-    async def run() -> T:
-        _BLOCKING.set(False)
-        try:
-            return await work
-        finally:
-            finished.set()
-
-    future = asyncio.run_coroutine_threadsafe(run(), loop)
-    if not _BLOCKING.get():
-        return await asyncio.wrap_future(future)
-    try:
-        while not future.done():
-            with suppress(TimeoutError):  # An endless wait would miss a Ctrl-C that another thread was handed.
-                future.exception(timeout=0.1)
-        return future.result()
-    except KeyboardInterrupt:
-        future.cancel()
-        finished.wait(timeout=10)
-        raise
+    return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(work, loop))
 
 
 def waiting_loop() -> asyncio.AbstractEventLoop | None:

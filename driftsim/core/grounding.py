@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from difflib import SequenceMatcher
-from functools import cache
+from functools import cache, lru_cache
 
 from driftsim.core import dates, english, values, wording
 
@@ -16,6 +16,7 @@ _QUANTITIES = (
     {*english.NUMBER_WORDS, *english.ORDINAL_WORDS, *english.UNITS} - {"one", "first", "second", "m"}
 ) | english.word_set("twenty thirty forty fifty hundred dozen half $ € £ % @")
 _CAPITALISED = re.compile(r"(?<=[\w,;] )['\"(]?([A-Z][\w-]*)")
+_NOT_NAMES = english.word_set("i m d ll ve ok")
 _GIVES_A_VALUE = english.word_set("is was are were 's be to as of my in at from on for by with because called")
 _OTHER_VOICE = re.compile(
     r"(?im)</?think|^\W*(?:assistant|customer|user|agent|rewrit\w+|reply|answer|note|system) ?:"
@@ -36,12 +37,18 @@ def _small_talk() -> frozenset[str]:
     return english.word_set(wording.bundled(__package__, "small_talk.yaml")["words"]) | english.FUNCTION_WORDS
 
 
+@lru_cache(maxsize=16384)
 def _root(word: str) -> str:
     return re.sub(r"(?<=\w{3})(?:ing|ed|ly|es|s|e|y|ies|ied)$", "", word)
 
 
+@lru_cache(maxsize=4096)
+def _roots(source: str) -> frozenset[str]:
+    return frozenset(map(_root, values.key(source)))
+
+
 def vocabulary(sources: Iterable[str]) -> frozenset[str]:
-    return frozenset(_root(word) for source in sources for word in values.key(source))
+    return frozenset[str]().union(*map(_roots, sources))
 
 
 @cache
@@ -56,9 +63,7 @@ def invention(text: str, known: frozenset[str], *, spare_words: int) -> str | No
     small talk, only `spare_words` other new words are allowed.
     """
     words = values.key(text)
-    names = {key for name in _CAPITALISED.findall(text) for key in values.key(name)} - english.word_set(
-        "i m d ll ve ok"
-    )
+    names = {key for name in _CAPITALISED.findall(text) for key in values.key(name)} - _NOT_NAMES
     strangers = []
     for at, word in enumerate(words):
         if _root(word) in known or not (word.isalnum() or word in _QUANTITIES or word[-1].isdigit()):

@@ -89,19 +89,23 @@ class Pool:
             raise RunStopped(f"the cost limit of ${limits.max_cost:g} is reached, at ${self._cost:.4f}")
         self._attempts += 1
 
-    async def _pay(self, key: str, role: str, name: ModelName, settings: RoleSettings, request: Request) -> Response:
+    async def _ask(self, name: ModelName, request: Request) -> Response:
         if name.endpoint not in self._endpoints:
             self._endpoints[name.endpoint] = Endpoint(self._limits.concurrency, self._limits.requests_per_minute)
         try:
-            response = await self._endpoints[name.endpoint].call(self._provider(name), name, request, self._permit)
+            return await self._endpoints[name.endpoint].call(self._provider(name), name, request, self._permit)
         except RunStopped as stop:
             self._stopped = self._stopped or (stop if self._stops_for_good else None)
             raise
+
+    async def _pay(self, key: str, role: str, name: ModelName, settings: RoleSettings, request: Request) -> Response:
+        try:
+            response = await self._ask(name, request)
         finally:
             self._under_way.pop(key, None)
-        if self._cache:
-            self._cache.put(key, response)
-        cost = cost_of(response, name, settings) if self._cache else None
+        assert self._cache is not None
+        self._cache.put(key, response)
+        cost = cost_of(response, name, settings)
         if cost is None and self._limits.max_cost is not None:
             self._stopped = RunStopped(f"{name} reports no token counts, so the cost limit cannot be kept")
         self._cost += cost or 0.0
@@ -113,9 +117,9 @@ class Pool:
         self, role: str, name: ModelName, settings: RoleSettings, request: Request, draw: object
     ) -> Response:
         """Two calls with the same request and `draw` are one call. `draw` is what tells trials apart."""
-        key = digest(str(name), list(vars(request).values()), draw)
         if self._cache_path is None:
-            return await self._pay(key, role, name, settings, request)
+            return await self._ask(name, request)
+        key = digest(str(name), list(vars(request).values()), draw)
         self._cache = self._cache or Cache(self._cache_path)
         cached = self._cache.get(key)
         self.cached_calls += cached is not None or key in self._under_way

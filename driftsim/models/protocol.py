@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal, Protocol, Self
 from urllib.parse import urlsplit
 
@@ -34,7 +35,7 @@ class ModelName:
             return cls(provider, model, url)
         return cls("litellm", name.removeprefix("litellm/"), url)
 
-    @property
+    @cached_property
     def endpoint(self) -> str:
         """Where its requests go, with no password or query."""
         if self.url is None:

@@ -61,6 +61,8 @@ def _altered(text: str, moves: Sequence[Move]) -> str | None:
 def _wrong_stance(text: str, moves: Sequence[Move]) -> str | None:
     """A yes must stay a yes, and an evasion must not become an answer."""
     stances = wording.bundled(__package__, "stances.yaml")
+    if not any(move.kind in stances for move in moves):
+        return None
     for move in moves:
         text = re.sub(re.escape(move.words["value"]), "X", text, flags=re.IGNORECASE) if "value" in move.words else text
     for move in moves:

@@ -232,11 +232,10 @@ def decide(
     insists = heard.presses and not any(request.fact for request in heard.requests)
     if state.holding and insists and heard.act not in ("confirm", "catch_all") and heard.ending in (None, "refusal"):
         heard = Heard(requests=(Request(state.holding),))
-    state = replace(state, holding=None)
+    state = replace(state, holding=None) if state.holding else state
     if ending := state.ending or heard.ending:
         return Decision((Move(_ENDING_MOVES[ending]),), (), (), (), replace(state, turn=state.turn + 1, ending=ending))
-    stated = [fact for fact in facts if _is_stated(fact, opening, state)]
-    guesses = Guesses(text, heard, facts, stated)
+    guesses = Guesses(text, heard, facts, lambda fact: _is_stated(fact, opening, state))
     heard = guesses.placed()
     turn = _Turn(guesses, heard, {fact.name: fact for fact in facts}, opening, persona, state, rng)
     turn.answer_requests()

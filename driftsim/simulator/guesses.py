@@ -1,7 +1,7 @@
 """Comparing the values that an agent puts forward with the user's own. The listener cannot: it has none."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from driftsim.core import dates, values
@@ -26,11 +26,11 @@ def _shapes_that_fit(fact: Fact) -> set[str]:
 
 
 class Guesses:
-    """What one turn of the agent's says about each fact. `stated` are the facts that it has been given."""
+    """What one turn of the agent's says about each fact. `is_stated` tells those that it has been given."""
 
-    def __init__(self, text: str, heard: Heard, facts: Sequence[Fact], stated: Sequence[Fact]) -> None:
-        self._text, self._heard, self._stated = text, heard, stated
-        self._pending = [fact for fact in facts if fact.hidden and fact not in stated]
+    def __init__(self, text: str, heard: Heard, facts: Sequence[Fact], is_stated: Callable[[Fact], bool]) -> None:
+        self._text, self._heard, self._facts, self._is_stated = text, heard, facts, is_stated
+        self._pending = [fact for fact in facts if fact.hidden and not is_stated(fact)]
         self._strays = [
             value
             for value in heard.proposals
@@ -42,10 +42,12 @@ class Guesses:
 
     def _is_the_only_fit(self, fact: Fact) -> bool:
         """A stray value gives a hidden one away only if it could be about nothing else."""
+        if not self._has_a_stray_like(fact) or is_identity(fact.name):
+            return False
         others = [other for other in self._pending if other is not fact]
-        others += [other for other in self._stated if not self.is_right(other) or _shape(other.value) == "money"]
-        alone = all(_shapes_that_fit(other).isdisjoint(_shapes_that_fit(fact)) for other in others)
-        return alone and self._has_a_stray_like(fact) and not is_identity(fact.name)
+        stated = filter(self._is_stated, self._facts)
+        others += [other for other in stated if not self.is_right(other) or _shape(other.value) == "money"]
+        return all(_shapes_that_fit(other).isdisjoint(_shapes_that_fit(fact)) for other in others)
 
     def is_right(self, fact: Fact) -> bool:
         if (date := dates.parse(fact.value)) and (None, *date[1:]) in map(dates.parse, self._heard.proposals):
@@ -59,10 +61,10 @@ class Guesses:
         return any(values.find(self._text, r) and (len(r) > 2 or r in self._heard.proposals) for r in rivals)
 
     def is_wrong(self, fact: Fact) -> bool:
-        qualified = fact.name in dict(self._heard.other_kinds)
+        qualified = fact.name in self._heard.other_kinds
         if fact.kind == "permission":
             return False
-        if fact in self._stated:
+        if self._is_stated(fact):
             if self.is_right(fact):  # The right value in the wrong field.
                 return qualified and _shape(fact.value) != "word"
             return qualified or self._has_a_stray_like(fact) or self.names_a_rival(fact)

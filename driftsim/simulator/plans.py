@@ -57,8 +57,8 @@ def read_back(plan: Sequence[Sentence], topics: Topics) -> Iterator[tuple[str, s
                         yield topic.name, value.group().strip("'\"")
 
 
-def other_kinds(plan: Sequence[Sentence], topics: Topics, opening: str) -> Iterator[tuple[str, str]]:
-    """Topics whose noun the plan qualifies in a new way, and that word: "bonus" pay, a "checking" account."""
+def other_kinds(plan: Sequence[Sentence], topics: Topics, opening: str) -> Iterator[str]:
+    """Topics whose noun the plan qualifies in a new way: "bonus" pay, a "checking" account."""
     text = " ".join(sentence.text for sentence in plan).lower()
     for topic in topics:
         words, telling = _labels(topic)
@@ -70,21 +70,24 @@ def other_kinds(plan: Sequence[Sentence], topics: Topics, opening: str) -> Itera
                 or word(match[1]).meaning in profile(topic).name | profile(topic).rest
             )
             if not known and match[1] not in ("new", "same", "requested") and not values.find(opening, match[1]):
-                yield topic.name, match[1]
+                yield topic.name
+
+
+def _is_a_label(text: str, topics: Topics) -> bool:
+    known = [profile(topic) for topic in topics if not topic.said]
+    telling = (w for w in plain_words(text) if w not in english.FUNCTION_WORDS and w not in english.ORDER_VERBS)
+    return all(any(word(w).meaning in fact.name | fact.rest for fact in known) for w in telling)
 
 
 def proposals(plan: Sequence[Sentence], topics: Topics) -> Iterator[str]:
     """The values in the plan. A bare number may be a count or an id, and is left out."""
-    labels = {meaning for topic in topics for meaning in profile(topic).name | profile(topic).rest if not topic.said}
     for sentence in plan:
         text = sentence.text
         if sentence.listed and sentence.act == "statement" and ": " not in text:
             yield text
             continue
         for value in VALUE.finditer(text):
-            words = plain_words(value.group())
-            a_label = all(word(w).meaning in labels or w in english.FUNCTION_WORDS | english.ORDER_VERBS for w in words)
-            if a_label or re.match(r"['\"]? (?:table|column|field)\b", text[value.end() :]):
+            if _is_a_label(value.group(), topics) or re.match(r"['\"]? (?:table|column|field)\b", text[value.end() :]):
                 continue
             if _CURRENCY.match(text, value.end()):
                 yield f"${value.group()}"

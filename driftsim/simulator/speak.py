@@ -3,7 +3,7 @@
 import random
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from driftsim.core import english, wording
 from driftsim.personas.persona import Persona, plain_wording
@@ -14,6 +14,7 @@ _PERMITS = ("permit", "reroute")
 _STALLS = ("deflect", "ask_back")
 
 
+@lru_cache(maxsize=4096)
 def label_of(fact: str) -> str:
     return re.sub(r"\bid\b", "ID", english.spoken(re.sub(r"(?<=[a-z])_\d$|_given$", "", fact)))
 
@@ -72,13 +73,14 @@ def speak(moves: Sequence[Move], persona: Persona, rng: random.Random, *, plainl
     return " ".join(parts)
 
 
-def draft_of(moves: Sequence[Move], persona: Persona) -> str:
+def draft_of(moves: Sequence[Move]) -> str:
     """The turn at its plainest, for a model to reword. It depends on the moves alone."""
-    return speak(moves, persona.model_copy(update={"wording": _draft_phrases()}), random.Random(0))
+    return speak(moves, _drafter(), random.Random(0))
 
 
 @cache
-def _draft_phrases() -> dict[str, list[str]]:
+def _drafter() -> Persona:
     """Answers are bare notes, so that a model has to make its own sentence of them."""
     phrases = {move: choices[:1] for move, choices in plain_wording().items()}
-    return phrases | dict.fromkeys(("tell", "tell_named", "volunteer"), phrases["note"])
+    notes = dict.fromkeys(("tell", "tell_named", "volunteer"), phrases["note"])
+    return Persona.model_construct(name="draft", manner="", wording=phrases | notes)

@@ -45,8 +45,8 @@ class Heard:
     act: Act | None = None
     read_back: tuple[str, ...] = ()
     """The facts that the agent stated a value for."""
-    other_kinds: tuple[tuple[str, str], ...] = ()
-    """Facts whose noun the agent qualified in a new way, each with that word: "checking" for an account."""
+    other_kinds: tuple[str, ...] = ()
+    """Facts whose noun the agent qualified in a new way, as in a "checking" account."""
     proposals: tuple[str, ...] = ()
     """Values that the agent put forward without naming what they are for."""
     options: int = 0

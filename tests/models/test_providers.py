@@ -170,3 +170,17 @@ def test_no_sdk_is_imported_until_a_model_needs_it(tmp_path):
     code = f"import sys, driftsim; driftsim.generate(out={str(tmp_path)!r}, limit=1); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], check=True, capture_output=True, text=True).stdout.split()
     assert not {"openai", "anthropic", "litellm", "genai_prices"} & set(loaded)
+
+
+def test_the_key_organisation_and_query_reach_the_server_and_nothing_about_the_machine(stand_in, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "sk-test")
+    monkeypatch.setenv("OPENAI_ORG_ID", "org-1")
+    pool = Pool(Limits())
+    for url in (f"{stand_in.url}?api-version=7", stand_in.url.replace("//", "//ann:pw@")):
+        ask(Model("speaker", ModelName.parse(f"openai/m@{url}"), RoleSettings(), Prompts(), pool))
+    blocking(in_background(pool.close()))
+    (path, keyed), (_, with_password) = stand_in.heads
+    assert path == "/v1/chat/completions?api-version=7"
+    assert (keyed["Authorization"], keyed["OpenAI-Organization"]) == ("Bearer sk-test", "org-1")
+    assert with_password["Authorization"] == "Basic YW5uOnB3"
+    assert not [name for name in keyed if "stainless" in name.lower()]
