@@ -76,22 +76,22 @@ def run_command(parameters: dict[str, Any], study: str | None) -> None:
                 planned = estimate(Setup(tasks, options, study))
                 results.print(render_estimate(planned.tasks, planned.cases, planned.episodes, planned.calls))
                 return
-            summary = blocking(in_background(run_job(tasks, out, options, study)))
+            tallies = blocking(in_background(run_job(tasks, out, options, study)))
     except OSError as error:
         raise stop(f"Error: the run could not be written: {error.strerror}. {_RESUME}", FINISHED_WITH_ERRORS) from None
     except KeyboardInterrupt:
         raise stop(f"Stopped. {_RESUME}", INTERRUPTED) from None
-    if isinstance(summary.stopped, InputError):
-        raise stop(f"Error: {summary.stopped}\n{_RESUME}", BAD_INPUT)
+    if isinstance(tallies.stopped, InputError):
+        raise stop(f"Error: {tallies.stopped}\n{_RESUME}", BAD_INPUT)
     results.print(
-        render_evaluation(summary, summary.report) if study != "generate" and summary.report else render(summary)
+        render_evaluation(tallies, tallies.report) if study != "generate" and tallies.report else render(tallies)
     )
-    if summary.stopped:
-        raise stop(f"Stopped: {summary.stopped}\n{_RESUME}", FINISHED_WITH_ERRORS)
-    if summary.errored or summary.unfinished_tasks or summary.cut_off:
-        first = f" The first: {summary.first_error}" if summary.first_error else ""
+    if tallies.stopped:
+        raise stop(f"Stopped: {tallies.stopped}\n{_RESUME}", FINISHED_WITH_ERRORS)
+    if tallies.errored or tallies.unfinished_tasks or tallies.cut_off:
+        first = f" The first: {tallies.first_error}" if tallies.first_error else ""
         again = "The same command tries a provider's failures again, and with --retry-agent-errors the agent's too."
         raise stop(f"Finished with errors.{first}\n{again}", FINISHED_WITH_ERRORS)
-    if not summary.cases:
+    if not tallies.cases:
         raise stop(f"No case could be made. The reasons are in {out}/rejected.jsonl", FINISHED_WITH_ERRORS)
     results.print(plain(f"Written to {out}\nNext: {_next_step(out, given, study)}"), soft_wrap=True)

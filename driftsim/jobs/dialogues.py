@@ -1,6 +1,6 @@
 """Holding a run's dialogues, and leaving alone those that it already has."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import groupby, islice
 
 from driftsim.core.episodes import Episode
@@ -8,17 +8,21 @@ from driftsim.core.records import Case
 from driftsim.jobs.playing import Player
 from driftsim.jobs.setup import Setup
 from driftsim.jobs.workers import Workers
-from driftsim.reports.summary import Summary
+from driftsim.reports.tallies import Tallies
 from driftsim.runs import folder
 from driftsim.runs.plans import Plan
 from driftsim.runs.scheduling import run_in_order
 from driftsim.runs.writer import EpisodeRow, RunWriter
 
+_READ_BACK_EVERY = 64
+
 Ticket = tuple[Plan, list[Case], int]
 """A plan, and what a worker needs to make it again: its task's cases, and its place among their plans."""
 
 
-async def hold_dialogues(setup: Setup, run: RunWriter, summary: Summary, workers: Workers | None) -> None:
+async def hold_dialogues(
+    setup: Setup, run: RunWriter, tallies: Tallies, workers: Workers | None, read_back: Callable[[], None]
+) -> None:
     options, player, finished = setup.options, Player(setup, run.add), 0
 
     # An earlier command may have left more tasks here than this one's limit.
@@ -31,26 +35,28 @@ async def hold_dialogues(setup: Setup, run: RunWriter, summary: Summary, workers
             cases = list(group)
             yield from ((plan, cases, at) for at, plan in enumerate(player.plans(cases)))
 
-    summary.planned = sum(1 for _ in tickets())
-    run.note_planned(None if summary.unfinished_tasks else summary.planned)
+    tallies.planned = sum(1 for _ in tickets())
+    run.note_planned(None if tallies.unfinished_tasks else tallies.planned)
     if options.retry_agent_errors:
         run.reopen(episode.id for episode in folder.read_episodes(run.folder) if episode.status == "agent_error")
-    elsewhere = workers and workers.for_episodes(summary.planned)
+    elsewhere = workers and workers.for_episodes(tallies.planned)
 
     async def play(ticket: Ticket) -> EpisodeRow | None:
         plan, row = ticket[0], None
         if run.has(Episode, episode_id := plan.id):
-            summary.reused_episodes += 1
+            tallies.reused_episodes += 1
         elif run.lacks(episode_id, even_if_cut_off=options.rerun_cut_off):
             row = await (elsewhere(ticket[1:]) if elsewhere else player.play(plan))
-        summary.cut_off += not row and not run.has(Episode, episode_id)
+        tallies.cut_off += not row and not run.has(Episode, episode_id)
         return row
 
     def write(row: EpisodeRow | None) -> None:
         nonlocal finished
         if row:
             run.add(row)
+        if finished % _READ_BACK_EVERY == 0:
+            read_back()
         finished += 1
-        options.progress("Dialogues", finished, summary.planned)
+        options.progress("Dialogues", finished, tallies.planned)
 
     await run_in_order(tickets(), play, write, concurrency=(elsewhere or setup).concurrency)

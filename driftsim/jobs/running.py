@@ -15,9 +15,9 @@ from driftsim.jobs.preparing import rows_for
 from driftsim.jobs.setup import Setup
 from driftsim.jobs.studies import options_for
 from driftsim.jobs.workers import Workers, packed_job
-from driftsim.reports.page import write_page
-from driftsim.reports.reading import read_report
-from driftsim.reports.summary import Summary, add_counts
+from driftsim.reports.following import Follower
+from driftsim.reports.summary import Summary
+from driftsim.reports.tallies import Tallies
 from driftsim.runs import folder
 from driftsim.runs.scheduling import run_in_order
 from driftsim.runs.writer import RunWriter
@@ -25,7 +25,7 @@ from driftsim.runs.writer import RunWriter
 Prepared = tuple[Task | Rejection, list[Task | Case | Rejection] | ProviderError]
 
 
-async def _make_cases(setup: Setup, run: RunWriter, summary: Summary, workers: Workers | None) -> None:
+async def _make_cases(setup: Setup, run: RunWriter, tallies: Tallies, workers: Workers | None) -> None:
     limit, items = setup.options.limit, [item for item in setup.inputs.items if item.id not in setup.inputs.unused]
     seen = kept = 0
     has_work = setup.oracles or not setup.inputs.cases
@@ -33,7 +33,7 @@ async def _make_cases(setup: Setup, run: RunWriter, summary: Summary, workers: W
 
     async def prepare(item: Task | Rejection) -> Prepared:
         if run.has(Task, item.id) or run.has(Rejection, item.id):
-            summary.reused_tasks += run.has(Task, item.id)
+            tallies.reused_tasks += run.has(Task, item.id)
             return item, []
         try:
             given = item, setup.inputs.cases.get(item.id)
@@ -45,8 +45,8 @@ async def _make_cases(setup: Setup, run: RunWriter, summary: Summary, workers: W
         nonlocal seen, kept
         item, rows = prepared
         if isinstance(rows, ProviderError):
-            summary.unfinished_tasks += 1
-            summary.first_error = summary.first_error or f"{item.source}: {rows}"
+            tallies.unfinished_tasks += 1
+            tallies.first_error = tallies.first_error or f"{item.source}: {rows}"
         else:
             for row in rows:
                 run.add(row)
@@ -58,8 +58,8 @@ async def _make_cases(setup: Setup, run: RunWriter, summary: Summary, workers: W
     await run_in_order(items, prepare, write, concurrency=concurrency, wanted=lambda: limit and limit - kept)
 
 
-async def run_job(tasks: FilePath | None, out: FilePath, options: Options, study: str | None) -> Summary:
-    """A summary, even if the job was stopped. Run it on the background loop."""
+async def run_job(tasks: FilePath | None, out: FilePath, options: Options, study: str | None) -> Tallies:
+    """It returns even if the job was stopped. Run it on the background loop."""
     if (
         tasks is not None
         and Path(out).resolve() in (Path(tasks).resolve(), Path(tasks).resolve().parent)
@@ -67,26 +67,27 @@ async def run_job(tasks: FilePath | None, out: FilePath, options: Options, study
     ):
         raise InputError(f"{out}: this is where the cases come from. Choose another --out")
     setup = Setup(tasks, options, study)
-    summary = Summary(Path(out), duplicates=setup.inputs.duplicates, notices=setup.notices)
+    tallies = Tallies(Path(out), duplicates=setup.inputs.duplicates, notices=setup.notices)
     try:
         for model in setup.models:
             setup.pool.check(model.name, model.settings)
         job = packed_job(setup) if options.workers > 1 or options.scheduler else None
         commands = [*setup.inputs.commands, command_for(tasks, options, study)]
-        with RunWriter(summary.folder, setup.settings(), fresh=options.fresh, commands=commands) as run:
+        with (
+            RunWriter(tallies.folder, setup.settings(), fresh=options.fresh, commands=commands) as run,
+            Follower(tallies) as follower,
+        ):
             setup.pool.keep_records(options.cache or run.folder / folder.CACHE, run.add)
             try:
                 async with Workers(setup, job, run) if job else nullcontext() as workers:
-                    await _make_cases(setup, run, summary, workers)
+                    await _make_cases(setup, run, tallies, workers)
                     if study:
-                        await hold_dialogues(setup, run, summary, workers)
+                        await hold_dialogues(setup, run, tallies, workers, follower.catch_up)
             except RunStopped as stop:
-                summary.stopped = stop
-            summary.cached_calls = setup.pool.cached_calls
-            if study:
-                summary.report = read_report(run.folder)
-                write_page(run.folder, summary.report)
-            return add_counts(summary)
+                tallies.stopped = stop
+            tallies.cached_calls = setup.pool.cached_calls
+            follower.finish(with_report=bool(study))
+            return tallies
     finally:
         await setup.pool.close()
 
@@ -97,7 +98,7 @@ async def finished(
     if "agents" in options and study != "generate":
         raise InputError(f"option 'agents': {'give `agent`, which may be a list' if study else 'perturb has none'}")
     given = {**options, **({"agents": agent} if agent is not None else {})}
-    summary = await in_background(run_job(tasks, out, options_for(study, given), study))
-    if summary.stopped:
-        raise summary.stopped
-    return summary
+    tallies = await in_background(run_job(tasks, out, options_for(study, given), study))
+    if tallies.stopped:
+        raise tallies.stopped
+    return tallies.summary()

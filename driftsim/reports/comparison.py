@@ -8,7 +8,7 @@ from driftsim.core.errors import InputError
 from driftsim.core.records import Record
 from driftsim.core.statistics import Metrics
 from driftsim.reports.report import Report, report_on
-from driftsim.studies.scores import Scores, differences
+from driftsim.studies.scores import differences, read_scores
 
 
 class Comparison(Record):
@@ -24,7 +24,7 @@ class Comparison(Record):
 
 
 def compare(runs: Sequence[Path], agent: str | None) -> Comparison:
-    scores = [Scores(run) for run in runs]
+    scores = [read_scores(run) for run in runs]
     for run, one in zip(runs, scores, strict=True):
         if len(one.agents) != 1 and agent not in one.agents:
             raise InputError(f"{run}: choose one of its agents with --agent. It has: {', '.join(one.agents) or 'none'}")

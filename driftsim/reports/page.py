@@ -20,13 +20,13 @@ def _part(section: Section) -> Part:
     return Part(section.title, findings(section), note, section_tables(section), charts(section))
 
 
-def write_page(run: Path, report: Report | StudyReport) -> None:
+def write_page(run: Path, report: Report | StudyReport, transcripts: Transcripts) -> None:
     parts = report.parts if isinstance(report, StudyReport) else list(map(_part, report.sections))
     pieces = html_template("page.html.jinja").generate(
         title=report.run,
         counts=counts_line(report),
         parts=parts,
-        transcripts=Transcripts(run, report.counts.scored + report.counts.errored),
+        transcripts=transcripts,
         style=(files(__package__) / "page.css").read_text(encoding="utf-8"),
         scripts=[
             path.read_text(encoding="utf-8")

@@ -9,6 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from driftsim.core.english import listed
+from driftsim.core.episodes import Episode
 from driftsim.perturbations.faults import FAULTS
 from driftsim.perturbations.verifier import NEED_A_SOLUTION
 from driftsim.reports import display, tables
@@ -16,94 +17,94 @@ from driftsim.reports.display import empty_table, plain, render_table
 from driftsim.reports.findings import counts_line, findings
 from driftsim.reports.parts import StudyReport
 from driftsim.reports.report import Report
-from driftsim.reports.summary import Summary
+from driftsim.reports.tallies import Tallies
 
 
 def _counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def _headline(summary: Summary, *, with_episodes: bool = True) -> Text:
-    rejected = sum(count for (stage, _), count in summary.rejections.items() if stage != "fault")
-    merged = f", {_counted(summary.duplicates, 'duplicate')} merged" if summary.duplicates else ""
+def _headline(tallies: Tallies, *, with_episodes: bool = True) -> Text:
+    rejected = sum(count for (stage, _), count in tallies.rejections.items() if stage != "fault")
+    merged = f", {_counted(tallies.duplicates, 'duplicate')} merged" if tallies.duplicates else ""
     lines = [
-        f"{_counted(summary.tasks, 'task')} kept, {rejected:,} rejected{merged}. {_counted(summary.cases, 'case')}."
+        f"{_counted(tallies.tasks, 'task')} kept, {rejected:,} rejected{merged}. {_counted(tallies.cases, 'case')}."
     ]
-    if summary.planned and with_episodes:
-        lines.append(f"Episodes: {summary.planned:,} planned, {summary.scored:,} scored, {summary.errored:,} errored.")
-    if summary.unchecked:
-        checks = [check for check in NEED_A_SOLUTION if check in summary.unchecked]
+    if tallies.planned and with_episodes:
+        lines.append(f"Episodes: {tallies.planned:,} planned, {tallies.scored:,} scored, {tallies.errored:,} errored.")
+    if tallies.unchecked:
+        checks = [check for check in NEED_A_SOLUTION if check in tallies.unchecked]
         lacking = "solution, so success is undefined" if len(checks) > 1 else "arguments"
         lines.append(
-            f"{summary.unverified_cases:,} of the cases are unverified. Their tasks have no reference {lacking}. "
+            f"{tallies.unverified_cases:,} of the cases are unverified. Their tasks have no reference {lacking}. "
             f"Checks that could not run: {listed(checks)}."
         )
-    if by_choice := summary.graded_by["tool_choice"]:
-        how = "." if summary.graded_by["judge"] else ". A judge model (--role judge.model=M) would grade the rest."
+    if by_choice := tallies.graded_by["tool_choice"]:
+        how = "." if tallies.graded_by["judge"] else ". A judge model (--role judge.model=M) would grade the rest."
         lines.append(
             f"In {_counted(by_choice, 'episode')}, only API choice and values quoted in the request were graded{how}"
         )
-    if by_judge := summary.graded_by["judge"]:
+    if by_judge := tallies.graded_by["judge"]:
         lines.append(f"A judge model graded {_counted(by_judge, 'episode')}.")
-    if summary.unfinished_tasks:
-        lines.append(f"{_counted(summary.unfinished_tasks, 'task')} unfinished, because a model call failed.")
-    if summary.cut_off:
+    if tallies.unfinished_tasks:
+        lines.append(f"{_counted(tallies.unfinished_tasks, 'task')} unfinished, because a model call failed.")
+    if tallies.cut_off:
         lines.append(
-            f"{_counted(summary.cut_off, 'episode')} stopped short after a tool of your own may have been called, and "
+            f"{_counted(tallies.cut_off, 'episode')} stopped short after a tool of your own may have been called, and "
             "did not run again. Check what those tools did, then add --rerun-cut-off."
         )
-    lines += summary.notices
-    if summary.first_error:
-        lines.append(f"The first error: {summary.first_error}")
-    if summary.reused_tasks or summary.reused_episodes:
-        reused = f"{_counted(summary.reused_tasks, 'task')} and {_counted(summary.reused_episodes, 'episode')}"
+    lines += tallies.notices
+    if tallies.first_error:
+        lines.append(f"The first error: {tallies.first_error}")
+    if tallies.reused_tasks or tallies.reused_episodes:
+        reused = f"{_counted(tallies.reused_tasks, 'task')} and {_counted(tallies.reused_episodes, 'episode')}"
         lines.append(f"Resumed: reused {reused}.")
     return plain("\n".join(lines))
 
 
-def _faults(summary: Summary) -> Table:
+def _faults(tallies: Tallies) -> Table:
     table = empty_table("Cases", ["family", "fault"], ["cases", "need asking"])
     for family, fault in [*((fault.family, fault.name) for fault in FAULTS), ("composed", "composed")]:
-        asking, other = (summary.by_fault[family, fault, flag] for flag in (True, False))
+        asking, other = (tallies.by_fault[family, fault, flag] for flag in (True, False))
         table.add_row(family, fault, f"{asking + other:,}", f"{asking:,}")
     return table
 
 
-def _personas(summary: Summary) -> Iterator[RenderableType]:
+def _personas(tallies: Tallies) -> Iterator[RenderableType]:
     table = empty_table("Dialogues", ["agent", "persona"], ["episodes", "success", "questions each"])
-    for (agent, persona), tally in sorted(summary.by_persona.items(), key=lambda item: item[0][0]):
-        name = f"{agent} (scripted)" if agent in summary.scripted else agent
+    for (agent, persona), tally in sorted(tallies.by_persona.items(), key=lambda item: item[0][0]):
+        name = f"{agent} (scripted)" if agent in tallies.scripted else agent
         success = f"{tally.successes / tally.graded:.0%}" if tally.graded else "undefined"
         rates = success, f"{tally.questions / tally.episodes:.1f}"
         table.add_row(plain(name), plain(persona), f"{tally.episodes:,}", *rates)
     yield table
-    if summary.scripted:
+    if tallies.scripted:
         yield plain("Scripted references read the case. They check the harness, and measure no agent.", "dim")
-    if summary.misunderstood:
+    if tallies.misunderstood:
         yield plain(
-            f"The user did not understand {_counted(summary.misunderstood, 'question')}. That is not the agent's fault."
+            f"The user did not understand {_counted(tallies.misunderstood, 'question')}. That is not the agent's fault."
         )
 
 
-def _models(summary: Summary) -> Iterator[RenderableType]:
+def _models(tallies: Tallies) -> Iterator[RenderableType]:
     table = empty_table("Model calls paid for in this folder", ["role"], ["calls", "tokens in", "tokens out", "cost"])
-    for role, usage in summary.usage.items():
+    for role, usage in tallies.usage.items():
         tokens = ("unknown" if count is None else f"{count:,}" for count in (usage.input_tokens, usage.output_tokens))
         table.add_row(role, f"{usage.calls:,}", *tokens, "unknown" if usage.cost is None else f"${usage.cost:.4f}")
-    if summary.usage:
+    if tallies.usage:
         yield table
-    if summary.cached_calls:
-        yield plain(f"{_counted(summary.cached_calls, 'call')} came from the cache.")
+    if tallies.cached_calls:
+        yield plain(f"{_counted(tallies.cached_calls, 'call')} came from the cache.")
     for kind, name in (("openings", "openings"), ("turns", "user turns")):
-        by_model, fallen = summary.worded_by[kind, "model"], summary.worded_by[kind, "fallback"]
+        by_model, fallen = tallies.worded_by[kind, "model"], tallies.worded_by[kind, "fallback"]
         if total := by_model + fallen:
             yield plain(f"The model worded {by_model:,} of {total:,} {name}. Fallback rate: {fallen / total:.0%}.")
 
 
-def _rejections(summary: Summary) -> Table:
+def _rejections(tallies: Tallies) -> Table:
     table = empty_table("Main reasons for rejection (all are in rejected.jsonl)", ["stage", "reason"], ["count"])
     for stages, most in ((("import", "task"), 5), (("fault",), 4)):
-        for (stage, reason), count in [item for item in summary.rejections.most_common() if item[0][0] in stages][
+        for (stage, reason), count in [item for item in tallies.rejections.most_common() if item[0][0] in stages][
             :most
         ]:
             table.add_row(stage, plain(reason), f"{count:,}")
@@ -123,13 +124,13 @@ def _lines_of(message: dict[str, Any]) -> Iterator[tuple[str, str]]:
         yield "agent", f"{call['function']['name']}({arguments})"
 
 
-def _sample(case: dict[str, Any], episode: dict[str, Any] | None) -> Table:
+def _sample(case: dict[str, Any], episode: Episode | None) -> Table:
     title = f"Sample: {' + '.join(case['faults'])}"
     if episode:
-        title += f", {episode['persona']} user, {'scripted ' if episode['scripted'] else ''}agent {episode['agent']}"
+        title += f", {episode.persona} user, {'scripted ' * episode.scripted}agent {episode.agent}"
     table = empty_table(title, ["", ""], [])
     table.show_header = False
-    for message in episode["messages"] if episode else [{"role": "user", "content": case["opening"]}]:
+    for message in episode.messages if episode else [{"role": "user", "content": case["opening"]}]:
         for speaker, text in _lines_of(message):
             table.add_row(plain(speaker, "dim"), plain(text, {"user": "cyan", "tool": "dim"}.get(speaker, "")))
     for fact in case["facts"]:
@@ -138,16 +139,16 @@ def _sample(case: dict[str, Any], episode: dict[str, Any] | None) -> Table:
     return table
 
 
-def render(summary: Summary) -> Group:
-    parts: list[RenderableType] = [_headline(summary), "", _faults(summary), ""]
-    if summary.by_persona:
-        parts += [*_personas(summary), ""]
-    if summary.usage or summary.cached_calls:
-        parts += [*_models(summary), ""]
-    if summary.rejections:
-        parts += [_rejections(summary), ""]
-    if summary.sample_case:
-        parts += [_sample(summary.sample_case, summary.sample_episode), ""]
+def render(tallies: Tallies) -> Group:
+    parts: list[RenderableType] = [_headline(tallies), "", _faults(tallies), ""]
+    if tallies.by_persona:
+        parts += [*_personas(tallies), ""]
+    if tallies.usage or tallies.cached_calls:
+        parts += [*_models(tallies), ""]
+    if tallies.rejections:
+        parts += [_rejections(tallies), ""]
+    if tallies.sample_case:
+        parts += [_sample(tallies.sample_case, tallies.sample_episode), ""]
     return Group(*parts)
 
 
@@ -177,7 +178,7 @@ def render_report(report: Report | StudyReport) -> Group:
     return Group(*parts, "")
 
 
-def render_evaluation(summary: Summary, report: Report | StudyReport) -> Group:
-    paid: list[RenderableType] = [*_models(summary), ""] if summary.usage or summary.cached_calls else []
-    paid += [_rejections(summary), ""] if summary.rejections and isinstance(report, StudyReport) else []
-    return Group(_headline(summary, with_episodes=False), render_report(report), *paid)
+def render_evaluation(tallies: Tallies, report: Report | StudyReport) -> Group:
+    paid: list[RenderableType] = [*_models(tallies), ""] if tallies.usage or tallies.cached_calls else []
+    paid += [_rejections(tallies), ""] if tallies.rejections and isinstance(report, StudyReport) else []
+    return Group(_headline(tallies, with_episodes=False), render_report(report), *paid)

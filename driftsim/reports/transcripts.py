@@ -1,9 +1,13 @@
-"""What report.html shows of each episode and case. They are streamed, so a large run needs no more memory."""
+"""What report.html shows of each episode and case. They wait on disk, so a large run needs little more memory."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
+from itertools import accumulate
 from pathlib import Path
-from typing import Any
+from sys import intern
+from typing import IO, Any
+
+from pydantic_core import to_json
 
 from driftsim.core.episodes import Episode, decision_of
 from driftsim.core.messages import ASK_USER, text_of
@@ -92,18 +96,33 @@ def _episode(episode: Episode) -> dict[str, Any]:
 
 
 class Transcripts:
-    def __init__(self, run: Path, held: int) -> None:
-        self._run, self._shown_cases = run, set[str | None]()
-        self.left_out = max(held - MAX_TRANSCRIPTS, 0)
+    """`spool` is an empty file to keep them in."""
 
-    def episodes(self) -> Iterator[dict[str, Any]]:
-        ranks = Counter(map(_rank, folder.read_episodes(self._run)) if self.left_out else ())
-        ahead = Counter({rank: sum(ranks[higher] for higher in range(rank)) for rank in ranks})
-        for episode in folder.read_episodes(self._run):
-            ahead[_rank(episode)] += 1
-            if ahead[_rank(episode)] <= MAX_TRANSCRIPTS:
-                self._shown_cases.add(episode.case_id)
-                yield _episode(episode)
+    def __init__(self, run: Path, spool: IO[bytes]) -> None:
+        self._run, self._spool, self._ranks = run, spool, [0] * 4
+        self._spooled: list[tuple[int, str]] = []
+        self._shown_cases = set[str]()
+
+    def add(self, episode: Episode) -> None:
+        rank = _rank(episode)
+        self._ranks[rank] += 1
+        if sum(self._ranks[: rank + 1]) <= MAX_TRANSCRIPTS:
+            self._spooled.append((rank, intern(episode.case_id or "")))
+            self._spool.write(to_json(_episode(episode)) + b"\n")
+
+    @property
+    def left_out(self) -> int:
+        return max(sum(self._ranks) - MAX_TRANSCRIPTS, 0)
+
+    def episodes(self) -> Iterator[str]:
+        """Each as JSON in which no tag can open or close."""
+        ahead = list(accumulate(self._ranks, initial=0))
+        self._spool.seek(0)
+        for (rank, case), line in zip(self._spooled, self._spool, strict=True):
+            ahead[rank] += 1
+            if ahead[rank] <= MAX_TRANSCRIPTS:
+                self._shown_cases.add(case)
+                yield line.decode().replace("<", r"\u003c")
 
     def cases(self) -> Iterator[tuple[str, dict[str, Any]]]:
         """Those of the episodes that have been taken."""

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -47,24 +47,25 @@ def study_of(folder: Path) -> str:
     return str(read_manifest(folder)["settings"].get(DIALOGUE_SETTINGS, {}).get("study", ""))
 
 
+def _rows(path: Path, lines: Iterable[tuple[int, bytes]]) -> Iterator[tuple[int, dict[str, Any]]]:
+    for number, line in lines:
+        try:
+            row = from_json(line) if line.strip() else None
+            if row is not None and not isinstance(row["id"], str):
+                raise TypeError
+        except (ValueError, KeyError, TypeError):
+            if not line.endswith(b"\n"):
+                return
+            raise InputError(f"{path}:{number}: the row is damaged. Remove the line to have it made again") from None
+        if row is not None:
+            yield number, row
+
+
 def read_rows(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
     """Each row with its line. A last line that was cut off while it was being written is left out."""
-    if not path.exists():
-        return
-    with path.open("rb") as lines:
-        for number, line in enumerate(lines, 1):
-            try:
-                row = from_json(line) if line.strip() else None
-                if row is not None and not isinstance(row["id"], str):
-                    raise TypeError
-            except (ValueError, KeyError, TypeError):
-                if not line.endswith(b"\n"):
-                    return
-                raise InputError(
-                    f"{path}:{number}: the row is damaged. Remove the line to have it made again"
-                ) from None
-            if row is not None:
-                yield number, row
+    if path.exists():
+        with path.open("rb") as lines:
+            yield from _rows(path, enumerate(lines, 1))
 
 
 def fixture_reader(folder: Path, *, remembers: int | None) -> Callable[[str], Fixture]:
@@ -105,17 +106,38 @@ def read_cases(folder: Path) -> Iterator[Case]:
                 raise InputError(f"{folder / CASES}:{line}: {describe_invalid(error)}") from None
 
 
+class EpisodeReader:
+    """Gives each episode once, while the file grows. A later row with the same id replaces an errored one."""
+
+    def __init__(self, folder: Path) -> None:
+        self._path, self._lines, self._bytes = folder / EPISODES, 0, 0
+        self._errored: dict[str, Episode] = {}
+
+    def _new_lines(self) -> Iterator[tuple[int, bytes]]:
+        if self._path.exists():
+            with self._path.open("rb") as lines:
+                lines.seek(self._bytes)
+                for line in lines:
+                    self._lines, self._bytes = self._lines + 1, self._bytes + len(line)
+                    yield self._lines, line
+
+    def so_far(self) -> Iterator[Episode]:
+        """The scored ones that are new since the last time."""
+        for line, row in _rows(self._path, self._new_lines()):
+            try:
+                episode = Episode.model_validate(row)
+            except ValidationError as error:
+                raise InputError(f"{self._path}:{line}: {describe_invalid(error)}") from None
+            self._errored.pop(episode.id, None)
+            if episode.status != "scored":
+                self._errored[episode.id] = episode
+            else:
+                yield episode
+
+    def rest(self) -> Iterator[Episode]:
+        yield from self.so_far()
+        yield from self._errored.values()
+
+
 def read_episodes(folder: Path) -> Iterator[Episode]:
-    """Each episode once. A later row with the same id replaces an errored one."""
-    errored: dict[str, Episode] = {}
-    for line, row in read_rows(folder / EPISODES):
-        try:
-            episode = Episode.model_validate(row)
-        except ValidationError as error:
-            raise InputError(f"{folder / EPISODES}:{line}: {describe_invalid(error)}") from None
-        errored.pop(episode.id, None)
-        if episode.status != "scored":
-            errored[episode.id] = episode
-        else:
-            yield episode
-    yield from errored.values()
+    return EpisodeReader(folder).rest()

@@ -1,7 +1,8 @@
 """How far a run has got."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import cached_property
 from pathlib import Path
 
 from driftsim.core.episodes import RETRIED, Episode
@@ -22,15 +23,18 @@ class Progress:
     """It counts the episodes as they are read."""
 
     def __init__(self, run: Path) -> None:
-        self._run, self._planned = run, folder.read_manifest(run).get("planned") or 0
-        self._statuses = Counter[str]()
+        self._run, self._statuses = run, Counter[str]()
 
-    def episodes(self) -> Iterator[Episode]:
+    def counted(self, episodes: Iterable[Episode]) -> Iterator[Episode]:
         """Those that tell something about the agent."""
-        for episode in folder.read_episodes(self._run):
+        for episode in episodes:
             self._statuses[episode.status] += 1
             if episode.status not in RETRIED:
                 yield episode
+
+    @cached_property
+    def _planned(self) -> int:
+        return int(folder.read_manifest(self._run).get("planned") or 0)
 
     @property
     def counts(self) -> Counts:

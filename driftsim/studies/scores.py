@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from sys import intern
 from typing import NamedTuple
@@ -83,20 +84,26 @@ def differences(first: AgentScores, second: AgentScores, cases: list[CaseKey]) -
 
 class Scores:
     def __init__(self, run: Path) -> None:
-        self.progress = Progress(run)
-        self.cases = [
-            CaseKey(
-                case.id,
-                case.task_id,
-                case.verified,
-                *group_of(case.family, case.faults),
-                case.task.environment,
-            )
-            for case in folder.read_cases(run)
-        ]
+        self._run, self.progress = run, Progress(run)
         self.agents: dict[str, AgentScores] = defaultdict(AgentScores)
-        for episode in self.progress.episodes():
+
+    @cached_property
+    def cases(self) -> list[CaseKey]:
+        return [
+            CaseKey(case.id, case.task_id, case.verified, *group_of(case.family, case.faults), case.task.environment)
+            for case in folder.read_cases(self._run)
+        ]
+
+    def add(self, episodes: Iterable[Episode]) -> None:
+        for episode in self.progress.counted(episodes):
             self.agents[episode.agent].add(episode)
 
     def played_by(self, agent: str, *, verified: bool) -> list[CaseKey]:
         return [case for case in self.cases if case.verified == verified and case.id in self.agents[agent].played]
+
+
+def read_scores(run: Path) -> Scores:
+    folder.read_manifest(run)
+    scores = Scores(run)
+    scores.add(folder.read_episodes(run))
+    return scores

@@ -11,7 +11,7 @@ import driftsim
 from driftsim import Dialogue, InputError
 from driftsim.integrations import _desk
 from driftsim.integrations._serving import listening
-from driftsim.studies.scores import Scores
+from driftsim.studies.scores import read_scores
 from tests.integrations.conftest import SET, serving
 
 TURNS = ["Which customer do you mean?", "I do need it. Which customer?", "Shall I go ahead?", "Done. Goodbye."]
@@ -62,7 +62,7 @@ def test_the_mcp_client_gets_the_turns_that_python_does(company_cases, limit_cas
             return said, finished["episode"]["success"], (await client.call_tool("say", one | {"text": "Hi"})).is_error
 
     assert asyncio.run(play()) == (in_python(case, "avoidant", 3), True, True)
-    assert Scores(tmp_path / "run").progress.counts.scored == 1
+    assert read_scores(tmp_path / "run").progress.counts.scored == 1
 
 
 def test_two_hundred_dialogues_at_once_keep_their_own_state(url, company_cases):

@@ -7,7 +7,8 @@ import pytest
 
 import driftsim
 from driftsim.core import messages
-from driftsim.reports.page import write_page
+from driftsim.reports.following import Follower
+from driftsim.reports.tallies import Tallies
 from tests.conftest import SET_LIMIT, rows
 
 MARKUP = "</script><img src=x onerror=\"document.title='ran'\"><b>bold</b>"
@@ -34,6 +35,11 @@ def open_page(browser):
         return page
 
     return open_page
+
+
+def write_the_page_again(folder):
+    with Follower(Tallies(folder)) as follower:
+        follower.finish(with_report=True)
 
 
 def test_it_opens_offline_on_findings_and_charts(open_page, summary):
@@ -66,7 +72,7 @@ def test_ten_thousand_episodes_are_all_searchable_and_few_are_drawn(open_page, s
     many = [episodes[n % len(episodes)] | {"id": str(n)} for n in range(10_000)]
     many[-1] |= {"messages": [{"role": "user", "content": "a needle"}]}
     (folder / "episodes.jsonl").write_text("".join(json.dumps(row) + "\n" for row in many))
-    write_page(folder, summary.report)
+    write_the_page_again(folder)
     page = open_page(folder)
     assert page.locator("#list > details").count() == 50
     page.fill("#search", "needle")
@@ -100,7 +106,7 @@ def test_past_the_limit_failures_with_asking_allowed_are_kept_first(open_page, s
     folder = shutil.copytree(summary.folder, tmp_path / "cut")
     failures = sum(row["condition"] == "clarified" and not row["success"] for row in rows(folder / "episodes.jsonl"))
     monkeypatch.setattr("driftsim.reports.transcripts.MAX_TRANSCRIPTS", failures + 1)
-    write_page(folder, summary.report)
+    write_the_page_again(folder)
     page = open_page(folder)
     page.select_option("select[name=outcome]", "success")
     assert page.inner_text("#found") == f"1 of {failures + 1}"
