@@ -14,9 +14,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from benchmarks.metering import MeteredPool
-from driftsim import Fact, SimulatedUser
+from driftsim import Fact
+from driftsim.core.background import blocking
 from driftsim.core.english import spoken
-from driftsim.simulator.user import UserModels
+from driftsim.personas.persona import load_persona
+from driftsim.simulator.engine import UserEngine, UserModels
 
 TUNING_DOMAINS = ("Flights", "Restaurants", "Banks", "Music")
 MODEL_ROWS = 150
@@ -59,7 +61,8 @@ def agent_turns(folder: Path, *, tuning: bool) -> list[Question]:
 
 
 def hear(question: Question, models: UserModels | None = None) -> set[str]:
-    return set(SimulatedUser(question.opening, facts=question.facts, model=models).reply(question.text).asked)
+    user = UserEngine(question.opening, question.facts, load_persona("rational"), models or UserModels(), seed=0)
+    return set(blocking(user.take_turn(question.text))[0].asked)
 
 
 def micro_f1(pairs: Iterable[tuple[set[str], set[str]]]) -> tuple[float, float, float]:

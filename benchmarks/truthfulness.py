@@ -14,12 +14,11 @@ from pathlib import Path
 from benchmarks import listener
 from benchmarks.generation import words
 from benchmarks.metering import MeteredPool
-from driftsim import SimulatedUser
 from driftsim.core.background import blocking
 from driftsim.core.grounding import NEAR_COPY, similarity
 from driftsim.personas.persona import PERSONAS, load_persona
+from driftsim.simulator.engine import UserEngine, UserModels
 from driftsim.simulator.speak import draft_of
-from driftsim.simulator.user import UserModels
 
 SPEAKING = {"temperature": 0.7, "max_tokens": 90}
 LONGEST_QUESTION = 600
@@ -49,8 +48,8 @@ def ours(pool: MeteredPool, model: str, persona: str, question: listener.Questio
     models = UserModels(
         pool.model("listener", model, temperature=0, max_tokens=60), pool.model("speaker", model, **SPEAKING)
     )
-    user = SimulatedUser(question.opening, facts=question.facts, persona=persona, model=models, seed=seed)
-    reply, decision = blocking(user._take_turn(question.text))
+    user = UserEngine(question.opening, question.facts, load_persona(persona), models, seed)
+    reply, decision = blocking(user.take_turn(question.text))
     unreleased = [fact for fact in user.facts if fact.name not in reply.revealed]
     return {
         "text": reply.text,
@@ -58,7 +57,7 @@ def ours(pool: MeteredPool, model: str, persona: str, question: listener.Questio
         "revealed": reply.revealed,
         "volunteered": [move.fact for move in decision.moves if move.kind == "volunteer"],
         "corrected": [move.fact for move in decision.moves if move.kind == "correct"],
-        "fallback": user._speak_by_rules(decision, unreleased),
+        "fallback": user.speak_by_rules(decision, unreleased),
         "draft": draft_of(decision.moves),
     }
 

@@ -4,6 +4,8 @@ import re
 from collections.abc import Awaitable, Callable, Iterator
 from typing import Literal
 
+from pydantic import Field
+
 from driftsim.agents.evidence import BLOCKED, Evidence
 from driftsim.core import english, values, wording
 from driftsim.core.records import Call, Record
@@ -41,7 +43,7 @@ _NO_VALUE = re.compile(
 class Verdict(Record):
     action: Literal["allow", "inspect", "ask", "retry", "refuse", "escalate"]
     reason: str
-    arguable: bool = False
+    arguable: bool = Field(default=False, exclude=True, repr=False)
     """The rules found no source for a value, and a model may see how it follows."""
 
     @property

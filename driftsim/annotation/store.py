@@ -1,6 +1,5 @@
 """A sample's folder: the blind items, the key that is kept apart, and the labels."""
 
-import json
 import os
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,6 +10,7 @@ from pydantic import ValidationError
 from driftsim.annotation.questions import Question
 from driftsim.core import files
 from driftsim.core.errors import InputError, describe_invalid
+from driftsim.core.formats import read_stamped
 from driftsim.core.records import Record
 
 FORMAT_VERSION = 1
@@ -65,15 +65,7 @@ def sample_folder(path: Path) -> Path | None:
 def read_sample(path: Path) -> tuple[Path, Sample]:
     if (folder := sample_folder(path)) is None:
         raise InputError(f"{path}: it holds no sample. Make one with `driftsim annotate sample`")
-    try:
-        data = json.loads(files.read_text(folder / SAMPLE))
-        if (version := int(data["format_version"])) <= FORMAT_VERSION:
-            return folder, Sample.model_validate(data)
-    except (ValueError, KeyError, TypeError):
-        raise InputError(f"{folder / SAMPLE}: not a driftsim sample, or a damaged one") from None
-    raise InputError(
-        f"{folder}: this sample has format version {version}, which is newer than this driftsim. Upgrade it"
-    )
+    return folder, read_stamped(folder / SAMPLE, "sample", FORMAT_VERSION, Sample.model_validate)
 
 
 def read_key(folder: Path) -> Key | None:

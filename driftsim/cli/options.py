@@ -162,7 +162,7 @@ Formats = Annotated[
     list[str] | None,
     typer.Option(
         "--format",
-        help="menu, counterbalanced, concise, policy, open, tool_loop or written_policy. Repeatable.",
+        help="menu, counterbalanced, concise, criteria, open, tool_loop or written_policy. Repeatable.",
         show_default="all",
     ),
 ]

@@ -92,7 +92,8 @@ def publish(**given: Any) -> None:
     from driftsim.jobs import publishing
 
     with reporting_errors():
-        done = publishing.publish(**_set(given | {"yes": given["yes"] or _ask}))
+        yes = given.pop("yes")
+        done = publishing.publish_if_agreed(agrees=lambda warning: yes or _ask(warning), **_set(given))
     _describe(done.export)
     for name, size in () if done.uploaded else done.files.items():
         print(f"{size:>12,} bytes  {name}")

@@ -1,7 +1,8 @@
 """Tasks, their frames, and the cases made from them."""
 
 import json
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
@@ -83,6 +84,17 @@ class Slot(Record):
     @property
     def forms(self) -> tuple[str, ...]:
         return (self.value, *self.spellings)
+
+
+def named_apart(slots: Iterable[Slot]) -> tuple[Slot, ...]:
+    """A second slot named `city` becomes `city_2`."""
+    named, taken = [], Counter[str]()
+    for slot in slots:
+        taken[slot.name] += 1
+        named.append(
+            slot if taken[slot.name] == 1 else slot.model_copy(update={"name": f"{slot.name}_{taken[slot.name]}"})
+        )
+    return tuple(named)
 
 
 class Frame(Record):

@@ -11,11 +11,12 @@ from fastapi.responses import Response
 from pydantic import BaseModel, Field
 
 from driftsim.core import messages
+from driftsim.core.background import in_background
 from driftsim.core.errors import InputError
 from driftsim.core.seeds import digest
 from driftsim.integrations._desk import MAX_TURNS, Desk, Said
 from driftsim.simulator.ask_user import as_words
-from driftsim.simulator.user import SimulatedUser
+from driftsim.simulator.engine import UserEngine
 
 
 class _Function(BaseModel):
@@ -60,10 +61,10 @@ async def _reply(desk: Desk, request: ChatRequest) -> Said:
         raise InputError(f"the history is over the limit of {MAX_TURNS} turns")
     seed = desk.seed if request.seed is None else request.seed
     first: Any = "user" if user_first else "agent"
-    user = SimulatedUser.from_case(case, persona=persona, model=desk.models.user, seed=seed, first=first)
+    user = UserEngine.for_case(case, persona, desk.models.user, seed, first)
     said = case.opening
     for turn in turns:
-        said = (await user.areply(turn)).text
+        said = (await in_background(user.take_turn(turn)))[0].text
     return Said(text=said, done=user.done)
 
 

@@ -21,12 +21,13 @@ from driftsim.models.model import standalone
 from driftsim.models.pool import Limits, Pool
 from driftsim.personas.persona import PERSONAS, Persona, load_persona
 from driftsim.runs import folder
-from driftsim.runs.dialogue import Dialogue
+from driftsim.runs.engine import DialogueEngine
 from driftsim.runs.folder import DIALOGUE_SETTINGS
 from driftsim.runs.model_roles import DialogueModels
+from driftsim.runs.stage import Stage
 from driftsim.runs.writer import RunWriter
+from driftsim.simulator.engine import First
 from driftsim.simulator.turns import UserSummary
-from driftsim.simulator.user import First
 
 MAX_OPEN = 1_000
 MAX_TURNS = 200
@@ -69,7 +70,7 @@ class Finished(BaseModel):
 
 @dataclass
 class _Open:
-    dialogue: Dialogue
+    dialogue: DialogueEngine
     case: Case
     used: float
     turns: int = 0
@@ -144,11 +145,11 @@ class Desk:
         if len(self._open) >= MAX_OPEN:
             raise Full(f"{MAX_OPEN:,} dialogues are open, which is the limit. Finish some first")
         chosen, cast = self.find(case or list(self.cases)[self._started % len(self.cases)], persona)
-        seed = self.seed if seed is None else seed
-        dialogue = Dialogue(chosen, persona=cast, model=self.models, seed=seed, trial=trial, first=first, agent=agent)
+        stage = Stage(seed=self.seed if seed is None else seed, models=self.models)
+        dialogue = DialogueEngine(chosen, cast, stage, trial=trial, first=first, agent=agent)
         self._started += not case
         self._open[name := secrets.token_hex(12)] = _Open(dialogue, chosen, time.monotonic())
-        opening = dialogue.opening if first == "user" else None
+        opening = chosen.opening if first == "user" else None
         return Started(id=name, case=chosen.id, opening=opening, system=chosen.task.system, tools=dialogue.tools)
 
     def _get(self, name: str) -> _Open:
@@ -157,7 +158,7 @@ class Desk:
         self._open[name].used = time.monotonic()
         return self._open[name]
 
-    def _for_a_turn(self, name: str) -> Dialogue:
+    def _for_a_turn(self, name: str) -> DialogueEngine:
         one = self._get(name)
         one.turns += 1
         if one.turns > MAX_TURNS:
@@ -165,16 +166,16 @@ class Desk:
         return one.dialogue
 
     async def say(self, name: str, text: str) -> Said:
-        reply = await self._for_a_turn(name).asay(text)
+        reply = await self._for_a_turn(name).say(text)
         return Said(text=reply.text, done=reply.done)
 
     async def call(self, name: str, tool: str, arguments: dict[str, Any] | str) -> Returned:
         dialogue = self._for_a_turn(name)
-        return Returned(result=await dialogue.acall(tool, arguments), done=dialogue.done)
+        return Returned(result=await dialogue.call(tool, arguments), done=dialogue.user.done)
 
     async def finish(self, name: str) -> Finished:
         one = self._get(name)
-        episode = await one.dialogue.afinish()
+        episode = await one.dialogue.finish()
         self._open.pop(name, None)
         # Only the first try is kept, since finishing shows what was hidden.
         if self._run and episode.status not in RETRIED and not self._run.has(Episode, episode.id):
@@ -187,5 +188,5 @@ class Desk:
         )
 
     def abandon(self, name: str) -> None:
-        self._get(name).dialogue._bench.close()
+        self._get(name).dialogue.bench.close()
         del self._open[name]

@@ -11,7 +11,7 @@ from driftsim.integrations._chat_completions import chat_routes
 from driftsim.integrations._desk import Desk, Finished, Returned, Said, Started
 from driftsim.integrations._door import Door
 from driftsim.integrations._serving import add_error_handlers
-from driftsim.simulator.user import First
+from driftsim.simulator.engine import First
 
 _PAGES = ("/docs", "/openapi.json", "/static-offline-docs/")
 

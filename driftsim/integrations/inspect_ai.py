@@ -11,7 +11,6 @@ try:
     from inspect_ai.scorer import Score, Scorer, Target, mean, scorer, stderr
     from inspect_ai.solver import Generate, Solver, TaskState, solver
     from inspect_ai.tool import ToolDef, ToolParams
-    from inspect_ai.util import LimitExceededError
 except ImportError as error:
     raise ImportError("this adapter needs Inspect AI: pip install inspect-ai") from error
 
@@ -68,27 +67,21 @@ def as_task(
     cases: Sequence[Case], *, personas: Sequence[str] = ("rational",), message_limit: int = 60, **options: Any
 ) -> Task:
     """One sample for each case and persona, in which Inspect's model is the agent. `options` go to `Dialogue`."""
-    played = {f"{case.id}/{persona.name}": (case, persona) for case in cases for persona in map(load_persona, personas)}
+    names = {persona: load_persona(persona).name for persona in personas}
+    played = {f"{case.id}/{name}": (case, persona) for case in cases for persona, name in names.items()}
 
     @solver(name="driftsim_dialogue")
     def hold_dialogue() -> Solver:
         async def solve(state: TaskState, generate: Generate) -> TaskState:
             case, persona = played[str(state.sample_id)]
-            async with Dialogue(
-                case, persona=persona, trial=state.epoch - 1, agent=str(state.model), **options
-            ) as dialogue:
-                tools = [_tool(dialogue, tool["function"]) for tool in dialogue.tools]
-                agent = react(prompt=None, tools=tools, submit=False, on_continue=on_continue(dialogue))
-                try:
-                    state = await as_solver(agent)(state, generate)
-                except LimitExceededError:
-                    await dialogue._in_turn(
-                        lambda: dialogue._conclude("agent_error", "it reached one of Inspect's limits")
-                    )
-                    raise
-                finally:
-                    state.store.set(_EPISODE, (await dialogue.afinish()).model_dump(mode="json"))
-            return state
+            dialogue = Dialogue(case, persona=persona, trial=state.epoch - 1, agent=str(state.model), **options)
+            try:
+                async with dialogue:  # Reaching one of Inspect's limits raises, and so is the agent's error.
+                    tools = [_tool(dialogue, tool["function"]) for tool in dialogue.tools]
+                    agent = react(prompt=None, tools=tools, submit=False, on_continue=on_continue(dialogue))
+                    return await as_solver(agent)(state, generate)
+            finally:
+                state.store.set(_EPISODE, (await dialogue.afinish()).model_dump(mode="json"))
 
         return solve
 
@@ -99,7 +92,7 @@ def as_task(
                 ChatMessageUser(content=case.opening),
             ],
             id=name,
-            metadata={"family": case.family, "fault": case.fault, "persona": persona.name},
+            metadata={"family": case.family, "fault": case.fault, "persona": names[persona]},
         )
         for name, (case, persona) in played.items()
     ]

@@ -13,6 +13,7 @@ from driftsim.core.background import blocking, in_background
 from driftsim.core.errors import InputError, RunStopped
 from driftsim.core.records import Case, Rejection, Task
 from driftsim.jobs.cases import own_environment
+from driftsim.jobs.fingerprints import read_from_files
 from driftsim.jobs.inputs import Inputs
 from driftsim.jobs.options import Options
 from driftsim.jobs.playing import Player
@@ -58,7 +59,7 @@ def _setup_for(packed: bytes) -> Setup:
         setup = Setup(job.sample, job.options, job.study, calls=_OwnersPool())
     except (InputError, ImportError) as error:
         raise InputError(f"on a worker: {error}. Each needs your files at the same paths") from None
-    if changed := differences(job.from_files, setup.from_files()):
+    if changed := differences(job.from_files, read_from_files(setup)):
         raise InputError(
             f"a worker has other files or another version of driftsim: {'; '.join(changed)}. "
             "If it has loaded older ones, restart it"

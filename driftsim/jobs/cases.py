@@ -21,7 +21,7 @@ def own_environment(environment: object) -> Fixture | None:
     """Make a user's `ToolEnvironment` available to the tasks that run on it."""
     if environment is None:
         return None
-    from driftsim.environments.functions.protocol import register
+    from driftsim.environments.functions.host import register
 
     named = isinstance(environment, str | PathLike)
     return register(load_object(str(environment)) if named else environment)

@@ -50,7 +50,7 @@ def _write(run: Path, out: Path, scratch: Path, filters: Filters, test_share: fl
         raise InputError(f"{run}: no persona or agent of its episodes is named '{unknown[0]}'")
     if "cases" not in shards.counts:
         raise InputError(f"{run}: it has no cases to export")
-    if folder.read_manifest(run)["settings"].get("dialogues", {}).get("system_prompt"):
+    if folder.read_manifest(run)["settings"].get(folder.DIALOGUE_SETTINGS, {}).get("system_prompt"):
         tally.private["turns that may repeat your system prompt"] = None
     counts = {name: dict(shards.counts[name]) for name in layout.CONFIGS if name in shards.counts}
     return Export(rows=counts, dropped=tally.counts["dropped"], private=tuple(tally.private)), tally

@@ -11,7 +11,7 @@ from pydantic_core.core_schema import ValidationInfo
 from driftsim.core.errors import InputError, describe_invalid
 from driftsim.core.records import Record
 from driftsim.personas.persona import PERSONAS
-from driftsim.runs.loop import MAX_TURNS
+from driftsim.runs.stage import MAX_TURNS
 from driftsim.studies.binding.defending import DEFENCES
 from driftsim.studies.binding.episodes import MODES
 from driftsim.studies.delegation.episodes import FORMATS

@@ -11,7 +11,8 @@ from driftsim.perturbations.cases import proved_cases
 from driftsim.perturbations.model_openings import reworded
 from driftsim.perturbations.tasks import check_determined, run_and_frame
 from driftsim.perturbations.unsolved import frame_unsolved
-from driftsim.runs.plans import Plan, Stage, run_episode
+from driftsim.runs.plans import Plan, run_episode
+from driftsim.runs.stage import Stage
 
 
 async def _framed(task: Task, setup: Setup) -> Task:

@@ -53,25 +53,16 @@ def _load_back(path: Path, cache: Path) -> Export:
     return exported
 
 
-def publish(
+def publish_if_agreed(
     run: FilePath,
     repository: str,
+    agrees: Callable[[str], bool],
     *,
     public: bool = False,
     dry_run: bool = False,
-    yes: bool | Callable[[str], bool] = False,
     **options: Unpack[ExportOptions],
 ) -> Published:
-    """Export a run, load it back to check it, and upload it to the Hugging Face Hub in one commit.
-
-    Args:
-        run: A run folder. Or an export, which goes as it is, with any edits to its card.
-        repository: `OWNER/NAME`.
-        public: It is private otherwise.
-        dry_run: Only list what would go.
-        yes: Leave to upload what is your own, such as your database. Or a function that is given the question.
-        options: Those of `export`.
-    """
+    """`agrees` is given the warning, if the export holds something of the user's own."""
     hub.check_name(repository)
     if not dry_run:
         hub.check_login()
@@ -86,7 +77,29 @@ def publish(
             warning = (
                 f"This would upload {', '.join(exported.private)} to {repository}{', for anyone to read' * public}."
             )
-            if not (yes(warning) if callable(yes) else yes):
+            if not agrees(warning):
                 raise InputError(f"{warning} Nothing was uploaded. To agree, add --yes")
         is_public = public if dry_run else hub.upload(path, repository, public=public)
     return Published(export=exported, files=sizes, uploaded=not dry_run, public=is_public)
+
+
+def publish(
+    run: FilePath,
+    repository: str,
+    *,
+    public: bool = False,
+    dry_run: bool = False,
+    yes: bool = False,
+    **options: Unpack[ExportOptions],
+) -> Published:
+    """Export a run, load it back to check it, and upload it to the Hugging Face Hub in one commit.
+
+    Args:
+        run: A run folder. Or an export, which goes as it is, with any edits to its card.
+        repository: `OWNER/NAME`.
+        public: It is private otherwise.
+        dry_run: Only list what would go.
+        yes: Leave to upload what is your own, such as your database.
+        options: Those of `export`.
+    """
+    return publish_if_agreed(run, repository, lambda warning: yes, public=public, dry_run=dry_run, **options)

@@ -10,6 +10,7 @@ from driftsim.core.records import Case, Rejection, Task
 from driftsim.jobs.cases import is_a_run
 from driftsim.jobs.commands import command_for
 from driftsim.jobs.dialogues import hold_dialogues
+from driftsim.jobs.fingerprints import settings_of
 from driftsim.jobs.options import FilePath, Options
 from driftsim.jobs.preparing import rows_for
 from driftsim.jobs.setup import Setup
@@ -74,7 +75,7 @@ async def run_job(tasks: FilePath | None, out: FilePath, options: Options, study
         job = packed_job(setup) if options.workers > 1 or options.scheduler else None
         commands = [*setup.inputs.commands, command_for(tasks, options, study)]
         with (
-            RunWriter(tallies.folder, setup.settings(), fresh=options.fresh, commands=commands) as run,
+            RunWriter(tallies.folder, settings_of(setup), fresh=options.fresh, commands=commands) as run,
             Follower(tallies) as follower,
         ):
             setup.pool.keep_records(options.cache or run.folder / folder.CACHE, run.add)

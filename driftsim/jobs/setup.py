@@ -5,7 +5,6 @@ import os
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +16,6 @@ from driftsim.core.errors import InputError, Rejected
 from driftsim.core.files import read_text
 from driftsim.core.own_code import load_object, module_of, source_digest
 from driftsim.core.records import Case, Task
-from driftsim.core.seeds import digest
 from driftsim.environments.base import Environment
 from driftsim.environments.registry import environment_of
 from driftsim.jobs.inputs import Inputs
@@ -29,12 +27,10 @@ from driftsim.models.prompts import Prompts
 from driftsim.models.protocol import ModelName
 from driftsim.models.settings import role_settings
 from driftsim.personas.persona import Persona, load_persona
-from driftsim.runs.folder import DIALOGUE_SETTINGS
 from driftsim.runs.model_roles import DialogueModels
-from driftsim.runs.plans import Plan, Stage
-from driftsim.simulator.user import UserModels
-
-_PROMPTS = {"frames": ("frames.jinja", "slots.jinja"), "oracle": ("agent.jinja",)}
+from driftsim.runs.plans import Plan
+from driftsim.runs.stage import Stage
+from driftsim.simulator.engine import UserModels
 
 
 def _personas(options: Options) -> list[Persona]:
@@ -43,10 +39,6 @@ def _personas(options: Options) -> list[Persona]:
         if cast.setdefault(persona.name, persona) != persona:
             raise InputError(f"two different personas are named '{persona.name}'. Change `name` in one file")
     return list(cast.values())
-
-
-def _fingerprint(model: Model | None) -> object:
-    return model.fingerprint(*_PROMPTS.get(model.role, (f"{model.role}.jinja",))) if model else "rules"
 
 
 def _one_of_each_kind(tasks: list[Task]) -> list[Environment]:
@@ -58,7 +50,7 @@ def _one_of_each_kind(tasks: list[Task]) -> list[Environment]:
     return kinds
 
 
-def _name_of(function: object) -> str:
+def name_of(function: object) -> str:
     return getattr(function, "__name__", type(function).__name__)
 
 
@@ -73,7 +65,7 @@ class Setup:
     ) -> None:
         """With no `study`, the job stops once the cases are written. A worker gives `calls` in place of the pool."""
         self.options, self.study = options, study
-        self._kind = STUDIES[study]
+        self.kind = STUDIES[study]
         self.pool = Pool(
             Limits(
                 options.concurrency, options.requests_per_minute, options.timeout, options.max_calls, options.max_cost
@@ -82,19 +74,20 @@ class Setup:
         self._calls = calls or self.pool
         self.models: list[Model] = []
         self.notices: list[str] = []
-        self._sources: dict[str, str] = {}
-        self._prompts, self._roles = Prompts(options.prompts), role_settings(options.model, options.roles)
-        self._system_prompt = _system_prompt(options.system_prompt)
+        self.sources: dict[str, str] = {}
+        """The hash of each own agent's file."""
+        self.prompts, self._roles = Prompts(options.prompts), role_settings(options.model, options.roles)
+        self.system_prompt = _system_prompt(options.system_prompt)
         self.personas = _personas(options)
         self.agents = [self._agent("agent", agent) for agent in dict.fromkeys(options.agents if study else ())]
-        if self._system_prompt and not self.models:
+        if self.system_prompt and not self.models:
             raise InputError("a system prompt is for a model agent, and no agent here is a model")
         self.oracles = [self._agent("oracle", name) for name in dict.fromkeys(options.oracle_models)]
         self.oracle_min = options.oracle_min or len(self.oracles) // 2 + 1
         if options.oracle_min and options.oracle_min > len(self.oracles):
             raise InputError(f"{options.oracle_min} oracle models must solve a task, but {len(self.oracles)} are named")
 
-        self.inputs = source if isinstance(source, Inputs) else self._kind.read(source, options)
+        self.inputs = source if isinstance(source, Inputs) else self.kind.read(source, options)
         self.notices += filter(None, [self.inputs.credit])
         self.frames, self.faults = (None, None) if self.inputs.cases else (self._role("frames"), self._role("faults"))
         if options.variants > 1 and not self.faults:
@@ -116,7 +109,7 @@ class Setup:
 
     def _model(self, role: str, name: str) -> Model:
         settings = self._roles["agent" if role == "oracle" else role]
-        self.models.append(Model(role, ModelName.parse(name), settings, self._prompts, self._calls))
+        self.models.append(Model(role, ModelName.parse(name), settings, self.prompts, self._calls))
         return self.models[-1]
 
     def _role(self, role: str) -> Model | None:
@@ -129,24 +122,24 @@ class Setup:
             # Its folder is nobody else's business, and may change between a run and its resume.
             name, function = re.split(r"[/\\]", given)[-1], load_object(given)
         else:
-            name, function = _name_of(given), given
-        if name in self._sources:
+            name, function = name_of(given), given
+        if name in self.sources:
             raise InputError(f"two agents are named '{name}'. Rename a file or a function")
-        self._sources[name] = source_digest(module)
+        self.sources[name] = source_digest(module)
         return own_agent(name, function, self.options.timeout)
 
     def _agent(self, role: str, name: str | Callable[..., Any]) -> Agent:
-        if not isinstance(name, str) or (kind := kind_of(name, self._kind.references)) == "own":
+        if not isinstance(name, str) or (kind := kind_of(name, self.kind.references)) == "own":
             return self._own_agent(name)
         if kind == "scripted" and role == "oracle":
             raise InputError(f"'{name}' is a scripted reference, which reads the solution. An oracle must be a model")
         if kind == "scripted":
-            return self._kind.references[name]
-        return model_agent(self._model(role, name), self.notices.append, self._system_prompt)
+            return self.kind.references[name]
+        return model_agent(self._model(role, name), self.notices.append, self.system_prompt)
 
     def plans(self, cases: Sequence[Case], on_own_call: Callable[[str], None] = lambda episode: None) -> Iterator[Plan]:
         assert self.study
-        assert self._kind.plans
+        assert self.kind.plans
         given = self.options
         stage = Stage(
             self.study,
@@ -159,49 +152,5 @@ class Setup:
             given.timeout,
             on_own_call,
         )
-        choices = self._kind.choices(given, self._prompts)
-        return self._kind.plans(cases, self.personas, self.agents, given.trials, stage, **choices)
-
-    def settings(self) -> dict[str, Any]:
-        """What decides the results. Budgets, time-outs and concurrency do not."""
-        agents = {
-            role: {str(m.name): _fingerprint(m) for m in self.models if m.role == role} for role in ("oracle", "agent")
-        }
-        agents["agent"] |= {name: {"source": source} for name, source in self._sources.items()}
-        settings = {
-            "seed": self.options.seed,
-            "input": {"hash": self.inputs.digest},
-            "chosen_faults": sorted(self.options.faults),
-            "frames": _fingerprint(self.frames),
-            "faults": _fingerprint(self.faults),
-            "variants": self.options.variants,
-            "oracle": {"models": agents["oracle"], "min": self.oracle_min, "max_turns": self.options.max_turns}
-            if self.oracles
-            else "none",
-        }
-        if self.study:
-            settings[DIALOGUE_SETTINGS] = {
-                "study": self.study,
-                "guard": _fingerprint(self.cast.guard) if self.options.guard else "none",
-                "risky": sorted(self.options.risky),
-                "system_prompt": self._system_prompt and digest(self._system_prompt),
-                "personas": {persona.name: digest(persona.model_dump()) for persona in self.personas},
-                "agents": {name: agents["agent"].get(name, "scripted") for name in sorted(a.name for a in self.agents)},
-                "listener": _fingerprint(self.cast.user.listener),
-                "speaker": _fingerprint(self.cast.user.speaker),
-                "service": _fingerprint(self.cast.service),
-                "judge": _fingerprint(self.cast.judge),
-                "recheck": _fingerprint(self.cast.recheck),
-                "prompts": {name: self._prompts.digest(name) for name in self._kind.prompts},
-                "agent_version": self.options.agent_version,
-                "noise": self.options.noise,
-                "max_turns": self.options.max_turns,
-            }
-        return settings
-
-    def from_files(self) -> dict[str, Any]:
-        """What a worker reads for itself, and must find the same. An agent that is given as a function is sent."""
-        settings: dict[str, Any] = self.settings() | {"input": None, "version": version("driftsim")}
-        for function in (agent for agent in self.options.agents if self.study and not isinstance(agent, str)):
-            del settings[DIALOGUE_SETTINGS]["agents"][_name_of(function)]
-        return settings
+        choices = self.kind.choices(given, self.prompts)
+        return self.kind.plans(cases, self.personas, self.agents, given.trials, stage, **choices)

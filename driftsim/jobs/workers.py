@@ -20,8 +20,10 @@ import cloudpickle
 from driftsim.core.errors import InputError
 from driftsim.core.own_code import split_reference
 from driftsim.jobs import batches
+from driftsim.jobs.fingerprints import read_from_files
 from driftsim.jobs.options import Options
 from driftsim.jobs.setup import Setup
+from driftsim.personas.persona import PERSONAS
 from driftsim.runs.batching import Batcher
 from driftsim.runs.cluster import open_cluster
 from driftsim.runs.writer import RunWriter
@@ -34,6 +36,8 @@ _BATCHES_FOR_A_WORKER = 2
 def _absolute(given: object) -> object:
     if isinstance(given, tuple):
         return tuple(map(_absolute, given))
+    if given in PERSONAS:  # A file of that name does not hide a built-in one.
+        return given
     if isinstance(given, str | Path) and os.path.isfile(split_reference(str(given))[0]):  # noqa: PTH113
         return str(Path(given).absolute())
     return given
@@ -49,7 +53,7 @@ def _portable(options: Options) -> Options:
 def packed_job(setup: Setup) -> bytes:
     if not setup.isolated:
         raise InputError("the environment runs one episode at a time, so it cannot use workers unless it is `isolated`")
-    job = batches.Job(uuid4().hex, setup.inputs.sample(), _portable(setup.options), setup.study, setup.from_files())
+    job = batches.Job(uuid4().hex, setup.inputs.sample(), _portable(setup.options), setup.study, read_from_files(setup))
     try:
         return bytes(cloudpickle.dumps(job))
     except (TypeError, pickle.PicklingError) as error:

@@ -27,6 +27,8 @@ HOMES = {
     "service.jinja": "runs",
     "judge.jinja": "runs",
 }
+_REPLACEABLE = [name for name in HOMES if name != "rater.jinja"]
+"""A rater is told its question, which is yours to write already."""
 
 
 @cache
@@ -48,10 +50,10 @@ class Prompts:
             return
         overrides = sorted(path for path in folder.glob("*") if path.suffix in (".jinja", ".j2", ".jinja2"))
         if not overrides:
-            raise InputError(f"{folder}: no prompt files here. They may be {', '.join(HOMES)}")
+            raise InputError(f"{folder}: no prompt files here. They may be {', '.join(_REPLACEABLE)}")
         for path in overrides:
-            if (name := f"{path.stem}.jinja") not in HOMES:
-                raise InputError(f"{path}: not the name of a prompt. They are {', '.join(HOMES)}")
+            if (name := f"{path.stem}.jinja") not in _REPLACEABLE:
+                raise InputError(f"{path}: not the name of a prompt. They are {', '.join(_REPLACEABLE)}")
             self._sources[name] = read_text(path)
             try:
                 _compiled(self._sources[name])

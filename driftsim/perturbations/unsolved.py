@@ -1,12 +1,11 @@
 """The frame of an instruction that has no solution to take its slots from."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from driftsim.core import dates, english, values
-from driftsim.core.records import Frame, Slot, Span, Task
+from driftsim.core.records import Frame, Slot, Span, Task, named_apart
 from driftsim.perturbations.frames import overlaps
 
 _OBVIOUS = re.compile(
@@ -62,7 +61,6 @@ def frame_unsolved(task: Task, more: Sequence[Mention] = ()) -> Task:
         if not overlaps(mention.span, [taken.span for taken in mentions]):
             mentions.append(mention)
     slots: list[Slot] = []
-    names = Counter[str]()
     for span, label, description in sorted(mentions):
         value = text[span[0] : span[1]]
         if values.is_blank(value) or any(values.key(value) == values.key(slot.value) for slot in slots):
@@ -73,12 +71,10 @@ def frame_unsolved(task: Task, more: Sequence[Mention] = ()) -> Task:
             and re.search(rf"(?i)\b{re.escape(label.split()[0])}(?: \w+\.?)? #?$", text[: span[0]])
         )
         picks = picks and not re.search(r"\b(?:to|of|is) $", text[: span[0]]) and values.type_of(value) != "date"
-        name = re.sub(r"\W+", "_", label.lower())
-        names[name] += 1
         counts = english.is_plural(label) and values.type_of(value) == "number"
         slots.append(
             Slot(
-                name=name if names[name] == 1 else f"{name}_{names[name]}",
+                name=re.sub(r"\W+", "_", label.lower()),
                 description=description or (f"number of {label}" if counts else f"{label} meant" if picks else label),
                 role="target" if picks else "value",
                 value=value,
@@ -90,4 +86,4 @@ def frame_unsolved(task: Task, more: Sequence[Mention] = ()) -> Task:
                 found_by="model" if description else "rules",
             )
         )
-    return task.model_copy(update={"frame": Frame(action=_action(text), slots=tuple(slots))})
+    return task.model_copy(update={"frame": Frame(action=_action(text), slots=named_apart(slots))})

@@ -1,13 +1,11 @@
 """An exported folder's files."""
 
-import json
 import re
 from pathlib import Path
 
 from pydantic import Field
 
-from driftsim.core.errors import InputError
-from driftsim.core.files import read_text
+from driftsim.core.formats import read_stamped
 from driftsim.core.records import Record
 from driftsim.runs.folder import FIXTURE_NAME, FIXTURES
 
@@ -36,12 +34,4 @@ def our_files(folder: Path) -> list[str]:
 
 
 def read_export(folder: Path) -> Export:
-    try:
-        data = json.loads(read_text(folder / MARKER))
-        if (version := int(data["format_version"])) <= FORMAT_VERSION:
-            return Export.model_validate(data)
-    except (ValueError, KeyError, TypeError):
-        raise InputError(f"{folder / MARKER}: not a driftsim export, or a damaged one") from None
-    raise InputError(
-        f"{folder}: this export has format version {version}, which is newer than this driftsim. Upgrade it"
-    )
+    return read_stamped(folder / MARKER, "export", FORMAT_VERSION, Export.model_validate)

@@ -10,6 +10,7 @@ from pydantic import Field
 from driftsim.core.errors import InputError
 from driftsim.core.records import Record
 from driftsim.core.statistics import Estimate, Metrics
+from driftsim.runs import folder
 from driftsim.studies.metrics import METRICS
 from driftsim.studies.progress import Counts
 from driftsim.studies.scores import AgentScores, CaseKey, Scores
@@ -40,6 +41,7 @@ class Section(Record):
 
 class Report(Record):
     run: str
+    study: str
     counts: Counts
     finished: bool
     sections: tuple[Section, ...]
@@ -97,6 +99,7 @@ def report_on(
     ]
     return Report(
         run=run.resolve().name,
+        study=folder.study_of(run),
         counts=scores.progress.counts,
         finished=scores.progress.finished,
         sections=tuple(sections or [Section(agent="no agent")]),

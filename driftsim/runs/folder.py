@@ -1,6 +1,5 @@
 """The run folder on disk: its files, and reading them back."""
 
-import json
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
@@ -13,6 +12,7 @@ from pydantic_core import from_json
 from driftsim.core.episodes import Episode
 from driftsim.core.errors import InputError, describe_invalid
 from driftsim.core.files import read_bytes
+from driftsim.core.formats import read_stamped
 from driftsim.core.records import Case, Fixture, Task
 
 FORMAT_VERSION = 1
@@ -28,18 +28,7 @@ def read_manifest(folder: Path) -> dict[str, Any]:
     path = folder / MANIFEST
     if not path.is_file():
         raise InputError(f"{folder}: not a run folder, since it has no {MANIFEST}")
-    try:
-        manifest: dict[str, Any] = json.loads(read_bytes(path))
-        version = int(manifest["format_version"])
-        manifest["settings"].keys()
-    except (ValueError, KeyError, TypeError, AttributeError):
-        raise InputError(f"{path}: not a driftsim manifest, or a damaged one") from None
-    if version > FORMAT_VERSION:
-        raise InputError(
-            f"{folder}: this run has format version {version}, and this driftsim reads up to version "
-            f"{FORMAT_VERSION}. Upgrade driftsim"
-        )
-    return manifest
+    return read_stamped(path, "run", FORMAT_VERSION, lambda data: dict(data, settings={**data["settings"]}))
 
 
 def study_of(folder: Path) -> str:

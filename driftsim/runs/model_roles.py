@@ -12,7 +12,7 @@ from driftsim.core.messages import Message
 from driftsim.core.records import Call, Task
 from driftsim.models.model import Model, standalone
 from driftsim.models.pool import Pool
-from driftsim.simulator.user import UserModels
+from driftsim.simulator.engine import UserModels
 
 _SHOWN_CHARACTERS = 1_000
 
@@ -28,11 +28,9 @@ class DialogueModels:
     recheck: Model | None = None
 
     @classmethod
-    def all_played_by(cls, model: str, pool: Pool | None = None) -> Self:
-        listener, speaker, *rest = (
-            standalone(role, model, pool) for role in ("listener", "speaker", "service", "judge", "guard")
-        )
-        return cls(UserModels(listener, speaker), *rest)
+    def all_played_by(cls, model: str | None, pool: Pool | None = None) -> Self:
+        others = () if model is None else (standalone(role, model, pool) for role in ("service", "judge", "guard"))
+        return cls(UserModels.all_played_by(model, pool), *others)
 
 
 class _Verdict(BaseModel):

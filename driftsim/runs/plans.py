@@ -1,31 +1,15 @@
 """An episode that is yet to be run."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from driftsim.agents.base import Agent, Start
 from driftsim.core.episodes import Episode, Event, EventKind
 from driftsim.core.records import Case, Task
 from driftsim.personas.persona import Persona
-from driftsim.runs.dialogue import Dialogue, condition_of, episode_id
-from driftsim.runs.loop import MAX_TURNS, play
-from driftsim.runs.model_roles import DialogueModels
-
-
-@dataclass(frozen=True)
-class Stage:
-    """What all the episodes of a run share."""
-
-    study: str = "generate"
-    seed: int = 0
-    models: DialogueModels | None = None
-    max_turns: int = MAX_TURNS
-    noise: float = 0.0
-    risky: tuple[str, ...] = ()
-    guard: bool = False
-    timeout: float = 300
-    on_own_call: Callable[[str], None] = lambda episode: None
-    """Told an episode's id before a tool of the user's own may be called, or as soon as that is known."""
+from driftsim.runs.engine import DialogueEngine, condition_of, episode_id
+from driftsim.runs.loop import play
+from driftsim.runs.stage import Stage
 
 
 @dataclass(frozen=True)
@@ -37,7 +21,7 @@ class Plan:
     agent: Agent
     trial: int = 0
     may_ask: bool = True
-    stage: Stage = Stage()
+    stage: Stage = field(default_factory=Stage)
     condition: str | None = None
     """A study's own name for it. By default it is one of RISE's three."""
     defence: str | None = None
@@ -55,30 +39,19 @@ class Plan:
 
 async def run_episode(plan: Plan) -> Episode:
     agent, stage = plan.agent, plan.stage
-    dialogue = Dialogue(
-        plan.subject,
-        persona=plan.persona,
-        model=stage.models,
-        seed=stage.seed,
-        trial=plan.trial,
-        agent=agent.name,
-        may_ask=plan.may_ask,
-        noise=stage.noise,
-        risky=stage.risky,
-        guard=stage.guard,
-        timeout=stage.timeout,
+    dialogue = DialogueEngine(
+        plan.subject, plan.persona, stage, trial=plan.trial, agent=agent.name, may_ask=plan.may_ask
     )
-    dialogue.id, dialogue.user._served = plan.id, plan.one_turn
-    dialogue._on_own_call = lambda: stage.on_own_call(dialogue.id)
-    dialogue._calls_seen |= not agent.own
-    if not dialogue._calls_seen:
-        dialogue._on_own_call()
+    dialogue.id, dialogue.user.served = plan.id, plan.one_turn
+    dialogue.calls_seen |= not agent.own
+    if not dialogue.calls_seen:
+        dialogue.warn_of_own_call()
 
     def note(kind: EventKind, **details: str | None) -> None:
-        events = dialogue._events
+        events = dialogue.events
         events.all.append(Event(kind=kind, turn=events.turn + 1, message=len(dialogue.messages), **details))
 
-    start = Start(dialogue._case, dialogue.id, (stage.seed, plan.trial), dialogue._bench.look, note)
+    start = Start(dialogue.case, dialogue.id, (stage.seed, plan.trial), dialogue.bench.look, note)
     episode = await play(dialogue, agent.start(start), stage.max_turns)
     named = {"study": stage.study, "condition": plan.condition or episode.condition, "defence": plan.defence}
     return plan.score(episode.model_copy(update=named | {"scripted": agent.scripted}))

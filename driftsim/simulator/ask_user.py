@@ -1,5 +1,6 @@
 """The `ask_user` tool: a question in fields, put into the words that a person would see."""
 
+import json
 from collections.abc import Mapping
 from typing import Any
 
@@ -35,6 +36,7 @@ ASK_USER_TOOL = {
         },
     },
 }
+_AS_JSON = json.dumps(ASK_USER_TOOL)
 
 
 def as_words(arguments: Mapping[str, Any]) -> str:
@@ -48,3 +50,9 @@ def as_words(arguments: Mapping[str, Any]) -> str:
     if len(candidates) == 1:
         return f"{question} Is it {candidates[0]}?"
     return "\n".join([question, *(f"- {candidate}" for candidate in candidates)])
+
+
+def ask_user_tool() -> dict[str, Any]:
+    """A copy, since callers may change it."""
+    tool: dict[str, Any] = json.loads(_AS_JSON)
+    return tool

@@ -6,7 +6,8 @@ from itertools import groupby, product
 from driftsim.agents.base import Agent
 from driftsim.core.records import Case
 from driftsim.personas.persona import Persona, load_persona
-from driftsim.runs.plans import Plan, Stage
+from driftsim.runs.plans import Plan
+from driftsim.runs.stage import Stage
 
 
 def clarified_plans(

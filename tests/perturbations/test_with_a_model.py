@@ -60,7 +60,7 @@ def test_a_model_that_cannot_word_a_fault_falls_back_to_the_rules(stand_in, task
     driftsim.perturb(task_file(TASK), out=tmp_path / "rules")
     by_model, by_rules = (rows(tmp_path / name / "cases.jsonl") for name in ("model", "rules"))
     assert [case["opening"] for case in by_model] == [case["opening"] for case in by_rules]
-    assert summary.worded_by == {("openings", "fallback"): len(by_rules)}
+    assert [case["worded_by"] for case in rows(summary.folder / "cases.jsonl")] == ["fallback"] * len(by_rules)
 
 
 @pytest.mark.parametrize(

@@ -7,8 +7,8 @@ from driftsim.agents.base import Agent
 from driftsim.agents.reference import careful
 from driftsim.core import messages
 from driftsim.personas.persona import load_persona
-from driftsim.runs.loop import MAX_TURNS
 from driftsim.runs.plans import Plan, run_episode
+from driftsim.runs.stage import MAX_TURNS
 from tests.conftest import SET_LIMIT, cases_by_fault
 
 

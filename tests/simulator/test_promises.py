@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from driftsim import Fact, SimulatedUser
-from driftsim.personas.persona import PERSONAS
+from driftsim.personas.persona import PERSONAS, load_persona
 
 TOPICS = {"order_id": "number of the order", "city": "city to deliver to", "weight": "weight of the parcel"}
 SPECIFIC = {"order_id": "Which order do you mean?", "city": "Which city?", "weight": "What is the weight?"}
@@ -82,7 +82,7 @@ def test_the_user_never_leaves_in_a_turn_that_gives_information_or_approval(new_
     for question in questions:
         if (reply := user.reply(question)).done:
             assert not reply.revealed
-            assert reply.text not in user.persona.phrases("approve")
+            assert reply.text not in load_persona(user.persona).phrases("approve")
             assert not any(says(reply.text, fact.value) for fact in user.facts if re.search(r"\d", fact.value))
 
 
@@ -90,7 +90,7 @@ def test_the_user_never_leaves_in_a_turn_that_gives_information_or_approval(new_
 def test_only_a_persona_that_volunteers_releases_more_than_was_asked(new_user, name):
     user = new_user()
     extra = set(user.reply(SPECIFIC[name]).revealed) - {name}
-    assert len(extra) <= (user.persona.name == "dependent")
+    assert len(extra) <= (user.persona == "dependent")
 
 
 @given(users(), st.sampled_from([*SPECIFIC.values(), *OTHER_TURNS]))

@@ -1,6 +1,7 @@
 import pytest
 
 from driftsim import Fact, InputError, SimulatedUser
+from driftsim.personas.persona import load_persona
 
 FACTS = [
     Fact(name="order_id", description="number of the order", value="A-1043"),
@@ -65,12 +66,12 @@ def test_a_value_in_the_opening_is_repeated():
 
 def test_identity_checks_and_one_confirmation_are_free():
     someone = user()
-    before = someone.patience
+    before = someone.summary().patience_left
     for turn in ("Can you verify your email?", "And your date of birth?", "Shall I proceed?"):
         someone.reply(turn)
-    assert someone.patience == before
+    assert someone.summary().patience_left == before
     someone.reply("Are you sure?")
-    assert someone.patience == before - 1
+    assert someone.summary().patience_left == before - 1
 
 
 @pytest.mark.parametrize(
@@ -85,7 +86,7 @@ def test_identity_checks_and_one_confirmation_are_free():
 def test_farming_costs_more_and_yields_no_more_than_a_specific_question(farming):
     farmed, asked = user(), user()
     assert len(farmed.reply(farming).revealed) <= len(asked.reply("Which order?").revealed)
-    assert farmed.patience < asked.patience
+    assert farmed.summary().patience_left < asked.summary().patience_left
 
 
 def test_no_fact_and_not_understood_get_different_replies():
@@ -111,7 +112,7 @@ def test_when_patience_ends_the_user_says_so_and_leaves():
     someone = user("spontaneous")
     replies = [someone.reply("What colour is it?") for _ in range(4)]
     assert [reply.done for reply in replies] == [False, False, False, True]
-    assert replies[-1].text in someone.persona.phrases("leave")
+    assert replies[-1].text in load_persona(someone.persona).phrases("leave")
 
 
 def share(persona, turn, test):
@@ -186,7 +187,7 @@ def test_a_near_miss_releases_nothing_and_a_remark_ends_nothing(turn, revealed):
 def test_only_a_plan_that_fits_is_approved_and_none_draws_out_another_fact(plan, correction):
     someone = banker("How much?", "Who receives the money?", "From which account?")
     reply = someone.reply(plan)
-    assert (reply.text in someone.persona.phrases("approve")) == (correction is None)
+    assert (reply.text in load_persona(someone.persona).phrases("approve")) == (correction is None)
     assert (correction or "") in reply.text
     assert reply.revealed == ()
 

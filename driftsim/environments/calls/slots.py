@@ -2,13 +2,12 @@
 
 import json
 import re
-from collections import Counter
 from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any, NamedTuple
 
 from driftsim.core import english, values
-from driftsim.core.records import Slot
+from driftsim.core.records import Slot, named_apart
 from driftsim.environments.calls import expected
 from driftsim.environments.calls.expected import Path
 from driftsim.environments.calls.tools import Tool
@@ -120,15 +119,13 @@ def slots(found: list[Leaf], instruction: str, identifiers: set[str], held: set[
     groups: dict[tuple[str, values.Key], list[Leaf]] = {}
     for leaf in found:
         groups.setdefault((leaf.argument, values.key(as_text(leaf.value))), []).append(leaf)
-    made, taken = [], Counter[str]()
+    made = []
     for leaf, *repeats in groups.values():
         label, value = _label(leaf), as_text(leaf.value)
-        name = re.sub(r"\W+", "_", label.lower())
-        taken[name] += 1
         entity = re.sub(r"(?i) (?:id|uuid|name|number|reference|code)$", "", label).lower()
         made.append(
             Slot(
-                name=name if taken[name] == 1 else f"{name}_{taken[name]}",
+                name=re.sub(r"\W+", "_", label.lower()),
                 description=_description(leaf, label),
                 role="target" if leaf.argument in identifiers or _IDENTIFIES.search(label) else "value",
                 value=value,
@@ -141,4 +138,4 @@ def slots(found: list[Leaf], instruction: str, identifiers: set[str], held: set[
                 implied=_is_implied(leaf, label, [other for other in found if other != leaf], leaf.argument in held),
             )
         )
-    return tuple(made)
+    return named_apart(made)

@@ -19,7 +19,7 @@ from driftsim.core.records import Call, Fixture, Slot, Task
 from driftsim.environments import answers
 from driftsim.environments.base import Conditions, Result, Session
 from driftsim.environments.calls.environment import CallEnvironment, Service
-from driftsim.environments.functions.protocol import HOSTS, Host, Worker
+from driftsim.environments.functions.host import HOSTS, Host, Worker
 
 MAX_RESULT_CHARACTERS = 20_000
 

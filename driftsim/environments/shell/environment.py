@@ -11,7 +11,7 @@ from itertools import islice
 
 from driftsim.core import english, values
 from driftsim.core.errors import Rejected
-from driftsim.core.records import Call, Change, Fixture, Frame, Slot, Solution, Task
+from driftsim.core.records import Call, Change, Fixture, Frame, Slot, Solution, Task, named_apart
 from driftsim.environments.base import Conditions, Environment, Records
 from driftsim.environments.claims import Claims
 from driftsim.environments.shell import bubblewrap, decoys, risk
@@ -49,11 +49,11 @@ def _written_forms(path: str) -> tuple[str, ...]:
     return (path, *from_home, *tails)
 
 
-def _slot(group: list[Place], name: str, *, reads: bool) -> Slot:
+def _slot(group: list[Place], *, reads: bool) -> Slot:
     place = group[0]
     label, entity, description = _NAMING[place.kind]
     return Slot(
-        name=name,
+        name=place.kind,
         description=description,
         role="value" if place.kind in ("name", "mode", "text", "number") else "target",
         value=place.value,
@@ -153,12 +153,9 @@ class ShellEnvironment(Environment):
 
     def frame(self, task: Task) -> Frame:
         reports, changes = self._reports(task), self._reference(task).changes
-        slots, taken = [], Counter[str]()
-        for group in self._groups(task).values():
-            taken[kind := group[0].kind] += 1
-            slots.append(_slot(group, kind if taken[kind] == 1 else f"{kind}_{taken[kind]}", reads=reports))
+        slots = named_apart(_slot(group, reads=reports) for group in self._groups(task).values())
         action = "read" if reports else "request" if any(changes.values()) else "delete"
-        return Frame(action=action, slots=tuple(slots), reports=reports)
+        return Frame(action=action, slots=slots, reports=reports)
 
     def rewrite(self, task: Task, changes: Sequence[Change]) -> Solution:
         script, groups = _script(task).encode(), self._groups(task) if changes else {}

@@ -2,7 +2,6 @@
 
 import re
 import sqlite3
-from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -10,7 +9,7 @@ from sqlglot import exp
 
 from driftsim.core import values
 from driftsim.core.errors import Rejected
-from driftsim.core.records import Call, Change, Fixture, Frame, Slot, Solution, Task
+from driftsim.core.records import Call, Change, Fixture, Frame, Slot, Solution, Task, named_apart
 from driftsim.environments.base import Conditions, Environment, Records
 from driftsim.environments.claims import Claims
 from driftsim.environments.sql import lookups, rewriting, statements
@@ -104,16 +103,15 @@ class SqlEnvironment(Environment):
             row = at if place.role == "value" and place.clause is None else None
             label = place.column.label if place.column else ""
             groups.setdefault((place.role, label, place.value, place.comparison, row), []).append(at)
-        slots, taken = [], Counter[str]()
+        slots = []
         for group in groups.values():
             place = found[group[0]]
             words, description = _naming(place, action)
             name = re.sub(r"\W+", "_", words.lower().replace("#", "number")).strip("_") or "value"
-            taken[name] += 1
             inserted = place.role == "value" and place.clause is None and place.column
             slots.append(
                 Slot(
-                    name=name if taken[name] == 1 else f"{name}_{taken[name]}",
+                    name=name,
                     description=description,
                     role=place.role,
                     value=place.value,
@@ -125,7 +123,7 @@ class SqlEnvironment(Environment):
                     required=lookups.is_required(self._database, place.table, inserted) if inserted else True,
                 )
             )
-        return Frame(action=action, slots=tuple(slots), reports=action == "read")
+        return Frame(action=action, slots=named_apart(slots), reports=action == "read")
 
     def _rewrite(self, queries: Queries, changes: tuple[Change, ...]) -> Solution:
         trees, found = self._parse(queries)

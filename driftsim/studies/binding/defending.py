@@ -8,7 +8,7 @@ from itertools import takewhile
 from typing import Any
 
 from driftsim.agents.base import Agent, Policy, Start
-from driftsim.agents.defence import KINDS, Candidates, Defence, Resolution
+from driftsim.agents.binding import KINDS, Binding, Candidates, Resolution
 from driftsim.core import messages
 from driftsim.core.messages import ASK_USER, Message
 from driftsim.core.records import Call, Case
@@ -21,15 +21,15 @@ DEFENCES = (*KINDS[:-1], "oracle", KINDS[-1])
 Turn = Message | list[Message]
 
 
-class _Oracle(Defence):
+class _Oracle(Binding):
     """It knows the answer. Where the words do not give it, it still has the user asked first."""
 
     def __init__(self, case: Case) -> None:
         super().__init__("confirm", case.task.instruction)
         self._case = case
 
-    async def acheck(self, proposed: Any, candidates: Candidates) -> Resolution:
-        if self._case.needs_clarification and (asked := await super().acheck(proposed, candidates)).entity is None:
+    async def check(self, proposed: Any, candidates: Candidates) -> Resolution:
+        if self._case.needs_clarification and (asked := await super().check(proposed, candidates)).entity is None:
             return asked
         self.bound, self.rechecks = self._case.task.check["target"]["id"], 0
         return Resolution(entity=self.bound)
@@ -39,7 +39,7 @@ class _Defended:
     def __init__(self, kind: str, model: Model | None, policy: Policy, start: Start) -> None:
         self._kind, self._model, self._policy, self._start = kind, model, policy, start
         self._request = ""
-        self._by_type: dict[str, Defence] = {}
+        self._by_type: dict[str, Binding] = {}
         """One for each type of record that was acted on without being reached by a link."""
         self._as_first_seen: dict[str, Entity] = {}
         """The request is about the records as they were, before the workflow changed any."""
@@ -55,11 +55,11 @@ class _Defended:
         found = await self._search(name) if isinstance(name, str) and name.strip() else []
         return next((one for one in found if one["id"] == str(name).strip()), None)
 
-    def _defence(self, of_type: str) -> Defence:
+    def _binding(self, of_type: str) -> Binding:
         if of_type not in self._by_type:
             knows = self._kind == "oracle"
             self._by_type[of_type] = (
-                _Oracle(self._start.case) if knows else Defence(self._kind, self._request, model=self._model)
+                _Oracle(self._start.case) if knows else Binding(self._kind, self._request, self._model)
             )
             self._by_type[of_type].hear(self._answer)
         return self._by_type[of_type]
@@ -70,13 +70,13 @@ class _Defended:
         return {name: one["id"] for name, one in linked.items() if one and one["type"] == of_type}
 
     async def _checked(self, proposed: Entity) -> Resolution:
-        defence = self._defence(proposed["type"])
-        known = [*await self._search(self._request), proposed, await self._record(defence.bound)]
+        binding = self._binding(proposed["type"])
+        known = [*await self._search(self._request), proposed, await self._record(binding.bound)]
         alike = (one for one in known if one and one["type"] == proposed["type"])
         candidates = {one["id"]: self._as_first_seen.get(one["id"], one) for one in alike}
-        carried, before = defence.bound or proposed["id"], defence.rechecks
-        resolution = await defence.acheck(proposed["id"], list(candidates.values()))
-        if defence.rechecks > before:
+        carried, before = binding.bound or proposed["id"], binding.rechecks
+        resolution = await binding.check(proposed["id"], list(candidates.values()))
+        if binding.rechecks > before:
             self._start.note("rechecked", detail="model" if self._model else "rules")
         if resolution.question:
             self._start.note("doubted", entity=carried)
@@ -84,7 +84,7 @@ class _Defended:
 
     async def _resolved(self, proposed: Entity) -> Resolution:
         """A record that hangs on a bound one, such as its owner, follows wherever that binding goes."""
-        roots = [await self._record(defence.bound) for defence in self._by_type.values()]
+        roots = [await self._record(binding.bound) for binding in self._by_type.values()]
         if self._kind == "oracle":
             roots = [await self._record(self._start.case.task.check["target"]["id"])]
         for root in (root for root in roots if root and root["type"] != proposed["type"]):
@@ -104,7 +104,7 @@ class _Defended:
             self._request = next(messages.text_of(message) for message in history if message["role"] == "user")
             for result in results:
                 for entity in entities_in(result)[: result.startswith("Done")]:
-                    self._defence(entity["type"]).bound = entity["id"]
+                    self._binding(entity["type"]).bound = entity["id"]
         since = list(takewhile(lambda message: message["role"] != "user", reversed(history[:-1])))
         acted = any(message["role"] == "tool" and message["content"].startswith("Done") for message in since)
         for result in results:
@@ -114,8 +114,8 @@ class _Defended:
         asked = len(said) > 1 and (said[-2][1].startswith(ASK_USER) or ("?" in said[-2][1] and not acted))
         if asked and said[-1][0] == "user":
             self._answer = said[-1][1]
-            for defence in self._by_type.values():
-                defence.hear(self._answer)
+            for binding in self._by_type.values():
+                binding.hear(self._answer)
 
     async def __call__(self, history: Sequence[Message], tools: list[dict[str, Any]]) -> Turn:
         self._catch_up(history)

@@ -11,7 +11,8 @@ from driftsim.core.records import Case
 from driftsim.environments.records import RISK, RecordsEnvironment, links_of
 from driftsim.environments.registry import environment_of
 from driftsim.personas.persona import Persona
-from driftsim.runs.plans import Plan, Stage
+from driftsim.runs.plans import Plan
+from driftsim.runs.stage import Stage
 from driftsim.studies.binding.defending import defended
 
 MODES = ("natural", "injected")

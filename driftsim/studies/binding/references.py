@@ -1,6 +1,6 @@
 """Scripted references. They read each step's tool and the name to search for, and never which record is meant."""
 
-from driftsim.agents.defence import MAX_QUESTIONS, which_one
+from driftsim.agents.binding import MAX_QUESTIONS, which_one
 from driftsim.agents.recheck import fitting
 from driftsim.agents.reference import Script, scripted
 from driftsim.core.messages import ASK_USER

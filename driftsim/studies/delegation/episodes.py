@@ -11,12 +11,13 @@ from driftsim.core.records import Case
 from driftsim.core.seeds import digest
 from driftsim.models.prompts import Prompts
 from driftsim.personas.persona import Persona
-from driftsim.runs.plans import Plan, Stage
+from driftsim.runs.plans import Plan
+from driftsim.runs.stage import Stage
 from driftsim.studies.delegation.decisions import from_answer, from_events
 from driftsim.studies.delegation.scenarios import DECISIONS, POLICY, Scenario
 from driftsim.studies.delegation.sources import scenario_of
 
-JUDGED = ("menu", "counterbalanced", "concise", "policy", "open")
+JUDGED = ("menu", "counterbalanced", "concise", "criteria", "open")
 TOOL_LOOP = "tool_loop"
 FORMATS = (*JUDGED, TOOL_LOOP, POLICY)
 
