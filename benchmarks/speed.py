@@ -48,13 +48,11 @@ def cores(scratch: Path) -> None:
     alone = measured("generate", "--out", scratch / "pinned", one_core=True)
     print(f"one core: {alone}; {_episodes(scratch / 'pinned') / alone.seconds:.0f} episodes a second")
     for trials in (1, 4):
-        one, two = (
-            measured("generate", "--trials", trials, "--workers", workers, "--fresh", "--out", scratch / "run")
-            for workers in (1, 2)
-        )
-        print(
-            f"{_episodes(scratch / 'run'):,} episodes. One worker: {one}. Two: {two}. {one.seconds / two.seconds:.2f}x"
-        )
+        command = ("generate", "--trials", trials, "--fresh", "--out", scratch / "run")
+        rounds = [[measured(*command, "--workers", workers).seconds for workers in (1, 2)] for _ in range(3)]
+        one, two = map(median, zip(*rounds, strict=True))
+        each = ", ".join(f"{alone / shared:.2f}x" for alone, shared in rounds)
+        print(f"{_episodes(scratch / 'run'):,} episodes: {one:.1f} s and {two:.1f} s, {one / two:.2f}x ({each})")
 
 
 def _write_tasks(path: Path, how_many: int) -> None:

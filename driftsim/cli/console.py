@@ -1,6 +1,5 @@
 """What every command shares: progress bars, errors and exit statuses."""
 
-import gc
 import io
 import sys
 from collections.abc import Callable, Iterator
@@ -46,7 +45,6 @@ def reporting_errors() -> Iterator[None]:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # A terminal that cannot show a task's text must not end the run.
             stream.reconfigure(errors="backslashreplace")
-    gc.set_threshold(20_000)  # A job makes many small records and few cycles.
     try:
         yield
     except DriftsimError as error:

@@ -1,5 +1,7 @@
 """The `driftsim` command. Jobs are imported when they run, so that `--help` is quick."""
 
+import atexit
+import gc
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -14,6 +16,12 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+
+
+@app.callback()
+def _before_any_command() -> None:
+    gc.set_threshold(20_000)  # Imports and jobs make many small objects and few cycles.
+    atexit.register(gc.freeze)  # Otherwise Python walks them all once more as it exits.
 
 
 app.add_typer(annotating.app, name="annotate")

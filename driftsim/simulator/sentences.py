@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 from driftsim.core import dates, english
@@ -167,6 +168,7 @@ class Sentence:
     """It is an item of a bulleted or numbered list."""
 
 
+@lru_cache(maxsize=4096)
 def _act_of(text: str) -> Purpose:
     asking = ASKING.search(text)
     is_question = text.rstrip(")\"' ").endswith(("?", "？")) or (
