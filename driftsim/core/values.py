@@ -60,7 +60,7 @@ def _matters(text: str, at: int) -> bool:
     return text[at] in ":/" and before.isdigit() and after.isdigit()
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=1024)
 def tokens(text: str) -> tuple[Token, ...]:
     if text.isascii():
         folded, origin = fold(text), list(range(len(text) + 1))

@@ -52,7 +52,8 @@ class AgentScores:
         self.played.add(episode.case_id)
         if clarified:
             self.personas[episode.persona] = None
-            self.causes[key[0]].update(filter(None, [episode.cause]))
+        if clarified and episode.cause:
+            self.causes[key[0]][episode.cause] += 1
 
     def bootstrap(self, cases: Iterable[CaseKey], persona: str | None = None) -> Bootstrap:
         """A task's cases and trials stay together."""
