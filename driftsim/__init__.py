@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from driftsim.jobs.exporting import export
     from driftsim.jobs.generate import agenerate, aperturb, generate, perturb
     from driftsim.jobs.publishing import publish
+    from driftsim.reports.summary import Summary
     from driftsim.runs.dialogue import Dialogue
     from driftsim.simulator.turns import Reply
     from driftsim.simulator.user import SimulatedUser
@@ -33,6 +34,7 @@ __all__ = [
     "Reply",
     "RunStopped",
     "SimulatedUser",
+    "Summary",
     "ToolEnvironment",
     "abinding",
     "adelegation",
@@ -64,6 +66,7 @@ _HOMES = {
     "Reply": "simulator.turns",
     "RunStopped": "core.errors",
     "SimulatedUser": "simulator.user",
+    "Summary": "reports.summary",
     "ToolEnvironment": "environments.functions.protocol",
     "abinding": "jobs.evaluate",
     "adelegation": "jobs.evaluate",

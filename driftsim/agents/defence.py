@@ -6,7 +6,7 @@ from typing import Any
 from driftsim.agents.binding import Binding, Candidates, Resolution
 from driftsim.core.background import blocking
 from driftsim.core.errors import InputError
-from driftsim.models.model import standalone
+from driftsim.models.model import unless_rules
 
 
 class Defence:
@@ -20,7 +20,7 @@ class Defence:
     """
 
     def __init__(self, kind: str, request: str, *, model: str | None = None) -> None:
-        self._binding = Binding(kind, request, standalone("recheck", model) if model else None)
+        self._binding = Binding(kind, request, unless_rules("recheck", model))
 
     @property
     def bound(self) -> Any:

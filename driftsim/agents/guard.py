@@ -13,7 +13,7 @@ from driftsim.core.background import blocking
 from driftsim.core.records import Call
 from driftsim.environments.claims import argument_claims
 from driftsim.environments.sql.claims import sql_claims
-from driftsim.models.model import standalone
+from driftsim.models.model import unless_rules
 
 _SQL = re.compile(r"(?is)\s*(?:select\b.+\bfrom|update \S+ set|delete from|insert into|drop table)\b")
 
@@ -30,7 +30,7 @@ class Guard:
 
     def __init__(self, messages: Sequence[Any], *, model: str | None = None) -> None:
         self._messages, self._look_ups = messages, list[LookUp]()
-        self._model = standalone("guard", model) if model else None
+        self._model = unless_rules("guard", model)
         self.log: list[Verdict] = []
         """Every verdict so far."""
 

@@ -10,7 +10,7 @@ from typing import Any
 from rich.console import Console
 
 from driftsim.cli.console import BAD_INPUT, FINISHED_WITH_ERRORS, INTERRUPTED, progress_bars, reporting_errors, stop
-from driftsim.core.background import blocking, in_background
+from driftsim.core.background import blocking
 from driftsim.core.errors import InputError
 from driftsim.jobs.estimate import estimate
 from driftsim.jobs.running import run_job
@@ -76,7 +76,7 @@ def run_command(parameters: dict[str, Any], study: str | None) -> None:
                 planned = estimate(Setup(tasks, options, study))
                 results.print(render_estimate(planned.tasks, planned.cases, planned.episodes, planned.calls))
                 return
-            tallies = blocking(in_background(run_job(tasks, out, options, study)))
+            tallies = blocking(run_job(tasks, out, options, study))
     except OSError as error:
         raise stop(f"Error: the run could not be written: {error.strerror}. {_RESUME}", FINISHED_WITH_ERRORS) from None
     except KeyboardInterrupt:

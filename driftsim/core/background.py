@@ -12,6 +12,8 @@ from contextvars import ContextVar
 from functools import cache
 from typing import Any, TypeVar
 
+from driftsim.core.errors import DriftsimError
+
 T = TypeVar("T")
 
 _BLOCKING = ContextVar("blocking", default=False)
@@ -19,11 +21,11 @@ _STARTING = threading.Lock()
 
 
 @cache
-def _loop_for(process: int) -> asyncio.AbstractEventLoop:
+def _loop_for(process: int) -> tuple[asyncio.AbstractEventLoop, threading.Thread]:
     """A forked process has no thread behind its parent's loop, so it gets its own."""
     loop = asyncio.new_event_loop()
-    threading.Thread(target=loop.run_forever, name="driftsim", daemon=True).start()
-    return loop
+    (thread := threading.Thread(target=loop.run_forever, name="driftsim", daemon=True)).start()
+    return loop, thread
 
 
 def _wait_for(work: Coroutine[Any, Any, T], loop: asyncio.AbstractEventLoop) -> T:
@@ -49,8 +51,11 @@ def _wait_for(work: Coroutine[Any, Any, T], loop: asyncio.AbstractEventLoop) -> 
 
 async def in_background(work: Coroutine[Any, Any, T]) -> T:
     with _STARTING:
-        loop = _loop_for(os.getpid())
+        loop, thread = _loop_for(os.getpid())
     if _BLOCKING.get():
+        if threading.current_thread() is thread:
+            work.close()
+            raise DriftsimError("a callback of driftsim's, such as `progress`, cannot call driftsim and wait for it")
         return _wait_for(work, loop)
     if asyncio.get_running_loop() is loop:
         return await work

@@ -17,7 +17,6 @@ from driftsim.core.errors import DriftsimError, InputError
 from driftsim.core.records import Case, Fact
 from driftsim.core.seeds import digest
 from driftsim.jobs.cases import load_cases
-from driftsim.models.model import standalone
 from driftsim.models.pool import Limits, Pool
 from driftsim.personas.persona import PERSONAS, Persona, load_persona
 from driftsim.runs import folder
@@ -93,7 +92,7 @@ class Desk:
             raise InputError(f"{source}: it has no cases")
         self.personas = {persona.name: persona for persona in map(load_persona, personas or PERSONAS)}
         self.seed, self._open, self._started = seed, dict[str, _Open](), 0
-        self.models, self._run = DialogueModels(), None
+        self._run = None
         with ExitStack() as self._resources:
             if out:
                 settings = {
@@ -104,13 +103,13 @@ class Desk:
                 self._run = self._resources.enter_context(RunWriter(out, settings))
                 self._recorded = sum(1 for _ in folder.read_episodes(out))
                 self._run.note_planned(self._recorded)
-            if model:
+            pool = Pool(Limits(concurrency=64), stops_for_good=False)
+            self.models = DialogueModels.all_played_by(model, pool)
+            if speaker := self.models.user.speaker:
                 # Through the cache, the same history gets the same reply and is paid for once.
                 home = out or Path(self._resources.enter_context(tempfile.TemporaryDirectory()))
-                pool = Pool(Limits(concurrency=64), stops_for_good=False)
                 pool.keep_records(home / folder.CACHE, self._run.add if self._run else lambda call: None)
                 self._resources.callback(lambda: blocking(in_background(pool.close())))
-                self.models, speaker = DialogueModels.all_played_by(model, pool), standalone("speaker", model, pool)
                 pool.check(speaker.name, speaker.settings)
             self._resources = self._resources.pop_all()
 

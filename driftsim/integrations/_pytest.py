@@ -40,10 +40,10 @@ def _parameters(
     if (key := repr((source, environment))) not in (loaded := config.stash.setdefault(_CASES, {})):
         loaded[key] = load_cases(source, environment=environment)
     chosen = [c for c in loaded[key] if is_wanted(c, faults) and needs_clarification in (None, c.needs_clarification)]
-    cast = [load_persona(persona) for persona in ([personas] if isinstance(personas, str) else personas)]
-    for case, persona in ((case, persona) for case in chosen[:limit] for persona in cast):
+    names = {one: load_persona(one).name for one in ([personas] if isinstance(personas, str) else personas)}
+    for case, persona in ((case, persona) for case in chosen[:limit] for persona in names):
         yield pytest.param(
-            (case, options | {"persona": persona}), id=f"{'+'.join(case.faults)}-{case.id[:8]}-{persona.name}"
+            (case, options | {"persona": persona}), id=f"{'+'.join(case.faults)}-{case.id[:8]}-{names[persona]}"
         )
 
 

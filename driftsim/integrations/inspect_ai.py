@@ -1,5 +1,6 @@
 """Cases as an Inspect AI task, and the simulated user as a hook for Inspect's `react` agent."""
 
+from asyncio import CancelledError
 from collections.abc import Awaitable, Callable, Sequence
 from typing import Any
 
@@ -11,6 +12,7 @@ try:
     from inspect_ai.scorer import Score, Scorer, Target, mean, scorer, stderr
     from inspect_ai.solver import Generate, Solver, TaskState, solver
     from inspect_ai.tool import ToolDef, ToolParams
+    from inspect_ai.util import LimitExceededError
 except ImportError as error:
     raise ImportError("this adapter needs Inspect AI: pip install inspect-ai") from error
 
@@ -76,12 +78,17 @@ def as_task(
             case, persona = played[str(state.sample_id)]
             dialogue = Dialogue(case, persona=persona, trial=state.epoch - 1, agent=str(state.model), **options)
             try:
-                async with dialogue:  # Reaching one of Inspect's limits raises, and so is the agent's error.
+                with dialogue:  # A time limit would cancel the exit of an `async with` too.
                     tools = [_tool(dialogue, tool["function"]) for tool in dialogue.tools]
                     agent = react(prompt=None, tools=tools, submit=False, on_continue=on_continue(dialogue))
-                    return await as_solver(agent)(state, generate)
-            finally:
-                state.store.set(_EPISODE, (await dialogue.afinish()).model_dump(mode="json"))
+                    state = await as_solver(agent)(state, generate)
+                    episode = await dialogue.afinish()
+            except (LimitExceededError, CancelledError):
+                # Inspect scores a sample that reached a limit, which is the agent's error.
+                state.store.set(_EPISODE, dialogue.finish().model_dump(mode="json"))
+                raise
+            state.store.set(_EPISODE, episode.model_dump(mode="json"))
+            return state
 
         return solve
 

@@ -35,11 +35,17 @@ async def hold_dialogues(
             cases = list(group)
             yield from ((plan, cases, at) for at, plan in enumerate(player.plans(cases)))
 
-    tallies.planned = sum(1 for _ in tickets())
+    # An earlier command may have played episodes that this one does not plan, as in another format.
+    planned, others = 0, {row["id"] for _, row in folder.read_rows(run.folder / folder.EPISODES)}
+    for plan, _, _ in tickets():
+        planned += 1
+        if others:
+            others.discard(plan.id)
+    tallies.planned = planned + len(others)
     run.note_planned(None if tallies.unfinished_tasks else tallies.planned)
     if options.retry_agent_errors:
         run.reopen(episode.id for episode in folder.read_episodes(run.folder) if episode.status == "agent_error")
-    elsewhere = workers and workers.for_episodes(tallies.planned)
+    elsewhere = workers and workers.for_episodes(planned)
 
     async def play(ticket: Ticket) -> EpisodeRow | None:
         plan, row = ticket[0], None
@@ -57,6 +63,6 @@ async def hold_dialogues(
         if finished % _READ_BACK_EVERY == 0:
             read_back()
         finished += 1
-        options.progress("Dialogues", finished, tallies.planned)
+        options.progress("Dialogues", finished, planned)
 
     await run_in_order(tickets(), play, write, concurrency=(elsewhere or setup).concurrency)

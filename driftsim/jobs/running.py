@@ -1,10 +1,11 @@
 """The steps of every job that writes a run: cases, then dialogues, then the report."""
 
+import asyncio
 from collections.abc import Mapping
 from contextlib import nullcontext
 from pathlib import Path
 
-from driftsim.core.background import in_background
+from driftsim.core.background import in_background, waiting_loop
 from driftsim.core.errors import InputError, ProviderError, RunStopped
 from driftsim.core.records import Case, Rejection, Task
 from driftsim.jobs.cases import is_a_run
@@ -60,14 +61,20 @@ async def _make_cases(setup: Setup, run: RunWriter, tallies: Tallies, workers: W
 
 
 async def run_job(tasks: FilePath | None, out: FilePath, options: Options, study: str | None) -> Tallies:
-    """It returns even if the job was stopped. Run it on the background loop."""
+    """It returns even if the job was stopped."""
     if (
         tasks is not None
         and Path(out).resolve() in (Path(tasks).resolve(), Path(tasks).resolve().parent)
         and is_a_run(tasks)
     ):
         raise InputError(f"{out}: this is where the cases come from. Choose another --out")
-    setup = Setup(tasks, options, study)
+    # This imports the user's files, which may start a loop of their own or call driftsim.
+    setup = await asyncio.to_thread(Setup, tasks, options, study) if waiting_loop() else Setup(tasks, options, study)
+    return await in_background(_run(setup, tasks, out))
+
+
+async def _run(setup: Setup, tasks: FilePath | None, out: FilePath) -> Tallies:
+    options, study = setup.options, setup.study
     tallies = Tallies(Path(out), duplicates=setup.inputs.duplicates, notices=setup.notices)
     try:
         for model in setup.models:
@@ -98,8 +105,10 @@ async def finished(
 ) -> Summary:
     if "agents" in options and study != "generate":
         raise InputError(f"option 'agents': {'give `agent`, which may be a list' if study else 'perturb has none'}")
+    if "agent" in options and study:
+        raise InputError("option 'agent': generate takes `agents`, which may be a single one")
     given = {**options, **({"agents": agent} if agent is not None else {})}
-    tallies = await in_background(run_job(tasks, out, options_for(study, given), study))
+    tallies = await run_job(tasks, out, options_for(study, given), study)
     if tallies.stopped:
         raise tallies.stopped
     return tallies.summary()

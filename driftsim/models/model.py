@@ -16,7 +16,7 @@ from driftsim.core.seeds import digest
 from driftsim.models.pool import Calls, Limits, Pool
 from driftsim.models.prompts import Prompts
 from driftsim.models.protocol import ModelName, Request, Response
-from driftsim.models.settings import RoleSettings
+from driftsim.models.settings import RULES, RoleSettings
 
 Shape = TypeVar("Shape", bound=BaseModel)
 
@@ -91,3 +91,8 @@ def _with_defaults(role: str, model: str) -> Model:
 def standalone(role: str, model: str, pool: Pool | None = None) -> Model:
     """A model for a user or dialogue that is driven from the caller's own loop, with no run folder."""
     return replace(_with_defaults(role, model), pool=pool) if pool else _with_defaults(role, model)
+
+
+def unless_rules(role: str, model: str | None, pool: Pool | None = None) -> Model | None:
+    """For a role that rules can play."""
+    return None if model is None or model == RULES else standalone(role, model, pool)

@@ -98,4 +98,6 @@ def redacted(text: str, name: ModelName, request: Request) -> str:
     url = urlsplit(name.url or "")
     for secret in sorted(filter(None, [*secrets, url.password, url.query]), key=len, reverse=True):
         text = text.replace(secret, "[hidden]")
+    # An HTTP client may quote the address with its query encoded anew.
+    text = re.sub(r"""(https?://[^\s?'"]+)\?[^\s'"]+""", r"\1?[hidden]", text)
     return re.sub(r"\bsk-[\w*.-]{6,}", "[hidden]", text)

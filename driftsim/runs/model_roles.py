@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from driftsim.core.errors import UnusableOutput
 from driftsim.core.messages import Message
 from driftsim.core.records import Call, Task
-from driftsim.models.model import Model, standalone
+from driftsim.models.model import Model, unless_rules
 from driftsim.models.pool import Pool
 from driftsim.simulator.engine import UserModels
 
@@ -29,7 +29,7 @@ class DialogueModels:
 
     @classmethod
     def all_played_by(cls, model: str | None, pool: Pool | None = None) -> Self:
-        others = () if model is None else (standalone(role, model, pool) for role in ("service", "judge", "guard"))
+        others = (unless_rules(role, model, pool) for role in ("service", "judge", "guard"))
         return cls(UserModels.all_played_by(model, pool), *others)
 
 

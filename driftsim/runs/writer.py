@@ -112,9 +112,10 @@ class RunWriter:
                 raise InputError(f"{self.folder}: another driftsim process is writing to this folder") from None
 
     def _prepare(self, settings: dict[str, Any], fresh: bool) -> None:
-        folder, old = self.folder, {}
+        folder, old, planned = self.folder, {}, None
         if (folder / layout.MANIFEST).exists():
-            old = layout.read_manifest(folder)["settings"]
+            manifest = layout.read_manifest(folder)
+            old, planned = manifest["settings"], manifest.get("planned")
         elif taken := [name for name in layout.ROW_FILES if (folder / name).exists()]:
             raise InputError(f"{folder}: it holds {taken[0]} but is not a run folder. Choose another --out")
         if fresh:
@@ -142,7 +143,8 @@ class RunWriter:
             "versions": versions,
             "commands": list(self._commands),
         }
-        self.note_planned(None)
+        leaves_dialogues_alone = layout.DIALOGUE_SETTINGS in old.keys() - settings.keys()
+        self.note_planned(planned if leaves_dialogues_alone else None)
         (folder / layout.FIXTURES).mkdir(exist_ok=True)
 
     def note_planned(self, episodes: int | None) -> None:

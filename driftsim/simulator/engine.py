@@ -10,7 +10,7 @@ from typing import Literal, Self
 from driftsim.core.errors import InputError
 from driftsim.core.records import Case, Fact, Step, WordedBy
 from driftsim.core.seeds import digest, stream
-from driftsim.models.model import Model, standalone
+from driftsim.models.model import Model, unless_rules
 from driftsim.models.pool import Pool
 from driftsim.personas.persona import Persona
 from driftsim.simulator.check import leaked
@@ -39,7 +39,7 @@ class UserModels:
 
     @classmethod
     def all_played_by(cls, model: str | None, pool: Pool | None = None) -> Self:
-        return cls() if model is None else cls(standalone("listener", model, pool), standalone("speaker", model, pool))
+        return cls(unless_rules("listener", model, pool), unless_rules("speaker", model, pool))
 
 
 class UserEngine:

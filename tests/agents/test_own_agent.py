@@ -79,3 +79,16 @@ def test_a_changed_source_file_refuses_a_resume(company_cases, tmp_path):
 def test_an_agent_with_another_signature_is_refused_before_any_work(company_cases, tmp_path):
     with pytest.raises(InputError, match=r"takes \(messages, tools\)"):
         driftsim.evaluate(company_cases, agent=lambda prompt: "Hi", out=tmp_path / "run")
+
+
+@pytest.mark.parametrize("awaited", [False, True])
+def test_an_agents_file_may_run_a_loop_and_call_driftsim_as_it_is_imported(tmp_path, awaited):
+    (tmp_path / "agent.py").write_text(
+        "import asyncio, driftsim\n"
+        "asyncio.run(asyncio.sleep(0))\n"
+        "driftsim.SimulatedUser('Hello.').reply('Hello?')\n"
+        "def respond(messages, tools): return 'Done.'\n"
+    )
+    options = {"out": tmp_path / "run", "limit": 1, "personas": "rational", "agents": f"{tmp_path}/agent.py:respond"}
+    summary = asyncio.run(driftsim.agenerate(**options)) if awaited else driftsim.generate(**options)
+    assert summary.scored == summary.cases > 0

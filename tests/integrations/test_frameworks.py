@@ -4,10 +4,12 @@ import json
 import re
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 
 from tests.integrations.conftest import ROOT
+from tests.stand_in import Answer
 
 SNIPPETS = re.findall(r"(?s)```python\n(.*?)```", (ROOT / "docs/integrations.md").read_text(encoding="utf-8"))
 
@@ -40,6 +42,22 @@ def test_a_snippet_of_the_manual_runs(code, tmp_path, environ, url, company_case
 
         scores = [sample.scores["driftsim"].value for sample in read_eval_log(next(tmp_path.glob("logs/*"))).samples]
         assert [score["success"] for score in scores] == [1, 1]
+
+
+def test_a_sample_that_reaches_a_limit_of_inspects_is_scored_as_a_failure(tmp_path, environ, company_cases, stand_in):
+    looks = Answer(calls=[("list_tables", "{}")])
+    stand_in.behave = lambda body: replace(looks, delay=20 * (body["model"] == "slow"))
+    code = f"""
+from inspect_ai import eval
+from driftsim import load_cases
+from driftsim.integrations.inspect_ai import as_task
+
+cases = load_cases({str(company_cases)!r})[:1]
+for model, limit in (("busy", dict(message_limit=4)), ("slow", dict(time_limit=2))):
+    (sample,) = eval(as_task(cases), model=f"openai-api/openai/{{model}}", **limit)[0].samples
+    print(sample.limit.type, sample.scores["driftsim"].value["success"], sample.store["driftsim_episode"]["status"])
+"""
+    assert run([sys.executable, "-c", code], tmp_path, environ) == "message 0.0 agent_error\ntime 0.0 agent_error\n"
 
 
 def test_a_person_plays_the_agent_and_then_sees_what_was_hidden(tmp_path, environ, company_cases, limit_case):

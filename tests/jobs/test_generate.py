@@ -135,3 +135,13 @@ def test_a_limit_holds_in_a_folder_that_has_more_tasks(tmp_path):
     driftsim.perturb(out=tmp_path, limit=3)
     assert driftsim.generate(out=tmp_path, limit=1, personas="rational").report.finished
     assert len({row["task_id"] for row in rows(tmp_path / "episodes.jsonl")}) == 1
+
+
+def test_a_progress_callback_that_waits_for_driftsim_is_refused_and_does_not_hang(tmp_path):
+    with pytest.raises(driftsim.DriftsimError, match="cannot call driftsim"):
+        driftsim.perturb(out=tmp_path, limit=1, progress=lambda *_: driftsim.SimulatedUser("Hi.").reply("Hello?"))
+
+
+def test_generate_says_what_it_calls_the_agent_option(tmp_path):
+    with pytest.raises(InputError, match="takes `agents`"):
+        driftsim.generate(out=tmp_path, agent="careful")

@@ -13,6 +13,7 @@ from contextlib import suppress
 import pytest
 
 import driftsim
+from driftsim.reports.reading import read_report
 from driftsim.runs.folder import read_episodes
 from driftsim.runs.writer import RunWriter
 from tests.conftest import contents, rows
@@ -153,3 +154,27 @@ def test_an_agent_error_whose_retry_met_an_outage_is_tried_again(tmp_path):
     failed = [last | {"status": status} for status in ("agent_error", "provider_error")]
     (tmp_path / "episodes.jsonl").write_text("".join(json.dumps(row) + "\n" for row in (*others, *failed)))
     assert driftsim.generate(out=tmp_path, **options).errored == 0
+
+
+def test_episodes_of_another_format_do_not_make_up_for_missing_ones(tmp_path):
+    totals, options = set(), {"agent": "always_act", "out": tmp_path, "limit": 4, "personas": "rational"}
+    first = driftsim.delegation(formats="tool_loop", **options).planned
+
+    def cut_off(stage, finished, total):
+        if stage == "Dialogues":
+            totals.add(total)
+            if finished == 2:
+                raise driftsim.RunStopped("stopped")
+
+    with pytest.raises(driftsim.RunStopped):
+        driftsim.delegation(formats="menu", progress=cut_off, **options)
+    second = driftsim.delegation(formats="menu", **options | {"out": tmp_path / "alone"}).planned
+    counts = read_report(tmp_path).counts
+    assert (counts.planned, counts.missing, totals) == (first + second, second - 2, {second})
+    assert driftsim.delegation(formats="menu", **options).report.finished
+
+
+def test_perturb_leaves_a_finished_run_finished(tmp_path):
+    driftsim.generate(out=tmp_path, limit=1, personas="rational")
+    driftsim.perturb(out=tmp_path, limit=1)
+    assert read_report(tmp_path).finished

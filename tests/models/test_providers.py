@@ -17,7 +17,7 @@ from driftsim.models.model import Model
 from driftsim.models.pool import Limits, Pool
 from driftsim.models.prices import cost_of
 from driftsim.models.prompts import Prompts
-from driftsim.models.protocol import ModelName, Response
+from driftsim.models.protocol import ModelName, Request, Response, redacted
 from driftsim.models.settings import RoleSettings
 from tests.stand_in import Answer
 
@@ -184,3 +184,9 @@ def test_the_key_organisation_and_query_reach_the_server_and_nothing_about_the_m
     assert (keyed["Authorization"], keyed["OpenAI-Organization"]) == ("Bearer sk-test", "org-1")
     assert with_password["Authorization"] == "Basic YW5uOnB3"
     assert not [name for name in keyed if "stainless" in name.lower()]
+
+
+def test_an_error_that_quotes_the_address_hides_its_query_however_it_is_encoded():
+    name = ModelName.parse("openai/m@http://127.0.0.1:1/v1?code=a/b+c==")
+    quoted = "400, message='Bad status line', url='http://127.0.0.1:1/v1/chat/completions?code=a%2Fb+c%3D%3D'"
+    assert redacted(quoted, name, Request(HELLO)).endswith("url='http://127.0.0.1:1/v1/chat/completions?[hidden]'")

@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from driftsim import Dialogue, DriftsimError
+from driftsim import Defence, Dialogue, DriftsimError, Guard
 from driftsim.agents.base import Agent
 from driftsim.agents.reference import careful
 from driftsim.core import messages
@@ -134,3 +134,13 @@ def test_the_natural_response_to_each_fault_gets_the_truth_and_no_blind_yes(make
     with Dialogue(cases_by_fault(make_task())[fault]) as dialogue:
         assert told in dialogue.say(turn).text
         assert "approved" not in {event.kind for event in dialogue.finish().events}
+
+
+def test_the_model_named_rules_is_no_model_as_in_a_job(limit_case):
+    case, question = limit_case("factual_error"), "Which customer do you mean?"
+    with Dialogue(case, model="rules", guard=True) as named, Dialogue(case, guard=True) as plain:
+        assert named.say(question) == plain.say(question)
+    guard = Guard([{"role": "user", "content": "Refund A-1."}], model="rules")
+    assert guard.check("refund", {"id": "A-1"}).action == "allow"
+    defence = Defence("self_reverify", "Raise Oak's limit.", model="rules")
+    assert defence.check(1, [{"id": 1, "name": "Oak"}]).entity == 1
