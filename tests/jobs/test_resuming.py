@@ -164,9 +164,9 @@ def test_episodes_of_another_format_do_not_make_up_for_missing_ones(tmp_path):
         if stage == "Dialogues":
             totals.add(total)
             if finished == 2:
-                raise driftsim.RunStopped("stopped")
+                raise OSError("disk full")
 
-    with pytest.raises(driftsim.RunStopped):
+    with pytest.raises(OSError, match="disk full"):
         driftsim.delegation(formats="menu", progress=cut_off, **options)
     second = driftsim.delegation(formats="menu", **options | {"out": tmp_path / "alone"}).planned
     counts = read_report(tmp_path).counts
