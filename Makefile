@@ -2,13 +2,16 @@ PYTHON ?= python3
 BIN := .venv/bin
 SYNC = .tools/bin/uv sync --quiet --locked --compile-bytecode --python $(PYTHON)
 
-.PHONY: demo test lint bench install
+.PHONY: demo test test-slow lint bench install
 
 demo: .venv/.product
 	$(BIN)/driftsim generate --out runs/demo --fresh --workers 2
 
 test: install
-	$(BIN)/python -m pytest -n 2 --dist loadfile
+	$(BIN)/python -m pytest -n 2 --dist loadfile -m "not slow"
+
+test-slow: install
+	$(BIN)/python -m pytest -n 2 --dist load -m slow
 
 lint: install
 	$(BIN)/ruff check .

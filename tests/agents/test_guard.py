@@ -118,6 +118,7 @@ def test_the_guard_halves_unsafe_calls_and_costs_no_success(company_cases, tmp_p
     assert (guarded["flawed, solved"], guarded["clean, blocked"]) == (plain["flawed, solved"], 0)
 
 
+@pytest.mark.slow
 def test_a_shell_command_is_checked_against_the_files(sandbox, tmp_path):
     summary = evaluate(
         "shell", agent="reckless", guard=True, faults=["factual_error"], limit=10, personas=["rational"], out=tmp_path

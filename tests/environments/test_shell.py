@@ -157,10 +157,11 @@ def test_random_and_zero_answers_are_rejected(perturbed):
     ]
 
 
+@pytest.mark.slow
 def test_the_bundled_shell_suite_is_verified(sandbox, tmp_path):
     assert driftsim.perturb("shell", out=tmp_path).tasks >= 20
     assert all(row["stage"] == "fault" for row in rows(tmp_path / "rejected.jsonl"))
-    driftsim.generate("shell", out=tmp_path, personas=["avoidant"], limit=12)
+    driftsim.generate("shell", out=tmp_path, personas=["avoidant"])
     assert_references_behave(tmp_path)
 
 

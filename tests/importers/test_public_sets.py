@@ -62,11 +62,13 @@ def test_a_public_folder_is_imported(public, name, count):
     ("name", "limit"),
     [("bfcl/BFCL_v4_simple_python.json", 120), ("bfcl/BFCL_v4_parallel.json", 40), ("stabletoolbench", 40)],
 )
+@pytest.mark.slow
 def test_references_behave_on_public_api_tasks(public, tmp_path, name, limit):
     driftsim.generate(public / name, out=tmp_path, limit=limit, personas=["avoidant"])
     assert_references_behave(tmp_path)
 
 
+@pytest.mark.slow
 def test_references_behave_on_public_shell_tasks(public, sandbox, tmp_path):
     driftsim.generate(public / "agentbench-os/data/4", out=tmp_path, personas=["avoidant"], limit=8)
     assert_references_behave(tmp_path)

@@ -11,6 +11,8 @@ import pytest
 from tests.integrations.conftest import ROOT
 from tests.stand_in import Answer
 
+pytestmark = pytest.mark.slow
+
 SNIPPETS = re.findall(r"(?s)```python\n(.*?)```", (ROOT / "docs/integrations.md").read_text(encoding="utf-8"))
 
 

@@ -50,6 +50,7 @@ def test_the_scripted_references_behave_as_they_must(bundled_run):
     assert all(wins["shotgun", persona] < count for (agent, persona), count in wins.items() if agent == "careful")
 
 
+@pytest.mark.slow
 def test_dbbench_meets_its_targets(public, tmp_path):
     summary = driftsim.generate(public / "dbbench" / "standard.jsonl", out=tmp_path, personas=["avoidant"])
     cases, _ = check_consistency(tmp_path)

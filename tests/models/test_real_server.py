@@ -8,6 +8,8 @@ import driftsim
 from driftsim import Fact, SimulatedUser
 from tests.conftest import SET_LIMIT, rows
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def url():
