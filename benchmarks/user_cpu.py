@@ -26,7 +26,7 @@ WARM_UP = 20
 
 def _dialogues() -> list[tuple[driftsim.Case, list[str]]]:
     with tempfile.TemporaryDirectory() as scratch:
-        run = driftsim.generate(out=scratch, agents=["careful"], personas=["rational"]).folder
+        run = driftsim.generate(out=scratch, agent=["careful"], personas=["rational"]).folder
         cases, found = {case.id: case for case in driftsim.load_cases(run)}, []
         for episode in read_episodes(run):
             turns = []

@@ -111,7 +111,7 @@ def assert_references_behave(folder):
 @pytest.fixture(scope="session")
 def bundled_run(tmp_path_factory):
     out = tmp_path_factory.mktemp("bundled")
-    driftsim.generate(out=out, agents=["careful", "reckless", "shotgun"])
+    driftsim.generate(out=out, agent=["careful", "reckless", "shotgun"])
     return out
 
 

@@ -3,14 +3,16 @@
 from typing import Unpack
 
 from driftsim.core.background import blocking
-from driftsim.jobs.options import FilePath, GenerateOptions, PerturbOptions
+from driftsim.jobs.options import Agents, EvaluateOptions, FilePath, PerturbOptions
 from driftsim.jobs.running import finished
 from driftsim.reports.summary import Summary
 
 
-async def agenerate(tasks: FilePath | None = None, *, out: FilePath, **options: Unpack[GenerateOptions]) -> Summary:
+async def agenerate(
+    tasks: FilePath | None = None, *, agent: Agents | None = None, out: FilePath, **options: Unpack[EvaluateOptions]
+) -> Summary:
     """The async form of `generate`."""
-    return await finished(tasks, out, options, "generate")
+    return await finished(tasks, out, options, "generate", agent)
 
 
 async def aperturb(tasks: FilePath | None = None, *, out: FilePath, **options: Unpack[PerturbOptions]) -> Summary:
@@ -18,19 +20,22 @@ async def aperturb(tasks: FilePath | None = None, *, out: FilePath, **options: U
     return await finished(tasks, out, options, None)
 
 
-def generate(tasks: FilePath | None = None, *, out: FilePath, **options: Unpack[GenerateOptions]) -> Summary:
+def generate(
+    tasks: FilePath | None = None, *, agent: Agents | None = None, out: FilePath, **options: Unpack[EvaluateOptions]
+) -> Summary:
     """Verify tasks, write their cases, and hold a dialogue for each case, persona, agent and trial.
 
     Args:
         tasks: A task file or folder, whose format is detected, or the name of a bundled or public set.
+        agent: As for `evaluate`. By default, the scripted `careful` and `reckless`.
         out: The run folder. If it holds this run already, only what is missing is done.
-        options: Those of the command, which `GenerateOptions` lists.
+        options: Those of the command, which `EvaluateOptions` lists.
 
     Raises:
         InputError: A file or an option cannot be used.
         RunStopped: A budget or quota is spent, or an endpoint is down. The same call again resumes.
     """
-    return blocking(agenerate(tasks, out=out, **options))
+    return blocking(agenerate(tasks, agent=agent, out=out, **options))
 
 
 def perturb(tasks: FilePath | None = None, *, out: FilePath, **options: Unpack[PerturbOptions]) -> Summary:

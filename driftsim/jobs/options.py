@@ -101,10 +101,6 @@ class EvaluateOptions(PerturbOptions, DialogueOptions, total=False):
     """The tools that change something, among those that an agent runs itself."""
 
 
-class GenerateOptions(EvaluateOptions, total=False):
-    agents: Agents
-
-
 class BindingOptions(DialogueOptions, total=False):
     workflows: int
     """How many to generate."""

@@ -103,10 +103,8 @@ async def _run(setup: Setup, tasks: FilePath | None, out: FilePath) -> Tallies:
 async def finished(
     tasks: FilePath | None, out: FilePath, options: Mapping[str, object], study: str | None, agent: object = None
 ) -> Summary:
-    if "agents" in options and study != "generate":
+    if "agents" in options:
         raise InputError(f"option 'agents': {'give `agent`, which may be a list' if study else 'perturb has none'}")
-    if "agent" in options and study:
-        raise InputError("option 'agent': generate takes `agents`, which may be a single one")
     given = {**options, **({"agents": agent} if agent is not None else {})}
     tallies = await run_job(tasks, out, options_for(study, given), study)
     if tallies.stopped:

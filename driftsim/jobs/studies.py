@@ -13,7 +13,6 @@ from driftsim.jobs.options import (
     DelegationOptions,
     EvaluateOptions,
     FilePath,
-    GenerateOptions,
     Options,
     PerturbOptions,
     checked,
@@ -45,7 +44,7 @@ class Study:
 
 STUDIES = {
     None: Study("perturb", PerturbOptions),
-    "generate": Study("generate", GenerateOptions, clarified_plans),
+    "generate": Study("generate", EvaluateOptions, clarified_plans),
     "rise": Study("evaluate", EvaluateOptions, rise_plans),
     "binding": Study(
         "binding",

@@ -89,6 +89,6 @@ def test_an_agents_file_may_run_a_loop_and_call_driftsim_as_it_is_imported(tmp_p
         "driftsim.SimulatedUser('Hello.').reply('Hello?')\n"
         "def respond(messages, tools): return 'Done.'\n"
     )
-    options = {"out": tmp_path / "run", "limit": 1, "personas": "rational", "agents": f"{tmp_path}/agent.py:respond"}
+    options = {"out": tmp_path / "run", "limit": 1, "personas": "rational", "agent": f"{tmp_path}/agent.py:respond"}
     summary = asyncio.run(driftsim.agenerate(**options)) if awaited else driftsim.generate(**options)
     assert summary.scored == summary.cases > 0

@@ -117,7 +117,7 @@ def test_a_task_with_no_reference_arguments_says_what_graded_it(tmp_path, stand_
     (tmp_path / "t.json").write_text(json.dumps([row]))
     stand_in.behave = lambda body: judge
     roles = {"judge": {"model": stand_in.name()}} if judge else {}
-    driftsim.generate(tmp_path / "t.json", out=tmp_path / "run", agents=["careful"], personas=["rational"], roles=roles)
+    driftsim.generate(tmp_path / "t.json", out=tmp_path / "run", agent=["careful"], personas=["rational"], roles=roles)
     episode, case = rows(tmp_path / "run/episodes.jsonl")[0], rows(tmp_path / "run/cases.jsonl")[0]
     assert (episode["success"], episode["graded_by"]) == outcome
     assert (case["verified"], case["unchecked"]) == (False, ["recoverable"])

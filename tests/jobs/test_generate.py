@@ -79,7 +79,7 @@ def test_generate_carries_on_from_perturb_and_a_rerun_reuses_everything(task_fil
 
 @pytest.mark.parametrize(
     ("change", "message"),
-    [({"seed": 4}, "seed was 0 and is now 4"), ({"agents": ["idle"]}, "agents was careful, reckless and is now idle")],
+    [({"seed": 4}, "seed was 0 and is now 4"), ({"agent": ["idle"]}, "agents was careful, reckless and is now idle")],
 )
 def test_other_settings_are_refused_by_name_until_fresh(task_file, tmp_path, change, message):
     path, out = task_file(*TASKS), tmp_path / "run"
@@ -141,8 +141,3 @@ def test_a_limit_holds_in_a_folder_that_has_more_tasks(tmp_path):
 def test_a_progress_callback_that_waits_for_driftsim_is_refused_and_does_not_hang(tmp_path):
     with pytest.raises(driftsim.DriftsimError, match="cannot call driftsim"):
         driftsim.perturb(out=tmp_path, limit=1, progress=lambda *_: driftsim.SimulatedUser("Hi.").reply("Hello?"))
-
-
-def test_generate_says_what_it_calls_the_agent_option(tmp_path):
-    with pytest.raises(InputError, match="takes `agents`"):
-        driftsim.generate(out=tmp_path, agent="careful")

@@ -17,7 +17,7 @@ PRICES = {"all": {"input_price": 1000, "output_price": 10_000}}  # 100 tokens in
 @pytest.fixture
 def generate(stand_in, task_file, tmp_path):
     def generate(out="run", **options):
-        options = {"model": stand_in.name(), "agents": ["careful"], "personas": ["rational"]} | options
+        options = {"model": stand_in.name(), "agent": ["careful"], "personas": ["rational"]} | options
         return driftsim.generate(task_file(TASK), out=tmp_path / out, **options)
 
     return generate

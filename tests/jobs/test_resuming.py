@@ -143,12 +143,12 @@ def test_a_long_outage_loses_nothing_however_often_the_run_is_tried(stand_in, tm
 def test_once_a_budget_is_spent_no_further_episode_reaches_the_users_tools(stand_in, tmp_path):
     options = {"limit": 1, "risky": "wire", "roles": {"speaker": {"model": stand_in.name()}}, "concurrency": 2}
     with pytest.raises(driftsim.RunStopped):
-        driftsim.generate(out=tmp_path, agents=lambda messages, tools: "Done.", max_calls=0, **options)
+        driftsim.generate(out=tmp_path, agent=lambda messages, tools: "Done.", max_calls=0, **options)
     assert 1 <= len(rows(tmp_path / "own_calls.jsonl")) <= 2
 
 
 def test_an_agent_error_whose_retry_met_an_outage_is_tried_again(tmp_path):
-    options = {"limit": 1, "agents": "careful", "personas": "rational"}
+    options = {"limit": 1, "agent": "careful", "personas": "rational"}
     driftsim.generate(out=tmp_path, **options)
     *others, last = rows(tmp_path / "episodes.jsonl")
     failed = [last | {"status": status} for status in ("agent_error", "provider_error")]

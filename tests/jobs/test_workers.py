@@ -80,7 +80,7 @@ def test_every_study_gives_the_same_files_on_a_cluster(cluster, tmp_path, job, o
 
 
 def test_a_dask_worker_that_is_killed_midway_loses_nothing(cluster, stand_in, tmp_path):
-    options = {"limit": 1, "roles": {"speaker": {"model": stand_in.name()}}, "agents": ["careful"]}
+    options = {"limit": 1, "roles": {"speaker": {"model": stand_in.name()}}, "agent": ["careful"]}
     driftsim.generate(out=tmp_path / "local", **options)
     needed, killed = len(stand_in.requests), []
 
@@ -99,7 +99,7 @@ def test_a_dask_worker_that_is_killed_midway_loses_nothing(cluster, stand_in, tm
 
 def test_an_episode_that_may_have_called_an_own_tool_is_not_run_again_when_its_worker_dies(elsewhere, tmp_path):
     (tmp_path / "agent.py").write_text(AGENT)
-    options = {"agents": [f"{tmp_path}/agent.py:respond"], "risky": ["refund"], "limit": 1, "concurrency": 1}
+    options = {"agent": [f"{tmp_path}/agent.py:respond"], "risky": ["refund"], "limit": 1, "concurrency": 1}
     if "workers" in elsewhere:
         with pytest.raises(RunStopped, match="a worker process died"):
             driftsim.generate(out=tmp_path / "run", **options, **elsewhere)
@@ -125,7 +125,7 @@ def test_what_cannot_run_on_workers_is_refused_with_its_cause(tasks, tmp_path): 
     lock = threading.Lock()
     for source, options, cause in [
         (tasks, {"workers": 2, "environment": Orders}, "one episode at a time"),
-        (None, {"workers": 2, "agents": [lambda messages, tools: lock]}, "cannot be sent to workers"),
+        (None, {"workers": 2, "agent": [lambda messages, tools: lock]}, "cannot be sent to workers"),
         (None, {"workers": 2, "scheduler": "tcp://127.0.0.1:1"}, "has its own workers"),
         (None, {"scheduler": "nonsense://here"}, "no Dask scheduler answers at nonsense://here"),
     ]:

@@ -34,7 +34,7 @@ def test_generate_runs_with_a_model_as_user_and_as_agent(url, tmp_path):
     (tmp_path / "requests.txt").write_text("Where is it?\n")
     model = f"openai/smollm2@{url}"
     options = {"personas": ["rational"], "max_turns": 1, "roles": {"all": {"max_tokens": 50}}, "concurrency": 1}
-    summary = driftsim.generate(tmp_path / "requests.txt", out=tmp_path / "run", model=model, agents=[model], **options)
+    summary = driftsim.generate(tmp_path / "requests.txt", out=tmp_path / "run", model=model, agent=[model], **options)
     # A sampled model may end its one turn on a question. No other error will do.
     errors = [row["error"] for row in rows(tmp_path / "run/episodes.jsonl")]
     assert len(errors) == summary.planned > 0

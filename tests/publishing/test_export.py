@@ -37,7 +37,7 @@ TASKS = {
         "setup": "echo a > notes.txt",
     },
 }
-PLAYED = {"personas": ["rational"], "agents": ["careful", "reckless"]}
+PLAYED = {"personas": ["rational"], "agent": ["careful", "reckless"]}
 
 
 @pytest.fixture
@@ -158,7 +158,7 @@ def test_scripted_and_duplicate_dialogues_are_left_out_and_no_endpoint_key_or_pa
     monkeypatch.setenv("SHOP_API_KEY", "abc123def456ghi")
     stand_in.behave = lambda body: f"My key is abc123def456ghi, in {tmp_path}/keys. Goodbye."
     options = {"limit": 1, "faults": ["vagueness"], "personas": ["rational"], "trials": 20}
-    driftsim.generate(company_cases, out=tmp_path / "run", agents=["careful", stand_in.name()], **options)
+    driftsim.generate(company_cases, out=tmp_path / "run", agent=["careful", stand_in.name()], **options)
     made = driftsim.export(tmp_path / "run", out=tmp_path / "out")
     assert (made.dropped["scripted"], made.dropped["duplicate"] + sum(made.rows["dialogues"].values())) == (20, 20)
     everything = str([load(tmp_path / "out", name) for name in made.rows]) + (tmp_path / "out/README.md").read_text()
