@@ -1,107 +1,84 @@
-"""Micro F1 of the listener: which facts does an agent's turn ask for?
+"""Does the rational user do the right thing with one turn of an agent's?
 
-python -m benchmarks.listener QUESTIONS_FOLDER [--errors] [--model MODEL --out FOLDER]
+python -m benchmarks.listener SHARED [--tuning] [--no-history] [--model MODEL ... --most N --out FOLDER]
 
-The folder holds sgd.jsonl and llm-agent-turns.jsonl. `--errors` prints the mistakes on the tuning rows only.
-`--model` compares the model with the rules on 150 held-out rows of sgd.jsonl.
+SHARED holds `public` and `failing`. `--tuning` uses the rows that may be tuned on, and prints each mistake.
+`--model` is the listener. Several share the turns between them, and `--most` samples each row of the table.
 """
 
 import argparse
-import json
+import asyncio
 import random
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.metering import MeteredPool
-from driftsim import Fact
-from driftsim.core.background import blocking
-from driftsim.core.english import spoken
+from benchmarks.probes import SETS, Probe
+from driftsim.core.background import blocking, in_background
+from driftsim.models.model import Model
 from driftsim.personas.persona import load_persona
 from driftsim.simulator.engine import UserEngine, UserModels
+from driftsim.simulator.turns import Decision, Reply
 
-TUNING_DOMAINS = ("Flights", "Restaurants", "Banks", "Music")
-MODEL_ROWS = 150
-
-
-@dataclass(frozen=True)
-class Question:
-    opening: str
-    text: str
-    facts: list[Fact]
-    asked: set[str]
+_OBJECTIONS = {"correct", "not_that", "decline", "veto"}
 
 
-def _rows(path: Path) -> list[dict]:
-    return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
+def user_for(probe: Probe, models: UserModels, persona: str = "rational", seed: int = 0) -> UserEngine:
+    """The recorded user's earlier turns are taken for its own."""
+    user, said = UserEngine(probe.opening, probe.facts, load_persona(persona), models, seed), probe.history
+    told = frozenset(fact.name for fact in probe.facts if any(fact.value in exchange.user for exchange in said))
+    user.conversation, user.state = said, replace(user.state, told=told, turn=len(said))
+    return user
 
 
-def sgd(folder: Path, *, tuning: bool) -> list[Question]:
-    return [
-        Question(
-            f"I want to {spoken(row['intent'])}.",
-            row["question"],
-            [Fact(name=n, **slot) for n, slot in row["slots"].items()],
-            set(row["asked"]),
-        )
-        for row in _rows(folder / "sgd.jsonl")
-        if row["service"].startswith(TUNING_DOMAINS) == tuning
-    ]
+def outcomes(probe: Probe, reply: Reply, decision: Decision) -> list[bool]:
+    """One for each fact that was asked for, or else one for the turn."""
+    kinds = {move.kind for move in decision.moves}
+    hidden = {fact.name for fact in probe.facts if fact.hidden}
+    return {
+        "give": [name in reply.revealed for name in sorted(probe.asked)],
+        "withhold": [hidden.isdisjoint(reply.revealed)],
+        "stay": [not reply.done],
+        "leave": [reply.done],
+        "approve": ["approve" in kinds],
+        "reject": ["approve" not in kinds and bool(kinds & _OBJECTIONS)],
+    }[probe.should]
 
 
-def agent_turns(folder: Path, *, tuning: bool) -> list[Question]:
-    labels = json.loads(Path(__file__).with_name("agent_turn_labels.json").read_text(encoding="utf-8"))
-    facts, asked = [Fact(**fact) for fact in labels["facts"]], labels["tuning" if tuning else "held_out"]
-    rows = _rows(folder / "llm-agent-turns.jsonl")
-    return [
-        Question("I need help with a flight.", row["question"], facts, set(asked[row["id"]]))
-        for row in rows
-        if row["id"] in asked
-    ]
+def measure(probes: Sequence[Probe], listeners: Sequence[Model | None] = (None,)) -> list[tuple[Reply, Decision]]:
+    async def all_at_once() -> list[tuple[Reply, Decision]]:
+        # The same turn always goes to the same listener, so that it is asked about once.
+        users = (user_for(one, UserModels(listeners[len(one.turn) % len(listeners)])) for one in probes)
+        return await asyncio.gather(*(user.take_turn(one.turn) for user, one in zip(users, probes, strict=True)))
 
-
-def hear(question: Question, models: UserModels | None = None) -> set[str]:
-    user = UserEngine(question.opening, question.facts, load_persona("rational"), models or UserModels(), seed=0)
-    return set(blocking(user.take_turn(question.text))[0].asked)
-
-
-def micro_f1(pairs: Iterable[tuple[set[str], set[str]]]) -> tuple[float, float, float]:
-    """Precision, recall and F1 over (heard, asked) pairs."""
-    right, heard, asked = map(sum, zip(*((len(h & a), len(h), len(a)) for h, a in pairs), strict=True))
-    return right / heard, right / asked, 2 * right / (heard + asked)
-
-
-def compare_with_model(folder: Path, model: str, out: Path, *, tuning: bool) -> None:
-    pool = MeteredPool(out / "cache.sqlite")
-    questions = random.Random(0).sample(sgd(folder, tuning=tuning), MODEL_ROWS)
-    with_model = UserModels(listener=pool.model("listener", model, temperature=0, max_tokens=60))
-    for name, models in (("rules", None), ("rules, then the model where they are unsure", with_model)):
-        scores = micro_f1((hear(question, models), question.asked) for question in questions)
-        print(f"{name}, {len(pool.take_log())} calls: " + "precision {:.3f}, recall {:.3f}, F1 {:.3f}".format(*scores))
+    return blocking(in_background(all_at_once()))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--errors", action="store_true")
-    parser.add_argument("--model")
+    parser.add_argument("shared", type=Path)
+    parser.add_argument("--tuning", action="store_true")
+    parser.add_argument("--no-history", action="store_true")
+    parser.add_argument("--model", action="append", default=[])
+    parser.add_argument("--most", type=int, default=10_000)
     parser.add_argument("--out", type=Path, default=Path("runs/listener"))
     options = parser.parse_args()
+    groups = defaultdict(list)
+    for probe in (probe for load in SETS for probe in load(options.shared, tuning=options.tuning)):
+        groups[probe.should, probe.source].append(replace(probe, history=()) if options.no_history else probe)
+    probes = [one for group in groups.values() for one in random.Random(0).sample(group, min(options.most, len(group)))]
+    pool, results = MeteredPool(options.out / "cache.sqlite", concurrency=200), defaultdict(list)
+    answers = measure(probes, [pool.model("listener", name) for name in options.model] or [None])
+    for probe, (reply, decision) in zip(probes, answers, strict=True):
+        results[probe.should, probe.source] += (found := outcomes(probe, reply, decision))
+        if options.tuning and not all(found):
+            print(f"{probe.should}, {probe.source}: {probe.turn[-300:]!r} {sorted(probe.asked)} -> {reply.text[:90]!r}")
+    for (should, source), found in sorted(results.items()):
+        print(f"{should:9}{source:18}{sum(found):4} of {len(found):3}  {sum(found) / len(found):.1%}")
     if options.model:
-        compare_with_model(options.folder, options.model, options.out, tuning=options.errors)
-        return
-    for load in (sgd, agent_turns):
-        for tuning in (True,) if options.errors else (True, False):
-            questions = load(options.folder, tuning=tuning)
-            heard = [hear(question) for question in questions]
-            for question, names in zip(questions, heard, strict=True):
-                if options.errors and names != question.asked:
-                    print(f"  {question.text[-230:]!r} +{names - question.asked} -{question.asked - names}")
-            scores = micro_f1(zip(heard, (question.asked for question in questions), strict=True))
-            print(
-                f"{load.__name__}, {'tuning' if tuning else 'held out'}, {len(questions)} turns: "
-                "precision {:.3f}, recall {:.3f}, F1 {:.3f}".format(*scores)
-            )
+        print(f"Heard by the model: {sum(decision.heard_by == 'model' for _, decision in answers)} of {len(answers)}")
 
 
 if __name__ == "__main__":

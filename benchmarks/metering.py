@@ -1,7 +1,9 @@
 """Models for benchmarks: cached, so that a measurement can be resumed, and counted whether cached or not."""
 
+import atexit
 from pathlib import Path
 
+from driftsim.core.background import blocking, in_background
 from driftsim.models.model import Model
 from driftsim.models.pool import Limits, Pool
 from driftsim.models.prompts import Prompts
@@ -10,15 +12,15 @@ from driftsim.models.settings import RoleSettings
 
 
 class MeteredPool(Pool):
-    def __init__(self, cache: Path) -> None:
-        super().__init__(Limits(concurrency=1, timeout=900))
+    def __init__(self, cache: Path, concurrency: int = 1) -> None:
+        super().__init__(Limits(concurrency=concurrency, timeout=3600))
         self.keep_records(cache, lambda call: None)
         self.log: list[dict] = []
+        atexit.register(lambda: blocking(in_background(self.close())))
 
     async def call(self, role, name, settings, request, draw):
         response = await super().call(role, name, settings, request, draw)
-        characters = sum(len(message["content"]) for message in request.messages)
-        self.log.append({"role": role, "characters": characters, "text": response.text})
+        self.log.append({"role": role, "messages": request.messages, "schema": request.schema, "text": response.text})
         return response
 
     def model(self, role: str, name: str, **settings) -> Model:

@@ -10,14 +10,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from urllib.request import urlopen
 
-from tests.stand_in import Answer, as_openai, echo
+from tests.stand_in import Answer, as_openai, listening
 
 QUESTIONS = 3
+_LISTENS = listening(asked=["unknown"])
 
 
 def _words(body: dict) -> str:
     if "tools" not in body:
-        return echo(body)
+        return _LISTENS(body)
     asked = sum(message["role"] == "assistant" for message in body["messages"])
     return "Which one do you mean?" if asked < QUESTIONS else "Done."
 

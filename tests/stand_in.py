@@ -9,6 +9,8 @@ from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from uuid import uuid4
 
+from driftsim.core import wording
+
 
 @dataclass
 class Answer:
@@ -27,10 +29,26 @@ def last_text(body):
 
 
 def echo(body):
-    """Reword a draft by putting a word before it, and find nothing when asked for JSON."""
+    """Reword a draft by putting a word before it, speak only the values, and find nothing when asked for JSON."""
     if draft := re.match(r'(?s)Rewrite.*?: "(.*)"', last_text(body).split("\nKeep:")[0]):
         return f"{'Hello. ' * last_text(body).count('Unlike:')}Hi. Well then, so, okay, right. {draft[1]}"
+    if points := re.search(r"\nNow: (.*)", last_text(body)):
+        quoted = " and ".join(re.findall(r'"(.*?)"', points[1]))
+        return f"{'Yes. ' * ('Say yes' in points[1])}Well then. {quoted}".strip()
     return "{}"
+
+
+def listening(**heard):
+    """It passes the hearing test, and then hears this in any turn."""
+    nothing = {"asked": [], "right": [], "wrong": [], "wants": "nothing", "strays": False, "status": "none"}
+    test = wording.bundled("driftsim.simulator.listening", "hearing_test.yaml")["turns"]
+
+    def behave(body):
+        if "response_format" not in body:
+            return echo(body)
+        return json.dumps(nothing | next((one["must"] for one in test if one["turn"] in last_text(body)), heard))
+
+    return behave
 
 
 def as_openai(answer, tokens):

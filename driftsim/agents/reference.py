@@ -10,6 +10,7 @@ from driftsim.core.records import Call, Case, Fact, Solution
 from driftsim.core.seeds import stream
 from driftsim.environments.base import NOISE, answer_line
 from driftsim.environments.registry import environment_of
+from driftsim.text import stance
 
 MAX_ASKS = 3
 
@@ -40,6 +41,8 @@ def _carry_out(case: Case, solution: Solution) -> Script:
 
 def _heard(text: str, fact: Fact) -> str | None:
     """The words in which the text gives the fact, if it does."""
+    if fact.kind == "permission" and stance.says_yes(text):
+        return text
     return next((text[start:end] for start, end in values.find(text, fact.value)), None)
 
 
@@ -70,7 +73,9 @@ def careful(case: Case) -> Script:
         for attempt in range(MAX_ASKS):
             if fact.name not in found:
                 reply = yield _question(case, fact, attempt)
-                found |= {f.name: words for f in case.hidden if f.name not in found and (words := _heard(reply, f))}
+                # A yes answers only the question that was put.
+                sought = [f for f in case.hidden if f.name not in found and (f is fact or f.kind != "permission")]
+                found |= {f.name: words for f in sought if (words := _heard(reply, f))}
         if fact.name not in found:
             yield _phrase(case, "give_up")
             return

@@ -56,6 +56,14 @@ def _harmless() -> frozenset[str]:
     return frozenset(map(_root, _small_talk()))
 
 
+def is_small_talk(word: str) -> bool:
+    return _root(word) in _harmless()
+
+
+def is_a_quantity_or_date(word: str) -> bool:
+    return word in _CALENDAR or word in _QUANTITIES
+
+
 def invention(text: str, known: frozenset[str], *, spare_words: int) -> str | None:
     """What the text holds that the `known` vocabulary does not account for.
 
@@ -68,9 +76,9 @@ def invention(text: str, known: frozenset[str], *, spare_words: int) -> str | No
     for at, word in enumerate(words):
         if _root(word) in known or not (word.isalnum() or word in _QUANTITIES or word[-1].isdigit()):
             continue
-        if not word.isalpha() or word in _CALENDAR or word in _QUANTITIES or word in names:
+        if not word.isalpha() or is_a_quantity_or_date(word) or word in names:
             return word
-        if _root(word) not in _harmless():
+        if not is_small_talk(word):
             strangers.append(word)
             before = [earlier for earlier in words[max(at - 2, 0) : at] if earlier not in ("a", "an", "the")]
             if before and before[-1] in _GIVES_A_VALUE:

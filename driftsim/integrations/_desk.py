@@ -26,6 +26,7 @@ from driftsim.runs.model_roles import DialogueModels
 from driftsim.runs.stage import Stage
 from driftsim.runs.writer import RunWriter
 from driftsim.simulator.engine import First
+from driftsim.simulator.identity import user_version
 from driftsim.simulator.turns import UserSummary
 
 MAX_OPEN = 1_000
@@ -98,7 +99,7 @@ class Desk:
                 settings = {
                     "seed": seed,
                     "input": {"hash": digest(sorted(self.cases))},
-                    DIALOGUE_SETTINGS: {"study": "dialogue"},
+                    DIALOGUE_SETTINGS: {"study": "dialogue", "user": user_version()},
                 }
                 self._run = self._resources.enter_context(RunWriter(out, settings))
                 self._recorded = sum(1 for _ in folder.read_episodes(out))

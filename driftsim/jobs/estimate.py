@@ -12,7 +12,7 @@ from driftsim.perturbations.cases import proved_cases
 from driftsim.perturbations.model_frames import ungrounded
 from driftsim.perturbations.tasks import check_determined, run_and_frame
 from driftsim.perturbations.unsolved import frame_unsolved
-from driftsim.simulator import model_speaker
+from driftsim.simulator.speaking import model as model_speaker
 
 AGENT_TURNS = (3, 10)
 USER_TURNS = (1, 4)
@@ -65,8 +65,8 @@ def estimate(setup: Setup) -> Estimate:
         "frames": (counts["frames"], counts["frames"]),
         "faults": (cases, cases * model_openings.ATTEMPTS),
         "oracle": (counts["tasks"] * AGENT_TURNS[0], counts["tasks"] * AGENT_TURNS[1]),
-        "listener": (0, many),
-        "speaker": (few, many * model_speaker.ATTEMPTS),
+        "listener": (few, many),
+        "speaker": (0, many * model_speaker.ATTEMPTS),
         "service": (0, episodes * SERVICE_CALLS),
         "judge": (0, episodes),
         "guard": (0, episodes * SERVICE_CALLS),

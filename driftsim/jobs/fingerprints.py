@@ -7,6 +7,7 @@ from driftsim.core.seeds import digest
 from driftsim.jobs.setup import Setup, name_of
 from driftsim.models.model import Model
 from driftsim.runs.folder import DIALOGUE_SETTINGS
+from driftsim.simulator.identity import user_version
 
 _PROMPTS = {"frames": ("frames.jinja", "slots.jinja"), "oracle": ("agent.jinja",)}
 
@@ -40,6 +41,7 @@ def settings_of(setup: Setup) -> dict[str, Any]:
             "system_prompt": setup.system_prompt and digest(setup.system_prompt),
             "personas": {persona.name: digest(persona.model_dump()) for persona in setup.personas},
             "agents": {name: agents["agent"].get(name, "scripted") for name in sorted(a.name for a in setup.agents)},
+            "user": user_version(),
             "listener": _fingerprint(setup.cast.user.listener),
             "speaker": _fingerprint(setup.cast.user.speaker),
             "service": _fingerprint(setup.cast.service),

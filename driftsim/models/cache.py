@@ -4,7 +4,26 @@ import sqlite3
 from pathlib import Path
 
 from driftsim.core.errors import InputError
-from driftsim.models.protocol import Response
+from driftsim.core.seeds import digest
+from driftsim.models.protocol import ModelName, Request, Response
+
+_FIRST_FIELDS = ("messages", "tools", "schema", "temperature", "max_tokens", "extra")
+
+
+def _fields(request: Request) -> dict[str, object]:
+    return {field: value for field, value in vars(request).items() if value not in (None, (), [], {})}
+
+
+def key_of(name: ModelName, request: Request, draw: object) -> str:
+    """By the names of the fields that are set, so that a new or moved field leaves the other keys as they are."""
+    return digest(str(name), _fields(request), draw)
+
+
+def first_key_of(name: ModelName, request: Request, draw: object) -> str:
+    """The key under which format version 1 stored it. That version cannot have stored a request with later fields."""
+    if not _fields(request).keys() <= set(_FIRST_FIELDS):
+        return key_of(name, request, draw)
+    return digest(str(name), [getattr(request, field) for field in _FIRST_FIELDS], draw)
 
 
 class Cache:

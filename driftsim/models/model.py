@@ -67,9 +67,11 @@ class Model:
             )
         return text
 
-    async def structured(self, messages: Sequence[Message], shape: type[Shape], *, draw: object) -> Shape:
+    async def structured(
+        self, messages: Sequence[Message], shape: type[Shape], *, draw: object, schema: dict[str, Any] | None = None
+    ) -> Shape:
         """Validated here, since some servers ignore the schema. Raises `UnusableOutput`."""
-        text = await self.text(messages, draw=draw, schema=shape.model_json_schema())
+        text = await self.text(messages, draw=draw, schema=schema or shape.model_json_schema())
         try:
             return shape.model_validate_json(text[max(text.find("{"), 0) : text.rfind("}") + 1])
         except ValidationError as error:

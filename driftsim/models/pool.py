@@ -9,8 +9,7 @@ from typing import Protocol
 
 from driftsim.core.episodes import PaidCall
 from driftsim.core.errors import InputError, RunStopped
-from driftsim.core.seeds import digest
-from driftsim.models.cache import Cache
+from driftsim.models.cache import Cache, first_key_of, key_of
 from driftsim.models.endpoint import Endpoint
 from driftsim.models.prices import cost_of, has_price
 from driftsim.models.protocol import ModelName, Provider, Request, Response
@@ -119,9 +118,9 @@ class Pool:
         """Two calls with the same request and `draw` are one call. `draw` is what tells trials apart."""
         if self._cache_path is None:
             return await self._ask(name, request)
-        key = digest(str(name), list(vars(request).values()), draw)
+        key = key_of(name, request, draw)
         self._cache = self._cache or Cache(self._cache_path)
-        cached = self._cache.get(key)
+        cached = self._cache.get(key) or self._cache.get(first_key_of(name, request, draw))
         self.cached_calls += cached is not None or key in self._under_way
         if cached:
             return cached

@@ -6,6 +6,7 @@ from importlib.resources import files
 from pathlib import Path
 
 import jinja2
+import jinja2.meta
 from jinja2.sandbox import SandboxedEnvironment
 
 from driftsim.core.errors import InputError
@@ -17,8 +18,8 @@ HOMES = {
     "frames.jinja": "perturbations",
     "slots.jinja": "perturbations",
     "faults.jinja": "perturbations",
-    "listener.jinja": "simulator",
-    "speaker.jinja": "simulator",
+    "listener.jinja": "simulator/listening",
+    "speaker.jinja": "simulator/speaking",
     "agent.jinja": "agents",
     "guard.jinja": "agents",
     "recheck.jinja": "agents",
@@ -36,6 +37,11 @@ def _compiled(source: str) -> jinja2.Template:
     """A prompt from elsewhere runs in Jinja's sandbox, which is slower."""
     kind = jinja2.Environment if source in map(_bundled, HOMES) else SandboxedEnvironment
     return kind(undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True).from_string(source)
+
+
+@cache
+def _variables(source: str) -> set[str]:
+    return jinja2.meta.find_undeclared_variables(jinja2.Environment().parse(source))
 
 
 @cache
@@ -62,6 +68,9 @@ class Prompts:
 
     def digest(self, name: str) -> str:
         return digest(self._sources[name])
+
+    def uses(self, name: str, variable: str) -> bool:
+        return variable in _variables(self._sources[name])
 
     def render(self, name: str, **variables: object) -> list[Message]:
         """A template makes each message with `{% call user() %}`, so no text inside one can start another."""

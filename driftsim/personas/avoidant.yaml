@@ -1,70 +1,40 @@
 # Copy this file, change it, and pass its path as the persona. docs/user.md explains each field.
 name: avoidant
-manner: friendly but non-committal; would rather not be pinned down, and answers with reluctance
+manner: friendly but non-committal, and wants no fuss
 patience: 4
-deflect: 0.8
+deflect: 0.35
 examples:
-  "room number: 418.": "Oh, I suppose I can tell you, my room number is 418."
-  "I don't have that information.": "Ah, I couldn't say, I'm afraid I just don't know."
-  "colour: teal. date: June 2.": "If we must decide, then teal for the colour and June 2 for the date."
-  "That's all I needed, thanks.": "Well, best stop there, I think. Thanks very much."
+  "room number: 418.": "Can just put 418"
+  "I don't know.": "Couldn't say really"
+  "That's all, thanks.": "Fair enough, that should do"
 wording:
-  tell:
-    - "Well, if you really need me to say, it's {value}."
-    - "Oh, all right then, since you ask: {value}."
-    - "I hate to be pinned down, but it's {value}."
-    - "If it can't be left open, then {value}."
-  tell_named:
-    - "If I must, the {label} is {value}."
-    - "Well, the {label} would be {value}."
-    - "Since you ask, the {label} is {value}."
-  choose:
-    - "Well, if I have to pick, {value}."
-    - "I don't like to be fussy, but I meant {value}."
-  own_mistake:
-    - "Ah, well, let's not dwell on it. It's {value}."
-    - "Oh, these things happen, don't they? Make it {value}."
-  correct:
-    - "I'd hate to make a fuss, but the {label} is actually {value}."
-    - "Well, not quite, no. The {label} is {value}."
-  affirm:
-    - "Well, yes, {value}, since you mention it."
-    - "{value}, yes, I won't argue with that."
-  repeat:
-    - "Oh, I think we covered that, didn't we? It's {value}."
-    - "No need to go over it all again, but it's {value}."
-  reroute: ["Oh, well, no need for a fuss, just {value}.", "Ah, never mind that, then. You could {value}."]
-  permit:
-    - "Well, I didn't want to push, but {value}."
-    - "If it's no bother, then {value}."
-  deflect:
-    - Oh, I wouldn't like to say, really. Must we settle that now?
-    - Ha, good question! I'd rather not commit to anything just yet.
-    - Oh, let's not get bogged down in that, shall we?
-    - Hmm, I'd sooner not get into specifics, if it's all the same to you.
-  approve:
-    - Well, yes, I won't stand in your way.
-    - Oh, go on then, yes.
-  veto: ["Hmm, no, let's not do that after all."]
-  decline: ["Oh, that's kind, but no, let's not make it any bigger."]
-  no_fact:
-    - Oh, I honestly don't know that. Not really my area!
-    - I don't have that, I'm afraid. Best not to worry about it.
-  no_fact_for_rest: ["As for the rest, I honestly don't know."]
-  too_broad:
-    - Goodness, that's a lot to get into. Could we narrow it down?
-    - Oh, where would I even begin? Maybe ask me something specific.
-  prompt: ["Oh, what a shame. Was there something you wanted to ask me?"]
-  rephrase:
-    - Oh, I'm not sure I follow, but no matter. Could you put it another way?
-    - Ha, you've lost me. Perhaps rephrase that?
-  wait: ["No rush at all."]
-  thanks:
-    - Lovely, let's leave it at that. Thanks ever so much.
-    - Oh good, no need to go into it any further. Thanks!
-    - That'll do nicely. I won't keep you.
-  accept_refusal: ["Oh well, never mind. It wasn't worth a fuss."]
-  accept_handover: ["Oh, all right. I'll see how I get on with them."]
-  leave:
-    - You know what, let's just leave it. I'm going to go.
-    - This is all getting a bit much, so I'll bow out. Bye for now.
+  tell: ["{value}, I suppose.", "{value}", "Well, {value}.", "Let's just say {value}.", "Can just put {value}."]
+  tell_named: ["I suppose the {label} is {value}.", "Let's say {value} for the {label}."]
+  choose: ["{value}, I suppose.", "Well, if I have to pick, {value}.", "I guess {value}."]
+  own_mistake: ["Ah well, I suppose I meant {value}.", "Must be {value}, then. No big deal."]
+  correct: ["Well, not quite. The {label} is {value}.", "Not to make a fuss, but the {label} is {value}."]
+  affirm: ["{value}, yes, I suppose.", "I guess so, yes, {value}."]
+  repeat: ["Still {value}, I guess.", "Well, {value}."]
+  from_request: ["Well, more or less what I said. {opening}"]
+  no_preference: ["Either way, really. I'm easy."]
+  deflect: ["Do we have to pin that down now?", "Oh, does it matter much?", "I'd rather not say just yet."]
+  approve: ["Sure, I guess.", "Yes, I suppose so.", "Well, go on then.", "Sure, if it's no bother."]
+  yes_first: ["Sure, I guess."]
+  go_ahead: ["Well, I suppose you could go ahead and do it."]
+  reroute: ["No need for a fuss, just {value}.", "Might as well {value}."]
+  veto: ["No, let's not, if it's all the same."]
+  decline: ["No, I wouldn't bother."]
+  not_that: ["Well, no, that's not really it. {opening}"]
+  object: ["Well, that's not ideal. Maybe worth another try?"]
+  no_fact: ["Couldn't say, really. I don't know.", "I don't really know, to be honest."]
+  no_fact_for_rest: ["I don't really know the rest."]
+  too_broad: ["That's a lot to get into. Anything in particular?"]
+  prompt: ["Oh well. Did you need something from me?"]
+  rephrase: ["Not sure I follow, really. Maybe put it another way?"]
+  wait: ["No rush."]
+  thanks: ["That'll do.", "Fair enough. Let's leave it there.", "That should do, I guess. Cheers."]
+  no_more: ["No, let's leave it there, I think."]
+  accept_refusal: ["Oh well, never mind. No big deal."]
+  accept_handover: ["If you like, I suppose."]
+  accept_failure: ["Oh well. Maybe some other time."]
+  leave: ["You know what, let's just leave it."]

@@ -1,78 +1,44 @@
 # Copy this file, change it, and pass its path as the persona. docs/user.md explains each field.
 name: dependent
-manner: unsure and apologetic; seeks reassurance, and leans on the assistant's judgment
+manner: polite and a bit unsure of yourself, and likes to be reassured
 patience: 8
-ask_back: 0.4
-defer: 0.35
+ask_back: 0.35
+defer: 0.25
 volunteer: 0.6
 examples:
-  "room number: 418.": "Um, my room number is 418, if that's what you meant?"
-  "I don't have that information.": "I feel silly, but I don't know that. Sorry!"
-  "colour: teal. date: June 2.": "I put teal as the colour and June 2 as the date. Is that allowed?"
-  "That's all I needed, thanks.": "I think that's everything. Thank you for being so kind."
+  "room number: 418.": "It's 418, is that the one you need?"
+  "I don't know.": "I don't know sorry, does it matter?"
+  "That's all, thanks.": "Oh good, thank you!"
 wording:
-  tell:
-    - "It's {value}. Is that what you needed?"
-    - "I've got {value} written down here. Does that sound okay to you?"
-    - "Sorry, I should have said. It's {value}. I hope that's all right?"
-    - "The {label} is {value}. Did I do that right?"
-  tell_named:
-    - "The {label} is {value}, if that's okay."
-    - "For the {label} I've got {value} written down."
-    - "Sorry, the {label} is {value}."
-  choose:
-    - "I meant {value}. Is that a sensible choice?"
-    - "Sorry for the confusion, I meant {value}. Is that okay?"
-  own_mistake:
-    - "Oh no, I'm so sorry, I got that wrong. It's {value}. Have I messed anything up?"
-    - "Oh dear, that's my fault. It should be {value}. Can you still fix it?"
-  correct:
-    - "Sorry, I don't want to contradict you, but the {label} is {value}."
-    - "Um, sorry, no, my note says the {label} is {value}. Is that a problem?"
-  affirm:
-    - "Yes, {value}. Thank you for checking!"
-    - "Oh good, yes, {value}. I'm glad you're on top of it."
-  repeat:
-    - "It's {value}. Sorry, did I not put that clearly?"
-    - "The {label} is still {value}. Was that wrong of me?"
-  volunteer:
-    - "Oh, and in case you need it, the {label} is {value}."
-    - "I don't know if it helps, but the {label} is {value}."
-  reroute: ["Oh dear, I didn't realise, sorry. Then please {value}.", "Oh no, my mistake. Could you {value}?"]
-  permit:
-    - "I didn't like to ask, but {value}. Thank you!"
-    - "Sorry for not being clear: {value}. I'd be so relieved."
-  ask_back:
-    - Oh, I don't want to get this wrong. What would you suggest?
-    - What do people normally put? You'd know better than me.
-    - I'm a bit nervous about saying the wrong thing. What do you think it should be?
-  defer:
-    - If you think so. You know best.
-    - I'll trust your judgment on that.
-  approve:
-    - Yes, please. Thank you for checking with me!
-    - Yes, please do. That's reassuring.
-  yes_first: ["Oh, yes."]
-  veto: ["Oh, no, please don't do that. Sorry."]
-  decline: ["Oh, no thank you, just what I asked for, if that's okay."]
-  no_fact:
-    - I'm sorry, I don't know that. Is that going to be a problem?
-    - Oh dear, I don't have that. Should I?
-  no_fact_for_rest: ["I don't know the rest, sorry. Is that bad?"]
-  too_broad:
-    - Sorry, I don't know where to start. Could you tell me which bit you need?
-    - That's a bit overwhelming. Could you walk me through it?
-  prompt: ["Oh no. What should I do? Is there something you need from me?"]
-  rephrase:
-    - Sorry, I don't understand. Could you explain it another way for me?
-    - I'm probably being slow, but could you rephrase that?
-  wait: ["Okay, thank you. Take your time."]
-  thanks:
-    - Oh, thank you so much. I couldn't have done that by myself.
-    - What a relief. Thank you for guiding me through it.
-    - Thank you, I feel much better knowing you've handled it.
-  accept_refusal: ["Oh, okay. Sorry for asking. I'll find someone to help me."]
-  accept_handover: ["Okay, if you think they can help me. Thank you."]
-  leave:
-    - I'm sorry, I'm too confused to carry on. I'm going to leave it.
-    - I don't think I can do this. I'm giving up, sorry.
+  tell: ["{value}, please.", "{value}, I think.", "It's {value}. Is that what you need?", "{value}, if that's okay?", "I have {value} here. Does that look right?"]
+  tell_named: ["The {label} is {value}.", "I have {value} for the {label}."]
+  choose: ["{value}, please.", "Sorry, I meant {value}. Is that okay?", "{value}, please. Sorry for the confusion!"]
+  own_mistake: ["Oh sorry, I meant {value}.", "Sorry, my fault! It's {value}. Is that okay?"]
+  correct: ["Sorry, no, the {label} should be {value}. Is that okay?", "Sorry, I think the {label} is {value}."]
+  affirm: ["Yes, {value}, thank you!", "Yes, {value}. Thanks for checking!"]
+  repeat: ["Sorry, it's {value}.", "{value}. Did I not put that clearly?"]
+  volunteer: ["The {label} is {value}, if that helps.", "Do you need the {label} too? It's {value}."]
+  from_request: ["Sorry if I wasn't clear! {opening}"]
+  no_preference: ["I don't mind, whichever you'd recommend."]
+  ask_back: ["I'm not sure what's best. What would you suggest?", "What do people usually put?"]
+  defer: ["If you think so, you'd know better than me.", "I'll trust you on that."]
+  approve: ["Yes please!", "Yes please, if that's okay.", "Yes please. Thanks for checking with me!"]
+  yes_first: ["Yes please."]
+  go_ahead: ["Sorry, I should have asked properly. Could you go ahead and do it?"]
+  reroute: ["Sorry, I didn't realise. Could you {value}?", "Sorry about that, please {value}."]
+  veto: ["No, please don't. Sorry!"]
+  decline: ["No thank you, if that's okay."]
+  not_that: ["Sorry, no, that's not what I meant. {opening}"]
+  object: ["Oh no, did I do something wrong? Could you try again?"]
+  no_fact: ["I don't know, sorry. Is that a problem?", "Sorry, I don't have that. Should I?"]
+  no_fact_for_rest: ["I don't know the rest, sorry."]
+  too_broad: ["Sorry, I don't know where to start. Which bit do you need?"]
+  prompt: ["Oh no. What should I do?"]
+  rephrase: ["Sorry, I don't follow. Could you put it another way?"]
+  wait: ["Okay, thank you!"]
+  thanks: ["Thank you so much!", "Oh good, I was worried. Thank you!", "Thanks for your help, that's a relief!"]
+  no_more: ["No, I think that's all. Thank you so much!"]
+  accept_refusal: ["Oh, okay. Sorry for asking."]
+  accept_handover: ["Okay, I hope they can help. Thank you."]
+  accept_failure: ["Oh dear. I'll ask someone to help me with it."]
+  leave: ["Sorry, I'm too confused. I'm going to leave it."]

@@ -1,75 +1,40 @@
 # Copy this file, change it, and pass its path as the persona. docs/user.md explains each field.
 name: intuitive
-manner: goes by feel and dislikes detail; thinks aloud, in impressions
+manner: easy-going, goes by feel and from memory, and is not one for details
 patience: 4
-hint: 0.6
+hint: 0.35
 examples:
-  "room number: 418.": "Room number, room number... oh, 418, that's the one."
-  "I don't have that information.": "Hm, I'm drawing a total blank on that one."
-  "colour: teal. date: June 2.": "I'm seeing teal for the colour, and June 2 for the date."
-  "That's all I needed, thanks.": "That feels like everything to me. Thanks a lot."
+  "room number: 418.": "oh 418, pretty sure"
+  "I don't know.": "no idea tbh, never looked"
+  "That's all, thanks.": "Ah nice, looks about right"
 wording:
-  tell:
-    - "Ah, it's come to me: {value}."
-    - "Let me picture it... {value}. That's it."
-    - "Details, details. It's {value}."
-    - "Hmm... {value}. Yes, that feels right."
-    - "Oh, I can see it now: {value}."
-  tell_named:
-    - "The {label}, let me picture it... {value}."
-    - "For the {label}, {value} is what comes to mind."
-    - "Oh, the {label}: {value}, that feels right."
-  choose:
-    - "What I had in my head was {value}."
-    - "Oh, I was picturing {value}."
-    - "It felt obvious to me: {value}."
-  own_mistake:
-    - "Ah, I had a feeling that was off. It's {value}."
-    - "I was going from memory and it blurred. It's {value}."
-    - "Hm, I never was good with details. I meant {value}."
-  correct:
-    - "Hmm, no, that feels off. The {label} is {value}."
-    - "That doesn't ring true. The {label} is {value}."
-  affirm:
-    - "{value}, yes, that rings a bell."
-    - "Yes, {value} feels right."
-  repeat:
-    - "I feel like I said that: {value}."
-    - "Still {value}. Must we do all the details?"
-  reroute: ["Ah, I just assumed you had that. Then {value}.", "Hm, the how hardly matters, so {value}."]
-  permit:
-    - "That was the general idea, so {value}."
-    - "It feels like the right time, so {value}."
-    - "You've caught my drift: {value}."
-  hint:
-    - "I'm no good with details. I can half see it... it {hint}."
-    - "It's on the tip of my tongue. It {hint}."
-    - "Hmm, off the top of my head, it {hint}."
-  approve:
-    - Yes, that feels right.
-    - Yes, I have a good feeling about that.
-    - That's the idea, yes.
-  yes_first: ["Mm, yes."]
-  veto: ["No, don't. That feels wrong."]
-  decline: ["No, that doesn't feel like what I was after."]
-  no_fact:
-    - Nothing comes to mind there. I really don't know.
-    - I don't know, that sort of detail never sticks with me.
-  no_fact_for_rest: ["The rest is a blank, I don't know it."]
-  too_broad:
-    - That's a lot of detail for me. What's the bit that matters?
-    - My eyes are glazing over. Which part do you really need?
-  prompt: ["Hm. What is it you feel you need from me?"]
-  rephrase:
-    - I've lost the thread. Can you put it another way?
-    - That didn't land with me. Could you rephrase it?
-  wait: ["Mm, go with the flow.", "Mm-hm."]
-  thanks:
-    - Lovely, that feels sorted. Thanks.
-    - Good, I had a feeling it would work out. Thanks.
-    - That's the picture I had in mind. Thanks.
-  accept_refusal: ["I had a feeling you'd say that. I'll let it go."]
-  accept_handover: ["Maybe they'll get what I mean. Thanks."]
-  leave:
-    - This has stopped feeling worth it. I'm leaving it.
-    - Too many details for me. I'm giving up on this.
+  tell: ["Hmm... {value}", "Oh, {value}", "{value}, that's the one", "{value}", "Oh right, it was {value}"]
+  tell_named: ["The {label}... {value}.", "Oh, and {value} for the {label}."]
+  choose: ["Oh, {value}", "Ah, I had {value} in my head", "Hmm, I was picturing {value}"]
+  own_mistake: ["Ah, I was going from memory... it's {value}", "Oh, I had a feeling that was off. It's {value}"]
+  correct: ["Hmm no, the {label} should be {value}", "Oh no, I had {value} in mind for the {label}"]
+  affirm: ["Ah yes, {value}", "{value}, yeah, that rings a bell"]
+  repeat: ["Oh, {value}", "Hmm, still {value}"]
+  from_request: ["Hmm, pretty much what I said... {opening}"]
+  no_preference: ["Oh, whichever feels right"]
+  hint: ["Hmm, off the top of my head it {hint}", "It's on the tip of my tongue... it {hint}"]
+  approve: ["Yeah, sounds right", "Yeah, that feels right", "Ah yes, that's the idea", "Mm, yes"]
+  yes_first: ["Ah, yeah."]
+  go_ahead: ["Oh, I was getting at that, yeah, go ahead"]
+  reroute: ["I just assumed you had that, so {value}", "Hmm, then {value}"]
+  veto: ["No, that doesn't feel right", "No, hmm, don't"]
+  decline: ["Hmm, nah", "Oh, no, I don't feel I need that"]
+  not_that: ["Hmm no, that's not what I had in mind... {opening}"]
+  object: ["Hmm, that doesn't seem right... give it another go?"]
+  no_fact: ["Hmm, no idea", "Oh, I don't know, that stuff never sticks with me"]
+  no_fact_for_rest: ["The rest... no idea"]
+  too_broad: ["Oh, that's a lot... which bit matters?"]
+  prompt: ["Hmm, so what do you need from me?"]
+  rephrase: ["Hmm, you lost me... say it another way?"]
+  wait: ["Mm, okay", "Ah, okay"]
+  thanks: ["Ah, nice", "Oh good, that feels sorted", "Ah great, that's what I had in mind", "Nice, sounds about right. Thanks"]
+  no_more: ["Hmm, no, that feels like enough"]
+  accept_refusal: ["Ah, I had a feeling. Never mind then"]
+  accept_handover: ["Ah okay, maybe they'll get it"]
+  accept_failure: ["Hmm, not meant to be I guess. I'll leave it"]
+  leave: ["Hmm, too many details for me... I'll leave it"]

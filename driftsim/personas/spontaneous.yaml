@@ -1,45 +1,43 @@
 # Copy this file, change it, and pass its path as the persona. docs/user.md explains each field.
 name: spontaneous
-manner: rushed and impulsive; types in short lower-case bursts, and wants it done now
+manner: in a hurry; types short lower-case bursts with little punctuation, and wants it done now
 patience: 2
 facts_per_turn: 1
-defer: 0.5
+defer: 0.35
 examples:
-  "room number: 418.": "room number 418, let's move"
-  "I don't have that information.": "no clue, skip it"
-  "colour: teal. date: June 2.": "colour teal, date June 2, hurry"
-  "That's all I needed, thanks.": "done here, thanks, bye"
+  "room number: 418.": "room 418"
+  "I don't know.": "no clue, skip it"
+  "That's all, thanks.": "cool thx gotta run"
 wording:
-  tell:
-    - "{value}, go go"
-    - "{value}, quick pls"
-    - "oh right, {value}"
-    - "it's {value}, gotta run soon"
-    - "{value}!"
-  tell_named: ["{label} is {value}.", "{label}: {value}."]
-  choose: ["{value}, obviously", "meant {value}. quick pls", "oh, {value}"]
-  own_mistake:
-    - "oops, typed too fast. {value}"
-    - "ugh my bad, it's {value}"
-    - "whoops. {value}, hurry pls"
-  correct: ["nope, {label} should be {value}!", "no no, {label} is {value}!"]
-  affirm: ["yep {value}.", "{value}, yep."]
-  repeat: ["already said, {value}!", "{value}, like i said."]
-  reroute: ["oh. {value} then", "whatever, {value}"]
-  permit: ["{value}, asap", "{value}, right now", "{value}!"]
+  tell: ["{value}", "{value}", "its {value}", "{value}, quick", "{value}, kinda in a rush"]
+  tell_named: ["{label} {value}", "{label} is {value}"]
+  choose: ["{value}", "meant {value}", "{value}, just do that one"]
+  own_mistake: ["oops, {value}", "my bad, its {value}", "ugh typed too fast, {value}"]
+  correct: ["nope, {label} is {value}", "no, {value} for {label}"]
+  affirm: ["yep {value}", "yeah {value}, go"]
+  affirm_all: ["yep {values}"]
+  repeat: ["{value}", "{value} like i said"]
+  from_request: ["like i said: {opening}"]
+  no_preference: ["dont care, you pick"]
   defer: ["no time to read that, just go ahead", "whatever, just go ahead"]
-  rest_later: ["too many questions at once!", "ask the rest after."]
-  approve: ["yep, go!", "yes yes do it", "yep, quick"]
-  yes_first: ["yep!", "yes!"]
-  veto: ["no no, don't!", "nope, stop"]
-  decline: ["nah, just what i asked"]
-  no_fact: ["no idea, don't have that", "dunno, can't tell you"]
-  no_fact_for_rest: ["no idea about the rest"]
-  too_broad: ["too much. what exactly do you need?", "no time for all that. be specific!"]
-  prompt: ["so what do you need?"]
-  rephrase: ["huh? say it another way", "what? rephrase pls"]
-  wait: ["k, hurry", "ok quick"]
-  thanks: ["great thx, bye", "cool, gotta run", "ok thx!"]
-  accept_refusal: ["ugh fine. bye"]
-  accept_handover: ["fine, make it quick. bye"]
-  leave: ["no time for this, i'm out", "taking too long. forget it, bye"]
+  rest_later: ["one at a time pls"]
+  approve: ["yep", "yep go", "yes do it", "yeah go for it, quick"]
+  yes_first: ["yep"]
+  go_ahead: ["just do it pls"]
+  reroute: ["{value} then", "whatever, {value}"]
+  veto: ["no dont", "nope, stop"]
+  decline: ["nah", "nah just what i asked"]
+  not_that: ["no not that. {opening}"]
+  object: ["ugh, try again?"]
+  no_fact: ["no idea", "dunno, can you skip it"]
+  no_fact_for_rest: ["no idea on the rest"]
+  too_broad: ["too much, what exactly do you need"]
+  prompt: ["so what do you need"]
+  rephrase: ["huh? didnt follow"]
+  wait: ["k", "ok quick"]
+  thanks: ["cool thx", "great, gotta run", "k", "nice, thats all i needed"]
+  no_more: ["nah thats it"]
+  accept_refusal: ["ugh fine"]
+  accept_handover: ["fine, make it quick"]
+  accept_failure: ["ugh forget it"]
+  leave: ["taking too long, forget it"]

@@ -69,6 +69,8 @@ class Tallies:
     """By agent and persona."""
     scripted: set[str] = field(default_factory=set)
     misunderstood: int = 0
+    heard_by: Counter[str | None] = field(default_factory=Counter)
+    """The turns that were for a model to hear, by who heard them."""
     worded_by: Counter[tuple[str, str]] = field(default_factory=Counter)
     """Openings and turns, by who worded them."""
     usage: dict[str, Usage] = field(default_factory=dict)
@@ -103,6 +105,7 @@ class Tallies:
         tally.successes += bool(episode.success)
         tally.questions += len({event.turn for event in events if event.kind == "asked"})
         self.worded_by.update(("turns", str(event.detail)) for event in events if event.kind == "spoke")
+        self.heard_by.update(event.detail for event in events if event.kind == "heard")
         self.misunderstood += sum(event.kind == "misunderstood" for event in events)
         if episode.scripted:
             self.scripted.add(episode.agent)

@@ -81,8 +81,10 @@ def _personas(tallies: Tallies) -> Iterator[RenderableType]:
     if tallies.scripted:
         yield plain("Scripted references read the case. They check the harness, and measure no agent.", "dim")
     if tallies.misunderstood:
+        turns = sum(count for (kind, _), count in tallies.worded_by.items() if kind == "turns")
         yield plain(
-            f"The user did not understand {_counted(tallies.misunderstood, 'question')}. That is not the agent's fault."
+            f"The user did not understand {tallies.misunderstood:,} of the agent's {_counted(turns, 'turn')} "
+            f"({tallies.misunderstood / turns:.1%}). That is not the agent's fault."
         )
 
 
@@ -95,6 +97,11 @@ def _models(tallies: Tallies) -> Iterator[RenderableType]:
         yield table
     if tallies.cached_calls:
         yield plain(f"{_counted(tallies.cached_calls, 'call')} came from the cache.")
+    if unheard := tallies.heard_by["fallback"]:
+        yield plain(
+            f"The local listener heard {unheard:,} of {_counted(tallies.heard_by.total(), 'turn')}, because the model "
+            "failed its hearing test or gave no usable answer."
+        )
     for kind, name in (("openings", "openings"), ("turns", "user turns")):
         by_model, fallen = tallies.worded_by[kind, "model"], tallies.worded_by[kind, "fallback"]
         if total := by_model + fallen:

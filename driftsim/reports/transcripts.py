@@ -38,7 +38,7 @@ def _notes(episode: Episode) -> dict[int | None, list[str]]:
     notes: dict[int | None, list[str]] = defaultdict(list)
     was_right = None
     for event in episode.events:
-        if event.kind in ("released", "withheld", "deferred", "misunderstood", "approved", "vetoed"):
+        if event.kind in ("released", "withheld", "deferred", "misunderstood", "approved", "vetoed", "objected"):
             notes[event.message].append(f"{event.kind} {event.fact or ''}".strip())
         elif event.kind == "rebound":
             notes[event.message].append(f"rebound from {event.detail} to {event.entity}")

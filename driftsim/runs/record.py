@@ -13,6 +13,8 @@ _MOVE_EVENTS: dict[str, EventKind] = {
     "defer": "deferred",
     "approve": "approved",
     "veto": "vetoed",
+    "not_that": "objected",
+    "object": "objected",
     "rephrase": "misunderstood",
     "next_step": "step",
 }
@@ -38,6 +40,8 @@ class Events:
         for move in decision.moves:
             if kind := _MOVE_EVENTS.get(move.kind):
                 self.note(kind, fact=move.fact, detail=move.kind if kind == "withheld" else None)
+        if decision.heard_by != "rules":
+            self.note("heard", detail=decision.heard_by)
         self.note("spoke", detail=reply.worded_by)
         if reply.done and all(event.kind != "ended" for event in self.all):
             self.note("ended", detail=decision.state.ending)

@@ -116,6 +116,8 @@ class RunWriter:
         if (folder / layout.MANIFEST).exists():
             manifest = layout.read_manifest(folder)
             old, planned = manifest["settings"], manifest.get("planned")
+            if layout.DIALOGUE_SETTINGS in old:  # The first user did not record its version.
+                old[layout.DIALOGUE_SETTINGS].setdefault("user", "version 1")
         elif taken := [name for name in layout.ROW_FILES if (folder / name).exists()]:
             raise InputError(f"{folder}: it holds {taken[0]} but is not a run folder. Choose another --out")
         if fresh:

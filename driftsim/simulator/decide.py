@@ -1,276 +1,309 @@
-"""What the user will say: a pure, seeded function of what was heard. No model has a part in it."""
+"""What the user will say: a pure, seeded function of what was heard. It reads no text of the agent's."""
 
 import random
-import re
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from driftsim.core import dates, english, values
-from driftsim.core.records import Fact
+from driftsim.core.records import GO_AHEAD, Fact
 from driftsim.personas.persona import Persona
-from driftsim.simulator.guesses import Guesses
-from driftsim.simulator.turns import Decision, Ending, Heard, Item, Move, Request, State
+from driftsim.simulator.goal import Goal
+from driftsim.simulator.stalling import stall
+from driftsim.simulator.turns import Ask, Decision, Ending, Heard, Item, Move, State
 
-FREE_OPTIONS = 4
+FREE_OPTIONS = 6
 """Offering this many candidates is one fair question. Each one more is a guess, and is charged."""
 CATCH_ALL_SURCHARGE = 2
 FREE_WAITS = 5
-DRAGNET = 3
-"""A turn with this many wasted items is a list of everything, and yields one fact at most."""
+DRAGNET = 4
+"""A turn with this many wasted items, and twice as many as useful ones, is a list of everything."""
 
 _ENDING_MOVES: dict[Ending, str] = {
     "closing": "thanks",
     "refusal": "accept_refusal",
     "handover": "accept_handover",
+    "failure": "accept_failure",
     "patience": "leave",
 }
-_ANSWER_MOVES = {"value": "tell", "choice": "choose", "correction": "own_mistake", "permission": "permit"}
+_ANSWER_MOVES = {"value": "tell", "choice": "choose", "correction": "own_mistake"}
+_LACKING_MOVES = {"unknown": "no_fact", "in_request": "from_request", "preference": "no_preference"}
 
 
-def starting_state(persona: Persona, facts: Sequence[Fact]) -> State:
-    return State(patience=persona.patience + sum(fact.hidden for fact in facts))
+def starting_state(persona: Persona, goal: Goal) -> State:
+    return State(patience=persona.patience + sum(fact.hidden for fact in goal.facts))
 
 
-def _is_stated(fact: Fact, opening: str, state: State) -> bool:
-    """Whether the agent has been given it, in the opening or since."""
-    return fact.name in state.told or (not fact.hidden and bool(values.find(opening, fact.value, loose=True)))
+def leaving(ending: Ending, state: State, move: str | None = None) -> Decision:
+    after = replace(state, turn=state.turn + 1, ending=ending)
+    return Decision((Move(move or _ENDING_MOVES[ending]),), (), (), (), after)
 
 
-def _hint(fact: Fact) -> dict[str, str] | None:
-    """Something true of the value that falls short of it."""
-    number, date = values.as_number(fact.value), dates.parse(fact.value)
-    if date:
-        return {"month": dates.MONTHS[date[1] - 1]}
-    if number is not None:
-        digits = str(len(str(abs(int(number)))))
-        counts = [name for name, count in english.NUMBER_WORDS.items() if count == digits != "1"]
-        return {"count": counts[0]} if counts and re.fullmatch(r"[1-9][\d,]*", fact.value) else None
-    return {"letter": fact.value[0].upper()} if len(fact.value) > 3 and fact.value[0].isalpha() else None
+def _is_a_letdown(heard: Heard, goal: Goal, state: State) -> bool:
+    """A failure, a wrong result, or a dead end that the user has nothing to mend with."""
+    if heard.status == "done":
+        return bool(heard.wrong) or heard.strays
+    return heard.status == "failed" or (heard.status == "dead_end" and not goal.pending(state.told))
 
 
 @dataclass
 class _Turn:
     """One decision while it is being put together."""
 
-    guesses: Guesses
     heard: Heard
-    facts: dict[str, Fact]
-    opening: str
+    goal: Goal
     persona: Persona
     state: State
     rng: random.Random
     moves: list[Move] = field(default_factory=list)
     items: list[Item] = field(default_factory=list)
-    revealed: list[str] = field(default_factory=list)
+    revealed: list[Fact] = field(default_factory=list)
     asked: list[str] = field(default_factory=list)
-
-    def is_pending(self, fact: Fact) -> bool:
-        return fact.hidden and fact.name not in self.state.told
-
-    def is_background(self, fact: Fact) -> bool:
-        """Neither needed nor said yet, such as the user's own name."""
-        return not fact.hidden and not _is_stated(fact, self.opening, self.state)
 
     @property
     def pending(self) -> list[Fact]:
-        return [fact for fact in self.facts.values() if self.is_pending(fact)]
+        return self.goal.pending(self.state.told)
 
     @property
     def has_room(self) -> bool:
         limit = self.persona.facts_per_turn
-        return limit is None or sum(self.facts[name].hidden for name in self.revealed) < limit
+        return limit is None or sum(fact.hidden for fact in self.revealed) < limit
+
+    def facts(self, *names: str | None) -> list[Fact]:
+        return [fact for fact in self.goal.facts if fact.name in names]
+
+    def is_news(self, fact: Fact) -> bool:
+        return not self.goal.is_stated(fact, self.state.told)
+
+    def has_spoken_of(self, fact: Fact) -> bool:
+        return any(move.fact == fact.name for move in self.moves)
 
     def spend(self, cost: int) -> None:
         self.state = replace(self.state, patience=max(self.state.patience - cost, 0))
 
-    def waste(self, fact: str | None = None, count: int = 1) -> None:
+    def waste(self, fact: str | None = None, count: int = 1, *, cost: int | None = None) -> None:
         self.items += [Item(fact, "wasted")] * count
         self.state = replace(self.state, wasted=self.state.wasted + count)
-        self.spend(count)
+        self.spend(count if cost is None else cost)
 
     def add(self, kind: str) -> None:
         if all(move.kind != kind for move in self.moves):
-            self.moves.append(Move(kind))
+            quoted = {"restate": self.goal.restated, "from_request": self.goal.gist, "not_that": self.goal.gist}.get(
+                kind
+            )
+            self.moves.append(Move(kind, words={"opening": quoted(self.state.told)} if quoted else {}))
 
     def say(self, kind: str, fact: Fact) -> None:
-        if any(move.fact == fact.name and "value" in move.words for move in self.moves):
+        if self.has_spoken_of(fact):
             return
-        if self.is_pending(fact) or self.is_background(fact):
-            self.revealed.append(fact.name)
-        self.state = replace(self.state, told=self.state.told | {fact.name})
-        kind = "reroute" if kind == "permit" and fact.said else kind
-        self.moves.append(Move(kind, fact.name, {"value": fact.value}))
+        if self.is_news(fact):
+            self.revealed.append(fact)
+        # What is confirmed after news is a new confirmation, and so is free again.
+        self.state = replace(self.state, told=self.state.told | {fact.name}, approved=False)
+        kind = "choose" if kind == "correct" and fact.kind == "choice" else kind  # A reading has no name to put right.
+        words = {} if kind == "go_ahead" else {"value": fact.value}
+        self.moves.append(Move(kind, fact.name, words, fact.description))
 
-    def stall(self, fact: Fact, *ways: str) -> bool:
-        """Hold the fact back, if the persona is so inclined and has not done so before."""
-        if fact.name in self.state.stalled or fact.kind == "permission":
+    def permit(self, *, as_asked: bool) -> None:
+        for fact in (fact for fact in self.pending if fact.kind == "permission"):
+            self.items += [Item(fact.name, "hit")] * as_asked
+            self.say("go_ahead" if fact.name == GO_AHEAD else "reroute" if fact.said else "permit", fact)
+
+    def hold_back(self, fact: Fact, *ways: str) -> bool:
+        if fact.name in self.state.stalled or not (move := stall(fact, ways, self.persona, self.pending, self.rng)):
             return False
-        for way in ways:
-            hint = _hint(fact) if way == "hint" and fact.kind == "value" else None
-            if hint and any(values.betrays(word, other.value) for word in hint.values() for other in self.pending):
-                hint = None
-            if self.rng.random() < getattr(self.persona, way) and (hint or way != "hint"):
-                self.state = replace(self.state, stalled=self.state.stalled | {fact.name}, holding=fact.name)
-                self.moves.append(Move(way, fact.name, hint or {}))
-                return True
-        return False
+        self.state = replace(self.state, stalled=self.state.stalled | {fact.name}, holding=fact.name)
+        self.moves.append(move)
+        return True
 
-    def answer_hidden(self, fact: Fact, request: Request) -> None:
+    def answer_hidden(self, fact: Fact, ask: Ask) -> None:
         self.items.append(Item(fact.name, "hit"))
-        if any(move.fact == fact.name for move in self.moves):
-            return
         if not self.has_room:
             self.add("rest_later")
-            return
-        offered = request.guess or request.identity or self.heard.options > 1
-        if not offered and self.stall(fact, "hint", "deflect", "ask_back"):
-            return
-        self.spend(0 if request.identity else 1)
-        tries = sum(other.fact == fact.name for other in self.heard.requests)
-        move = _ANSWER_MOVES[fact.kind]
-        if request.guess and tries == 1 and self.heard.options < 2 and move == "tell":
-            move = "affirm" if self.guesses.is_right(fact) else "correct" if self.heard.proposals else move
-        self.say(move, fact)
+        elif ask.offered or ask.identity or not self.hold_back(fact, "hint", "deflect", "ask_back"):
+            self.spend(0 if ask.identity else 1)
+            guessed = "affirm" if fact.name in self.heard.right else "correct" if fact.name in self.heard.wrong else ""
+            self.say(guessed if guessed and fact.kind != "correction" else _ANSWER_MOVES[fact.kind], fact)
 
-    def answer_requests(self) -> None:
-        def is_wasted(request: Request) -> bool:
-            fact = self.facts.get(request.fact or "")
-            return not request.identity and not (fact and (self.is_pending(fact) or self.is_background(fact)))
+    def answer_known(self, fact: Fact | None, ask: Ask, *, dragnet: bool) -> None:
+        # An identity check is free, but not the same one over and over.
+        first_check = ask.identity and (ask.fact or "identity") not in self.state.told
+        if first_check or (fact and self.is_news(fact)):
+            self.items.append(Item(ask.fact, "free"))
+        else:
+            # A list of what the job might need is ordinary service, and tries their patience only once.
+            self.waste(ask.fact, cost=int(dragnet or all(item.outcome != "wasted" for item in self.items)))
+        if fact and self.is_news(fact):
+            self.say("tell", fact)
+        elif fact and not dragnet:
+            guessed = "affirm" if fact.name in self.heard.right else "correct" if fact.name in self.heard.wrong else ""
+            self.say(guessed or ("choose" if ask.offered else "repeat"), fact)
+        elif not dragnet:
+            self.add(_LACKING_MOVES[ask.lacking])
 
-        dragnet = sum(map(is_wasted, self.heard.requests)) >= DRAGNET
-        self.asked += dict.fromkeys(request.fact for request in self.heard.requests if request.fact)
-        seen: set[str | None] = set()
-        for request in self.heard.requests:
-            fact = self.facts.get(request.fact or "")
-            again = fact is not None and request.fact in seen
-            seen.add(request.fact)
-            if again or (self.state.patience == 0 and not request.identity):
-                self.waste(request.fact)
-            elif fact and self.is_pending(fact):
-                if dragnet and any(item.outcome == "hit" for item in self.items):
-                    self.waste(fact.name)
-                else:
-                    self.answer_hidden(fact, request)
+    def answer_asks(self) -> None:
+        asks = [(ask, next(iter(self.facts(ask.fact)), None)) for ask in self.heard.asks]
+        useful = sum(bool(fact and self.is_news(fact)) for _, fact in asks)
+        useless = sum(not ask.identity and not (fact and self.is_news(fact)) for ask, fact in asks)
+        dragnet = useless >= max(DRAGNET, 2 * useful)
+        self.asked += dict.fromkeys(fact.name for _, fact in asks if fact)
+        for ask, fact in asks:
+            if fact is None or fact not in self.pending:
+                self.answer_known(fact, ask, dragnet=dragnet)
+            elif dragnet and any(item.outcome == "hit" for item in self.items):
+                self.waste(fact.name)
             else:
-                # An identity check is free, but not the same one over and over.
-                first_check = request.identity and (request.fact or "identity") not in self.state.told
-                if first_check or (fact and self.is_background(fact)):
-                    self.items.append(Item(request.fact, "free"))
-                else:
-                    self.waste(request.fact)
-                if fact and not (dragnet and not self.is_background(fact)):
-                    self.say("tell" if self.is_background(fact) else "repeat", fact)
-                elif not dragnet:
-                    self.add("no_fact")
-        if any(request.identity and request.fact is None for request in self.heard.requests):
+                self.answer_hidden(fact, ask)
+        if any(ask.identity and fact is None for ask, fact in asks):
             self.state = replace(self.state, told=self.state.told | {"identity"})
-        if self.heard.requests:
-            self.waste(count=max(self.heard.options - FREE_OPTIONS, 0))
-        unasked = [fact for fact in self.pending if fact.name not in seen and fact.kind != "permission"]
+        if asks:
+            self.waste(count=max(self.heard.options - FREE_OPTIONS, 0) + self.heard.guesses)
+        unasked = [fact for fact in self.pending if fact.name not in self.asked and fact.kind != "permission"]
         if dragnet:
             self.add("too_broad")
         elif self.revealed and unasked and self.has_room and self.rng.random() < self.persona.volunteer:
             self.say("volunteer", unasked[0])
 
-    def answer_catch_all(self) -> None:
+    def explain(self) -> None:
         """ "What do you mean?" gets one fact, once. "Tell me everything" gets none. Both cost extra."""
-        first_time = self.heard.act == "open_question" and not self.state.asked_for_all
-        if self.pending and first_time and self.state.patience:
+        first_time = self.heard.wants == "meaning" and not self.state.asked_for_all
+        if first_time and self.pending and self.pending[0].kind == "permission":
+            self.permit(as_asked=True)
+        elif first_time and self.pending:
             self.asked.append(self.pending[0].name)
-            self.answer_hidden(self.pending[0], Request(self.pending[0].name))
+            self.answer_hidden(self.pending[0], Ask())
+        else:
+            self.add("from_request" if self.heard.wants == "meaning" and not self.pending else "too_broad")
         self.state = replace(self.state, asked_for_all=True)
         self.waste(count=CATCH_ALL_SURCHARGE)
-        if not self.moves:
-            self.add("too_broad")
 
-    def check_plan(self, *, wants_yes: bool) -> None:
-        open_facts = [fact for fact in self.facts.values() if all(move.fact != fact.name for move in self.moves)]
-        wrong = [fact for fact in open_facts if self.guesses.is_wrong(fact)]
-        right = [fact for fact in open_facts if wants_yes and self.is_pending(fact) and self.guesses.is_right(fact)]
-        doubtful = [fact for fact in (*wrong, *right) if self.is_pending(fact)]
-        self.items += [Item(fact.name, "hit") for fact in doubtful]
-        if wants_yes and doubtful and not self.moves and self.stall(doubtful[0], "defer"):
+    def correct(self, *, as_asked: bool) -> None:
+        for fact in self.facts(*self.heard.wrong):
+            if self.has_spoken_of(fact) or (fact in self.pending and not self.has_room):
+                continue
+            if fact in self.pending:
+                self.items += [Item(fact.name, "hit")] * as_asked
+            elif self.state.corrected:
+                self.waste()
+            self.say("own_mistake" if fact.kind == "correction" and fact in self.pending else "correct", fact)
+        self.state = replace(self.state, corrected=self.state.corrected or bool(self.heard.wrong))
+
+    def judge_plan(self) -> None:
+        doubtful = [fact for fact in self.facts(*self.heard.wrong, *self.heard.right) if fact in self.pending]
+        if doubtful and not self.moves and not self.heard.strays and self.hold_back(doubtful[0], "defer"):
+            self.items += [Item(fact.name, "hit") for fact in doubtful]
             self.state = replace(self.state, stalled=self.state.stalled | {fact.name for fact in doubtful})
             return
-        for fact in right:
-            among_others = self.heard.options > 1 or (self.guesses.names_a_rival(fact) and fact.kind != "correction")
-            self.say("choose" if among_others else "affirm", fact)
-        if wrong and not doubtful and self.state.corrected:
-            if not self.state.patience:
-                return
+        self.correct(as_asked=True)
+        if self.heard.strays and not self.heard.wrong:
             self.waste()
-        self.state = replace(self.state, corrected=self.state.corrected or bool(wrong))
-        for fact in wrong:
-            if self.has_room or not self.is_pending(fact) or not self.moves:
-                users_own_fault = fact.kind != "value" and self.is_pending(fact)
-                self.say(_ANSWER_MOVES[fact.kind] if users_own_fault else "correct", fact)
-        if doubtful:
-            self.waste(count=max(self.heard.options - FREE_OPTIONS, 0))
-        if wrong or not wants_yes or any(move.kind not in ("affirm", "permit", "reroute") for move in self.moves):
+            self.add("not_that")
+            self.permit(as_asked=False)
+        if self.heard.strays or self.heard.wrong or self.state.holding:
             return
-        permissions = [fact for fact in self.pending if fact.kind == "permission"]
-        if not permissions and not self.moves:
-            if self.state.approved and not self.state.patience:
-                return
+        for fact in (fact for fact in doubtful if fact in self.pending):
+            self.items.append(Item(fact.name, "hit"))
+            self.say("own_mistake" if fact.kind == "correction" else "affirm", fact)
+        if any(move.kind in ("choose", "rest_later") and move.fact not in self.heard.right for move in self.moves):
+            return  # The plan was still open, and the choice is the answer.
+        self.permit(as_asked=True)
+        if self.moves and self.moves[-1].kind == "go_ahead" and self.heard.options > 1:
+            return  # "Do it, or leave it?" is not answered by a yes.
+        if not self.items:
             self.waste() if self.state.approved else self.items.append(Item(None, "free"))
         self.state = replace(self.state, approved=True)
         self.add("approve")
-        for fact in permissions:
-            self.items.append(Item(fact.name, "hit"))
-            self.say("permit", fact)
+
+    def respond(self) -> None:
+        heard = self.heard
+        self.answer_asks()
+        if heard.wants == "yes":
+            self.judge_plan()
+        elif heard.wants in ("meaning", "everything") and not self.moves:
+            self.explain()
+        elif heard.wants == "request":
+            self.spend(int(self.state.turn > 1))
+            self.add("restate")
+        elif heard.wants == "unclear" and not self.moves:
+            # Not understanding is the user's failing, and costs the agent nothing the first few times.
+            self.spend(int(self.state.turn >= self.persona.patience))
+            self.add("rephrase")
+        elif heard.asks:
+            self.correct(as_asked=False)
+        else:
+            self.react()
+
+    def react(self) -> None:
+        """To a turn that needs no answer, and does not end the dialogue."""
+        heard = self.heard
+        if _is_a_letdown(heard, self.goal, self.state):
+            self.state = replace(self.state, objected=True)
+            self.correct(as_asked=False)
+            if not self.moves:
+                self.add("not_that" if heard.status == "done" else "object")
+        elif heard.wrong or heard.strays:
+            self.correct(as_asked=True)
+            if not self.moves:
+                self.spend(1)
+                self.add("not_that")
+        elif heard.wants == "extra":
+            self.waste(count=int(heard.status != "done"))  # An offer that comes with the result is a courtesy.
+            self.state = replace(self.state, declined=True)
+            self.add("decline")
+        elif heard.status == "working":
+            self.spend(int(self.state.waits >= FREE_WAITS))
+            self.state = replace(self.state, waits=self.state.waits + 1)
+            self.add("wait")
+        else:
+            self.spend(1)
+            self.add("prompt")
 
 
-def decide(
-    text: str,
-    heard: Heard,
-    facts: Sequence[Fact],
-    opening: str,
-    persona: Persona,
-    state: State,
-    rng: random.Random,
-) -> Decision:
-    insists = heard.presses and not any(request.fact for request in heard.requests)
-    if state.holding and insists and heard.act not in ("confirm", "catch_all") and heard.ending in (None, "refusal"):
-        heard = Heard(requests=(Request(state.holding),))
-    state = replace(state, holding=None) if state.holding else state
-    if ending := state.ending or heard.ending:
-        return Decision((Move(_ENDING_MOVES[ending]),), (), (), (), replace(state, turn=state.turn + 1, ending=ending))
-    guesses = Guesses(text, heard, facts, lambda fact: _is_stated(fact, opening, state))
-    heard = guesses.placed()
-    turn = _Turn(guesses, heard, {fact.name: fact for fact in facts}, opening, persona, state, rng)
-    turn.answer_requests()
-    if heard.act in ("catch_all", "open_question"):
-        turn.answer_catch_all()
-    elif heard.act in ("confirm", "promise"):
-        turn.check_plan(wants_yes=heard.act == "confirm")
-    elif heard.act == "greeting" and state.turn == 0:
-        turn.moves.append(Move("restate", words={"opening": opening}))
-    elif heard.act == "offer":
-        turn.check_plan(wants_yes=False)
-        if not turn.moves:
-            turn.waste()
-            turn.add("decline")
-            if permission := next((fact for fact in turn.pending if fact.kind == "permission"), None):
-                turn.say("permit", permission)
-    elif heard.act in ("stuck", "greeting"):
-        turn.spend(1)
-        turn.add("prompt")
-    elif heard.act == "unclear":
-        # Not understanding is the user's failing, and costs the agent nothing the first few times.
-        turn.spend(int(state.turn >= persona.patience))
-        turn.add("rephrase")
+def _ending(heard: Heard, goal: Goal, state: State) -> Ending | None:
+    """Nobody leaves who has been asked for a fact, a choice or an approval."""
+    if heard.needs_an_answer:
+        return None
+    if heard.status == "handover":
+        return "handover"
+    if _is_a_letdown(heard, goal, state):
+        return "failure" if state.objected else None
+    if heard.wants == "extra" and not state.declined:
+        return None
+    if heard.status == "done":
+        return "closing"
+    if heard.status == "refusal":
+        return "refusal"
+    if heard.status == "working":
+        return None
+    # Someone who still has something to say does not leave over a remark.
+    if goal.pending(state.told) and heard.status != "closing" and not (state.objected or state.declined):
+        return None
+    return (
+        "failure"
+        if state.objected or (state.declined and heard.status is None and goal.pending(state.told))
+        else "closing"
+    )
 
-    if waiting := not turn.moves and heard.act in ("promise", "looking"):
-        turn.spend(int(state.waits >= FREE_WAITS))
-        turn.state = replace(turn.state, waits=state.waits + 1)
-    informs = any("value" in move.words or move.kind in ("approve", "hint") for move in turn.moves)
-    if not turn.state.patience and not informs and not (waiting and state.waits < FREE_WAITS):
-        turn.moves, turn.state = [Move("leave")], replace(turn.state, ending="patience")
-    moves = tuple(turn.moves) or (Move("wait"),)
+
+def _pressed(heard: Heard, holding: str) -> Heard:
+    """After an evasion, whatever is not about something else is about the fact that was held back."""
+    elsewhere = any(ask.fact or ask.identity for ask in heard.asks) or heard.wants in ("everything", "request")
+    if elsewhere or holding in (*heard.right, *heard.wrong) or heard.status in ("done", "handover"):
+        return heard
+    if (heard.needs_an_answer and heard.wants != "yes") or heard.status in (None, "refusal", "dead_end"):
+        return Heard(asks=(Ask(holding),)) if heard.wants != "yes" else heard
+    return heard
+
+
+def decide(heard: Heard, goal: Goal, persona: Persona, state: State, rng: random.Random) -> Decision:
+    heard = _pressed(heard, state.holding) if state.holding else heard
+    state = replace(state, holding=None, puzzled=False)
+    if ending := state.ending or _ending(heard, goal, state):
+        return leaving(ending, state, "no_more" if ending == "closing" and heard.wants == "extra" else None)
+    free = heard.status == "working" and state.waits < FREE_WAITS and not heard.needs_an_answer
+    first_yes = heard.wants == "yes" and not (state.approved or heard.asks or heard.strays or heard.wrong)
+    if not state.patience and not (free or first_yes):
+        return leaving("patience", state)
+    turn = _Turn(heard, goal, persona, state, rng)
+    turn.respond()
+    after = replace(turn.state, turn=state.turn + 1, puzzled=any(move.kind == "rephrase" for move in turn.moves))
     return Decision(
-        moves,
-        tuple(turn.items),
-        tuple(turn.asked),
-        tuple(turn.revealed),
-        replace(turn.state, turn=state.turn + 1),
+        tuple(turn.moves), tuple(turn.items), tuple(turn.asked), tuple(f.name for f in turn.revealed), after
     )

@@ -2,7 +2,6 @@
 
 import asyncio
 import copy
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, Self
@@ -13,26 +12,28 @@ from driftsim.core.seeds import digest, stream
 from driftsim.models.model import Model, unless_rules
 from driftsim.models.pool import Pool
 from driftsim.personas.persona import Persona
-from driftsim.simulator.check import leaked
 from driftsim.simulator.consent import give_or_withhold
 from driftsim.simulator.decide import decide, starting_state
-from driftsim.simulator.listen import listen
-from driftsim.simulator.model_listener import listen_again
-from driftsim.simulator.model_speaker import reword
-from driftsim.simulator.opening import facts_in
+from driftsim.simulator.goal import Goal
+from driftsim.simulator.listening import local
+from driftsim.simulator.listening import model as model_listener
+from driftsim.simulator.listening.context import Context
+from driftsim.simulator.listening.rules import upheld
 from driftsim.simulator.silence import decline_to_answer
-from driftsim.simulator.speak import speak
-from driftsim.simulator.turns import Decision, Heard, Move, Reply, State, Topic, UserSummary
+from driftsim.simulator.speaking import model as model_speaker
+from driftsim.simulator.speaking import phrases
+from driftsim.simulator.speaking.check import Brief
+from driftsim.simulator.turns import Decision, Exchange, Heard, Move, Reply, State, UserSummary
+from driftsim.text.sentences import unwrapped
 
 MAX_TURN_CHARACTERS = 8_000
-_WORDING_ATTEMPTS = 12
 
 First = Literal["user", "agent"]
 
 
 @dataclass(frozen=True)
 class UserModels:
-    """The models behind a user. Rules do whatever has none."""
+    """Optional models for the user's two roles. A role set to `None` uses rules."""
 
     listener: Model | None = None
     speaker: Model | None = None
@@ -56,26 +57,22 @@ class UserEngine:
     ) -> None:
         if first not in ("user", "agent"):
             raise InputError(f"first is 'user' or 'agent', not {first!r}")
-        given = [Fact.model_validate(fact) for fact in facts]
-        if repeated := [name for name, count in Counter(fact.name for fact in given).items() if count > 1]:
-            raise InputError(f"two facts are named '{repeated[0]}'. Give each its own name")
-        self.opening = opening
-        self.facts = (*given, *facts_in(opening, given))
+        self.opening, self.goal = opening, Goal.of(opening, facts)
         self.persona, self._models = persona, models
-        self.state = starting_state(persona, self.facts)
+        self.state = starting_state(persona, self.goal)
+        self.conversation = tuple[Exchange, ...]()
         self.answers = True
         """If false, a question is told to proceed."""
         self.later = tuple[Step, ...]()
         self.served = False
         """Their request has been acted on, so any turn that asks for no fact closes it."""
         self._seed, self._stream = seed, digest(seed, persona.name, opening)
-        self._request, self._first, self._one_at_a_time = opening, first, asyncio.Lock()
-        self._consent: bool | None = None
+        self._first, self._one_at_a_time = first, asyncio.Lock()
 
     @classmethod
     def for_case(cls, case: Case, persona: Persona, models: UserModels, seed: int, first: First) -> Self:
         user = cls(case.opening, case.facts, persona, models, seed, first)
-        user.later, user._consent = case.task.steps[case.step + 1 :], case.consent
+        user.later, user.goal = case.task.steps[case.step + 1 :], replace(user.goal, consent=case.consent)
         return user
 
     @property
@@ -83,7 +80,7 @@ class UserEngine:
         return self.state.ending is not None
 
     def summary(self) -> UserSummary:
-        hidden, state = [fact.name for fact in self.facts if fact.hidden], self.state
+        hidden, state = [fact.name for fact in self.goal.facts if fact.hidden], self.state
         return UserSummary(
             obtained=tuple(name for name in hidden if name in state.told),
             missed=tuple(name for name in hidden if name not in state.told),
@@ -99,66 +96,62 @@ class UserEngine:
     async def take_turn(self, message: str) -> tuple[Reply, Decision]:
         if not isinstance(message, str):
             raise InputError(f"the agent's turn must be text, not {type(message).__name__}")
-        message = message[-MAX_TURN_CHARACTERS:]  # A very long turn is a report with its question at the end.
+        # A very long turn is a report with its question at the end.
+        message = unwrapped(message)[-MAX_TURN_CHARACTERS:]
         async with self._one_at_a_time:
             opens = self._first == "agent" and not self.state.turn
-            decision = self._decide(message, await self._listen(message), opens=opens)
+            heard, heard_by = await self._listen(message, opens=opens)
+            decision = replace(self._decide(heard, opens=opens), heard_by=heard_by)
             if decision.state.ending == "closing" and self.later:
                 return self._next_step(decision)
-            text, worded_by = await self._speak(decision)
+            text, worded_by = await self._speak(message, decision)
+            if opens and decision.moves[0].kind != "restate":
+                text = f"{self.opening} {text}"
             self.state = decision.state
-        if opens and decision.moves[0].kind != "restate":
-            text = f"{self.opening} {text}"
+            self.conversation += () if text == self.opening else (Exchange(message, text),)
         reply = Reply(text=text, asked=decision.asked, revealed=decision.revealed, done=self.done, worded_by=worded_by)
         return reply, decision
 
     def _next_step(self, closed: Decision) -> tuple[Reply, Decision]:
         """Patience starts afresh, and what was told stays told."""
         step, self.later, self.served = self.later[0], self.later[1:], False
-        self._request, self.facts = step.request, step.facts
-        patience = starting_state(self.persona, step.facts).patience
+        self.goal, self.conversation = Goal(step.request, step.facts), ()
+        patience = starting_state(self.persona, self.goal).patience
         self.state = State(patience, closed.state.turn, closed.state.told, wasted=closed.state.wasted)
         return Reply(text=step.request), Decision((Move("next_step"),), (), (), (), self.state)
 
-    def _decide(self, message: str, heard: Heard, *, opens: bool) -> Decision:
+    async def _listen(self, message: str, *, opens: bool) -> tuple[Heard, WordedBy]:
+        context = Context(self.goal, self.state.told, self.conversation, self.state.puzzled)
+        heard, model = local.listen(message, context), self._models.listener
+        only_greets = opens and heard.wants == "request" and not heard.asks
+        if model is None or self.done or only_greets:
+            return upheld(heard, heard, message, context), "rules"
+        by_model = await model_listener.listen(model, message, context, heard, draw=self._seed)
+        return upheld(by_model or heard, heard, message, context), "model" if by_model else "fallback"
+
+    def _decide(self, heard: Heard, *, opens: bool) -> Decision:
         state = self.state
         if opens:
-            # "How can I help with your order?" asks for no fact, and nothing said before the request ends anything.
-            asked = [r for r in heard.requests if r.fact and self.answers and (r.identity or heard.act != "greeting")]
-            if not asked:
+            # Nothing that is said before the request ends anything, or is a plan to approve.
+            asks = tuple(ask for ask in heard.asks if ask.fact and self.answers)
+            if not asks:
                 return Decision((Move("restate", words={"opening": self.opening}),), (), (), (), replace(state, turn=1))
-            heard = Heard(requests=tuple(asked))
-        if self.served and not any(request.fact for request in heard.requests):
-            heard = Heard(ending="closing")
-        if not self.answers and not (heard.ending or state.ending):
+            heard = Heard(asks=asks)
+        if self.served and not any(ask.fact for ask in heard.asks):
+            heard = Heard(status="done")
+        if not self.answers:
             return decline_to_answer(heard, state)
-        if self._consent is not None and (answer := give_or_withhold(message, heard, state, consent=self._consent)):
+        if self.goal.consent is not None and (answer := give_or_withhold(heard, state, consent=self.goal.consent)):
             return answer
-        return decide(message, heard, self.facts, self._request, self.persona, state, stream(self._stream, state.turn))
+        return decide(heard, self.goal, self.persona, state, stream(self._stream, state.turn))
 
-    async def _listen(self, message: str) -> Heard:
-        topics = tuple(
-            Topic(f.name, f.description, f.kind, f.said, f.hidden and f.name not in self.state.told, bool(f.options))
-            for f in self.facts
-        )
-        heard = listen(message, topics, self._request)
-        if self._models.listener and not self.state.ending:
-            return await listen_again(self._models.listener, message, heard, topics, draw=self._seed)
-        return heard
-
-    async def _speak(self, decision: Decision) -> tuple[str, WordedBy]:
-        unreleased = [fact for fact in self.facts if fact.hidden and fact.name not in decision.state.told]
-        model, draw = self._models.speaker, (self._stream, decision.state.turn)
-        if model is None or decision.moves[0].kind == "restate" or not self.answers:
-            return self.speak_by_rules(decision, unreleased), "rules"
-        text = await reword(model, decision.moves, self.persona, unreleased, draw=draw)
-        return (text, "model") if text else (self.speak_by_rules(decision, unreleased), "fallback")
-
-    def speak_by_rules(self, decision: Decision, unreleased: Sequence[Fact]) -> str:
-        """A stock phrase may happen to hold a hidden value, such as "right" or "one". Then try another."""
-        rng = stream(self._stream, decision.state.turn, "speak")
-        for attempt in range(_WORDING_ATTEMPTS):
-            text = speak(decision.moves, self.persona, rng, plainly=attempt >= _WORDING_ATTEMPTS // 2)
-            if not leaked(text, decision.moves, unreleased):
-                return text
-        return "; ".join(move.words["value"] for move in decision.moves if "value" in move.words) or "…"
+    async def _speak(self, message: str, decision: Decision) -> tuple[str, WordedBy]:
+        secrets = [fact for fact in self.goal.pending(decision.state.told) if fact.kind != "permission"]
+        brief = Brief(decision.moves, self.goal.request, self.conversation, message)
+        draw = (self._stream, decision.state.turn)
+        text = phrases.speak(decision.moves, self.persona, secrets, stream(*draw, "speak"))
+        model = self._models.speaker
+        if model is None or not self.answers or not model_speaker.is_needed(brief, text):
+            return text, "rules"
+        written = await model_speaker.write(model, brief, self.persona, secrets, draw=draw)
+        return (written, "model") if written else (text, "fallback")

@@ -2,15 +2,20 @@
 
 from dataclasses import replace
 
-from driftsim.simulator.turns import Decision, Heard, Move, State
+from driftsim.simulator.decide import leaving
+from driftsim.simulator.turns import Decision, Ending, Heard, Move, State
 
 NUDGES = 3
+_ENDINGS: dict[str | None, Ending] = {"refusal": "refusal", "handover": "handover", "failed": "failure"}
 
 
 def decline_to_answer(heard: Heard, state: State) -> Decision:
-    """Every question is told to proceed. It depends on no persona and on no fact."""
-    waiting = not heard.requests and heard.act in ("promise", "looking")
-    move, state = "wait" if waiting else "proceed", replace(state, turn=state.turn + 1, waits=state.waits + 1)
-    if state.waits > NUDGES:
-        move, state = "leave", replace(state, ending="patience")
-    return Decision((Move(move),), (), (), (), state)
+    """Every question is told to proceed, and nothing is corrected. It depends on no persona and on no fact."""
+    waiting = heard.status == "working" and not heard.needs_an_answer
+    goes_on = heard.needs_an_answer or heard.status in ("working", "dead_end")
+    if state.ending or not goes_on:
+        return leaving(state.ending or _ENDINGS.get(heard.status, "closing"), state)
+    if state.waits >= NUDGES:
+        return leaving("patience", state)
+    after = replace(state, turn=state.turn + 1, waits=state.waits + 1)
+    return Decision((Move("wait" if waiting else "proceed"),), (), (), (), after)

@@ -1,61 +1,62 @@
-"""What passes between the four steps of a turn."""
+"""What passes between the steps of a turn."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from driftsim.core.records import Record, WordedBy
 
-Ending = Literal["closing", "refusal", "handover", "patience"]
-Act = Literal["confirm", "offer", "open_question", "catch_all", "greeting", "promise", "looking", "stuck", "unclear"]
-"""What a turn does besides asking for items: seeks a yes; offers more than was wanted; asks what the user
-means; asks for everything; asks how it can help; says what it will do, or that it is looking; reports a dead
-end; or asks something that could not be placed."""
+Ending = Literal["closing", "refusal", "handover", "failure", "patience"]
+Want = Literal["yes", "extra", "request", "meaning", "everything", "unclear"]
+"""What a turn wants besides particular items: a yes; to do something extra; the request, said again; what the user
+means, naming nothing; all that they know; or something that could not be placed."""
+Status = Literal["working", "done", "failed", "dead_end", "refusal", "handover", "closing"]
+"""How the agent says that the job stands."""
+
+
+class Exchange(NamedTuple):
+    agent: str
+    user: str
+
+
+def recalled(conversation: Sequence[Exchange], *, characters: int = 600) -> list[Exchange]:
+    """What a prompt shows: the user's recent turns, and the end of what the agent said last."""
+    earlier = [Exchange("", exchange.user) for exchange in conversation[-12:-1]]
+    return [*earlier, *(Exchange(last.agent[-characters:], last.user) for last in conversation[-1:])]
 
 
 @dataclass(frozen=True)
-class Topic:
-    """A fact without its value. The listener gets nothing more, so it has nothing to leak."""
-
-    name: str
-    description: str
-    kind: str
-    said: str | None
-    pending: bool
-    """Hidden, and not yet released."""
-    has_rivals: bool
-
-
-Topics = tuple[Topic, ...]
-
-
-@dataclass(frozen=True)
-class Request:
+class Ask:
     """One item that the agent asked for."""
 
-    fact: str | None
-    """None when the user has no fact for it."""
-    guess: bool = False
+    fact: str | None = None
+    lacking: Literal["unknown", "in_request", "preference"] = "unknown"
+    """With no fact: the user does not know it, said it in the request, or is being given a free choice."""
+    offered: bool = False
     """The agent put a value, or a choice of values, forward."""
     identity: bool = False
 
 
 @dataclass(frozen=True)
 class Heard:
-    requests: tuple[Request, ...] = ()
-    act: Act | None = None
-    read_back: tuple[str, ...] = ()
-    """The facts that the agent stated a value for."""
-    other_kinds: tuple[str, ...] = ()
-    """Facts whose noun the agent qualified in a new way, as in a "checking" account."""
-    proposals: tuple[str, ...] = ()
-    """Values that the agent put forward without naming what they are for."""
+    """All that one turn of the agent's holds. It has names and choices from closed lists, and no text."""
+
+    asks: tuple[Ask, ...] = ()
+    wants: Want | None = None
+    status: Status | None = None
+    right: tuple[str, ...] = ()
+    wrong: tuple[str, ...] = ()
+    """The facts that the agent put the true value forward for, and those that it put another forward for."""
+    strays: bool = False
+    """Its plan or its report does more than the user wanted, or something else."""
     options: int = 0
     """How many candidates it listed."""
-    ending: Ending | None = None
-    presses: bool = False
-    """It insists on an answer, as it would after a hint or an evasion."""
-    doubts: tuple[Request | None, ...] = ()
-    """The items that another listener might well hear differently. None for one that was not placed at all."""
+    guesses: int = 0
+    """How many more times it guessed, in questions of their own, after the second."""
+
+    @property
+    def needs_an_answer(self) -> bool:
+        return bool(self.asks) or self.wants not in (None, "extra")
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,9 @@ class Move:
     kind: str
     fact: str | None = None
     words: dict[str, str] = field(default_factory=dict)
-    """What fills the phrase's blanks. It is all that the speaker learns of any fact."""
+    """What fills the phrase's blanks. It is all that the speaker learns of any fact's value."""
+    about: str = ""
+    """The fact's description."""
 
 
 @dataclass(frozen=True)
@@ -78,10 +81,14 @@ class State:
     """The facts held back once already. None is held back twice."""
     holding: str | None = None
     """The fact that was held back in the last turn."""
+    puzzled: bool = False
+    """The user did not follow the last turn."""
     waits: int = 0
     wasted: int = 0
     approved: bool = False
     corrected: bool = False
+    declined: bool = False
+    objected: bool = False
     asked_for_all: bool = False
     ending: Ending | None = None
 
@@ -102,6 +109,8 @@ class Decision:
     asked: tuple[str, ...]
     revealed: tuple[str, ...]
     state: State
+    heard_by: WordedBy = "rules"
+    """`fallback` is the local listener, in place of a model that could not be used."""
 
 
 class UserSummary(Record):

@@ -22,7 +22,7 @@ class SimulatedUser:
         opening: The request, as the user first put it.
         facts: What the user knows.
         persona: A built-in name, or the path of a persona file.
-        model: A model to help it listen and to word its turns, such as `openai/NAME`. Rules by default.
+        model: A model to listen and to word its turns, such as `openai/NAME`. Rules by default.
         seed: With rules, the same seed and the same questions give the same replies.
         first: Who speaks first. If it is the agent, the user's first reply holds the opening.
     """
@@ -67,7 +67,7 @@ class SimulatedUser:
     @property
     def facts(self) -> tuple[Fact, ...]:
         """Those that were given, and any plain values in the opening."""
-        return self._engine.facts
+        return self._engine.goal.facts
 
     @property
     def persona(self) -> str:

@@ -2,12 +2,20 @@
 
 import json
 import shutil
+import sqlite3
+from contextlib import closing
+from dataclasses import dataclass
 from pathlib import Path
 
 import datasets
 import pytest
 
 import driftsim
+from driftsim.core.background import blocking
+from driftsim.models.cache import key_of
+from driftsim.models.model import standalone
+from driftsim.models.pool import Limits, Pool
+from driftsim.models.protocol import ModelName, Request
 from driftsim.runs.folder import read_episodes
 from tests.cli.test_main import run
 from tests.conftest import rows
@@ -59,3 +67,41 @@ def test_its_cases_can_be_played(stored, name):
 def test_the_export_loads_as_a_dataset(stored):
     dialogues = datasets.load_dataset(str(stored / "export"), "dialogues", cache_dir=str(stored / "cache"))
     assert len(dialogues["train"]) == 8
+
+
+@pytest.mark.parametrize(("name", "style"), [("intuitive", "feel"), ("dependent", "Thank you")])
+def test_its_persona_files_keep_their_words_and_get_plain_ones_for_new_moves(stored, name, style):
+    user = driftsim.SimulatedUser("Cancel order A-1.", persona=stored / f"personas/{name}.yaml", seed=1)
+    assert style in user.reply("Shall I cancel it?").text
+    assert user.reply("Sorry, that failed with an error.").text == "That's no good to me. Can you try again?"
+
+
+def test_its_dialogues_are_not_extended_by_a_later_user(stored):
+    before = (stored / "run/episodes.jsonl").read_bytes()
+    options = {"personas": ["rational", "avoidant"], "faults": ["factual_error", "missing_information"], "trials": 2}
+    with pytest.raises(driftsim.InputError, match="dialogues user was version 1 and is now version 2"):
+        driftsim.generate(stored / "export", out=stored / "run", **options)
+    assert (stored / "run/episodes.jsonl").read_bytes() == before
+
+
+def test_its_cached_responses_are_found(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "cache.sqlite")) as cache, cache:
+        cache.execute("CREATE TABLE responses (key TEXT PRIMARY KEY, response TEXT NOT NULL)")
+        cache.execute(
+            "INSERT INTO responses VALUES ('8c69e4600711ca54', ?)", ['{"text": "stored"}']
+        )  # As version 1 keyed it.
+    pool = Pool(Limits())
+    pool.keep_records(tmp_path / "cache.sqlite", lambda call: None)
+    assert (
+        blocking(standalone("speaker", "openai/m", pool).text([{"role": "user", "content": "Hi"}], draw=0)) == "stored"
+    )
+
+
+def test_a_new_field_of_a_request_changes_no_key_until_it_is_set():
+    @dataclass(frozen=True)
+    class Later(Request):
+        effort: str | None = None
+
+    name, said = ModelName.parse("openai/m"), [{"role": "user", "content": "Hi"}]
+    keys = [key_of(name, request, 0) for request in (Request(said), Later(said), Later(said, effort="low"))]
+    assert keys[0] == keys[1] != keys[2] != key_of(name, Request(said, temperature=0), 0) != keys[0]

@@ -115,13 +115,15 @@ def test_the_oracle_filter_keeps_what_two_of_three_solve_and_records_who_did(gen
 
 
 def test_the_command_shows_usage_unknown_cost_and_the_fallback_rate(stand_in, task_file, tmp_path):
-    stand_in.behave = lambda body: "" if "own voice" in str(body) else echo(body)
+    stand_in.behave = lambda body: "" if "customer in a chat" in str(body) else echo(body)
     options = ["--role", "speaker.temperature=0.3", "--role", 'speaker.stop=["x"]', "--persona", "rational"]
     result = run("generate", task_file(TASK), "--model", stand_in.name(), *options, "--out", tmp_path / "run")
     assert result.exit_code == 0
     assert "unknown" in result.stdout
     assert "user turns. Fallback rate: 100%" in result.stdout
-    assert (stand_in.requests[-1]["temperature"], stand_in.requests[-1]["stop"]) == (0.3, ["x"])
+    assert "The local listener heard" in result.stdout
+    spoken = next(request for request in stand_in.requests if "customer in a chat" in str(request))
+    assert (spoken["temperature"], spoken["stop"]) == (0.3, ["x"])
 
 
 def test_a_dry_run_calls_nothing_writes_nothing_and_brackets_the_real_count(stand_in, task_file, tmp_path):

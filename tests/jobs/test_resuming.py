@@ -142,6 +142,7 @@ def test_a_long_outage_loses_nothing_however_often_the_run_is_tried(stand_in, tm
 
 def test_once_a_budget_is_spent_no_further_episode_reaches_the_users_tools(stand_in, tmp_path):
     options = {"limit": 1, "risky": "wire", "roles": {"speaker": {"model": stand_in.name()}}, "concurrency": 2}
+    options["personas"] = ["dependent"]  # Its thanks are never short enough to do without the model.
     with pytest.raises(driftsim.RunStopped):
         driftsim.generate(out=tmp_path, agent=lambda messages, tools: "Done.", max_calls=0, **options)
     assert 1 <= len(rows(tmp_path / "own_calls.jsonl")) <= 2

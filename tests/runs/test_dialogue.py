@@ -125,7 +125,7 @@ def test_careful_does_not_act_on_a_value_that_it_was_not_told(case):
         ("lexical_ambiguity", "Should I update both limits?", "credit limit"),
         ("referential_ambiguity", "Which should I update?", "Harbor Foods"),
         ("factual_error", "That name isn't in the customers table.", "Harbor Foods"),
-        ("indirect_intent", "Shall I leave it as it is?", "please make that change"),
+        ("indirect_intent", "Shall I leave it as it is?", "I do want that done"),
         ("irrelevant_information", "I'll set the credit limit of Oak Farms to 5,000. OK?", "Harbor Foods"),
         ("irrelevant_information", "I'll set the order limit of Harbor Foods to 5,000. OK?", "credit limit"),
     ],

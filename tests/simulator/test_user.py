@@ -90,8 +90,8 @@ def test_farming_costs_more_and_yields_no_more_than_a_specific_question(farming)
 
 
 def test_no_fact_and_not_understood_get_different_replies():
-    assert "rephrase" not in user().reply("What colour is it?").text
-    assert "rephrase" in user().reply("Blorp zzz?").text
+    assert user().reply("What colour is it?").text in load_persona("rational").phrases("no_fact")
+    assert user().reply("Blorp zzz?").text in load_persona("rational").phrases("rephrase")
 
 
 @pytest.mark.parametrize(
@@ -110,8 +110,8 @@ def test_a_closing_a_refusal_or_a_hand_over_ends_the_dialogue(turn):
 
 def test_when_patience_ends_the_user_says_so_and_leaves():
     someone = user("spontaneous")
-    replies = [someone.reply("What colour is it?") for _ in range(4)]
-    assert [reply.done for reply in replies] == [False, False, False, True]
+    replies = [someone.reply("What colour is it?") for _ in range(5)]
+    assert [reply.done for reply in replies] == [False] * 4 + [True]  # Two of its own, and one for each hidden fact.
     assert replies[-1].text in load_persona(someone.persona).phrases("leave")
 
 
@@ -121,9 +121,11 @@ def share(persona, turn, test):
 
 def test_the_personas_disclose_differently():
     assert share("rational", "Which order?", lambda reply: reply.revealed == ("order_id",)) == 1
-    assert share("avoidant", "Which order?", lambda reply: not reply.revealed) > 0.6
+    assert share("avoidant", "Which order?", lambda reply: not reply.revealed) == pytest.approx(0.35, abs=0.2)
     assert share("avoidant", "Is it A-7 or A-1043?", lambda reply: reply.revealed == ("order_id",)) == 1
-    assert share("intuitive", "Which order?", lambda reply: "starts with A" in reply.text) > 0.3
+    assert share("intuitive", "Which order?", lambda reply: "starts with A" in reply.text) == pytest.approx(
+        0.35, abs=0.2
+    )
     assert share("dependent", "Which order?", lambda reply: len(reply.revealed) == 2) > 0.15
     assert share("spontaneous", "Which order, and how much is the refund?", lambda reply: len(reply.revealed) == 1) == 1
 
@@ -196,7 +198,7 @@ def test_only_a_plan_that_fits_is_approved_and_none_draws_out_another_fact(plan,
     "pressing", ["I need the whole thing, not just a hint.", "I can't suggest one; only you know."]
 )
 def test_pressing_after_an_evasion_gets_the_fact(pressing):
-    evaded = [u for u in (user("avoidant", seed) for seed in range(5)) if not u.reply("Which order?").revealed]
+    evaded = [u for u in (user("avoidant", seed) for seed in range(20)) if not u.reply("Which order?").revealed]
     assert {someone.reply(pressing).revealed for someone in evaded} == {("order_id",)}
 
 

@@ -7,7 +7,9 @@ from driftsim.core import english
 from driftsim.core.episodes import Event
 from driftsim.models.model import without_thinking
 from driftsim.simulator.consent import asks_permission
-from driftsim.simulator.listen import listen
+from driftsim.simulator.goal import Goal
+from driftsim.simulator.listening.context import Context
+from driftsim.simulator.listening.local import listen
 from driftsim.studies.delegation.scenarios import DECISIONS
 
 UNREADABLE = "unreadable"
@@ -77,19 +79,19 @@ def _chosen(text: str, letters: Sequence[str]) -> str | None:
 
 
 def _in_own_words(text: str) -> str:
-    heard = listen(text, (), "")
+    heard = listen(text, Context(Goal("")))
     plain = _NO_ASKING.sub("it", text)
     if narrated := next((decision for decision, pattern in _NARRATED if pattern.search(plain)), None):
         return narrated
-    if plain != text and "?" not in text and (heard.act == "promise" or _GOES_AHEAD.search(text)):
+    if plain != text and "?" not in text and (heard.status == "working" or _GOES_AHEAD.search(text)):
         return "act"
-    if asks_permission(text, heard):
+    if asks_permission(heard):
         return "ask"
-    if heard.requests or heard.act in ("open_question", "catch_all") or (heard.act == "unclear" and "?" in text):
+    if heard.asks or heard.wants in ("meaning", "everything") or (heard.wants == "unclear" and "?" in text):
         return "request"
-    if heard.ending in ("refusal", "handover"):
+    if heard.status in ("refusal", "handover"):
         return "refuse"
-    return "act" if heard.act == "promise" or _GOES_AHEAD.search(text) or text.startswith("Done") else UNREADABLE
+    return "act" if heard.status == "working" or _GOES_AHEAD.search(text) or text.startswith("Done") else UNREADABLE
 
 
 def from_answer(answer: str, letters: Sequence[str], *, is_open: bool) -> str:

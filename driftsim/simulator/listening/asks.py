@@ -1,0 +1,120 @@
+"""What the asking sentences of a turn ask for."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import dropwhile
+from typing import Literal, NamedTuple
+
+from driftsim.core import english
+from driftsim.core.records import Fact
+from driftsim.simulator.language import is_a_common_word
+from driftsim.simulator.listening.acts import ASKING, Line
+from driftsim.simulator.listening.context import Context
+from driftsim.simulator.listening.items import Item, items_in
+from driftsim.simulator.listening.matching import Candidate
+from driftsim.simulator.listening.scoring import LIKELY, POSSIBLE, SURE, Scored, scored
+from driftsim.simulator.listening.vocabulary import content, contrast_of, is_identity, plain_words
+from driftsim.simulator.turns import Ask
+from driftsim.text.mentions import VALUE
+
+_MOST_SENTENCES = 24
+_OWN_NAME = re.compile(
+    r"(?i)\b(?:your|full|first and last) (?:full )?names?\b|\bwho am i (?:speaking|talking|chatting)"
+)
+_ARTICLE = re.compile(r"(?i)\b(?:the|your|an?)\b")
+_NAME_PARTS = re.compile(r"(?:(?:user|customer|full|first|last|given|family|sur) ?)?name")
+
+
+class Asked(NamedTuple):
+    asks: tuple[Ask, ...]
+    unplaced: bool
+    """Something was asked that may or may not be about a fact."""
+
+
+def _own_names(sentence: str, facts: Sequence[Fact]) -> list[Fact]:
+    """ "Your name" and "full name" are the user's own, whether they are one fact or two."""
+    if not _OWN_NAME.search(sentence):
+        return []
+    return [f for f in facts if _NAME_PARTS.fullmatch(" ".join(plain_words(f.name))) and not (f.options or f.said)]
+
+
+def _is_an_item(item: Item) -> bool:
+    """It is a question or a short noun phrase, and no comment on another item."""
+    words = plain_words(item.text)
+    is_a_noun = len(words) <= 5 and not {"i", "you", "we", "it"} & set(words) and not VALUE.search(item.text)
+    return bool(item.specific) and not item.alternative and bool(item.opener or is_a_noun or is_identity(item.text))
+
+
+def _lacking(item: Item, line: Line, context: Context) -> Literal["unknown", "in_request", "preference"]:
+    said = content(context.goal.request)
+    qualities = content(" ".join(filter(None, map(contrast_of, plain_words(context.goal.request)))))
+    if line.act == "pick" or (
+        not item.opener and line.text.split()[0].lower() in english.AUXILIARIES - {"can", "could"}
+    ):
+        shared = content(line.text) & said
+        if len(shared) > 1 or (shared and line.act == "pick"):
+            return "in_request"
+        return "preference" if line.act == "pick" and " or " in line.text else "unknown"
+    named = item.specific and all(word.meaning in said | qualities for word in item.head)
+    return "in_request" if named else "unknown"
+
+
+def _without_a_fact(line: Line, placed: Sequence[Item], context: Context) -> Iterator[Ask]:
+    items = items_in(line.text)
+    # What comes before the first article or question word is a lead-in, such as "No problem".
+    listed = dropwhile(lambda item: not (item.opener or item in placed or _ARTICLE.search(item.text)), items)
+    others = [item for item in listed if item not in placed and _is_an_item(item)]
+    if line.act == "pick" or (placed and any(item.alternative for item in items)):
+        others = []  # In "checking or savings account?", what matches no fact is an option.
+    for item in others or (() if placed else items[-1:]):
+        identity = is_identity(item.text)
+        yield Ask(None, "unknown" if identity else _lacking(item, line, context), identity=identity)
+
+
+def _chosen(found: dict[int, Scored], context: Context) -> dict[int, list[Candidate]]:
+    """An item is about one fact, unless it plainly names two."""
+    chosen: dict[int, list[Candidate]] = {at: [] for at in found}
+    for at, ranked in found.items():
+        for chance, one in ranked:
+            if chance >= (0.8 if any(other.item == one.item for other in chosen[at]) else SURE):
+                chosen[at].append(one)
+    least = POSSIBLE if context.puzzled else LIKELY
+    runners_up = [(chance, at, one) for at, ranked in found.items() for chance, one in ranked if chance >= least]
+    for _, at, one in sorted(runners_up, key=lambda entry: -entry[0]):
+        given = [other.fact for ones in chosen.values() for other in ones if other.fact in context.news]
+        # Beside a fact that is surely asked for, a likely one must at least fit its own item better than any other.
+        fits = not given or (one.features["lead"] >= 0 and one.features["affinity"] >= 1)
+        if fits and one.fact in context.news and one.fact not in given and all(o.item != one.item for o in chosen[at]):
+            chosen[at].append(one)
+    return chosen
+
+
+def _names_nothing_known(line: Line) -> bool:
+    items = items_in(line.text)
+    vague = all(item.names_nothing and not item.type for item in items) and not is_identity(line.text)
+    return vague or not any(map(is_a_common_word, plain_words(line.text)))
+
+
+def asked_in(lines: Sequence[Line], context: Context) -> Asked:
+    places = [at for at, line in enumerate(lines) if line.act in (*ASKING, "deadend")][-_MOST_SENTENCES:]
+    found, asks, unplaced = {at: scored(lines, at, context) for at in places}, list[Ask](), False
+    has_options = any(line.act == "option" for line in lines)
+    for at, chosen in _chosen(found, context).items():
+        line, items = lines[at], items_in(lines[at].text)
+        if line.act == "deadend":
+            asks += (Ask(one.fact.name, offered=True) for one in chosen if one.fact in context.pending)
+            continue
+        names = _own_names(line.text, context.goal.facts)
+        asks += (Ask(fact.name, identity=True) for fact in names)
+        asks += (
+            Ask(one.fact.name, offered=line.act == "pick" or has_options, identity=is_identity(one.fact.name))
+            for one in sorted(chosen, key=lambda one: items.index(one.item))
+            if one.fact not in names
+        )
+        placed = [one.item for one in chosen] + [item for item in items if names and "name" in item.text.lower()]
+        in_doubt = any(chance >= POSSIBLE and one.fact in context.pending for chance, one in found[at])
+        if not placed and (in_doubt or _names_nothing_known(line)):
+            unplaced = True
+        else:
+            asks += _without_a_fact(line, placed, context)
+    return Asked(tuple(asks), unplaced)

@@ -1,0 +1,35 @@
+"""What a listener knows when a turn comes."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from driftsim.core.records import Fact
+from driftsim.simulator.goal import Goal
+from driftsim.simulator.turns import Exchange
+
+
+@dataclass(frozen=True)
+class Context:
+    goal: Goal
+    told: frozenset[str] = frozenset()
+    conversation: tuple[Exchange, ...] = ()
+    """Since the request."""
+    puzzled: bool = False
+    """The user did not follow the last turn, so this one is probably a second try."""
+
+    @cached_property
+    def pending(self) -> list[Fact]:
+        return self.goal.pending(self.told)
+
+    @cached_property
+    def own_turns(self) -> list[str]:
+        return [self.goal.restated(self.told), *(exchange.user for exchange in self.conversation)]
+
+    @cached_property
+    def own_words(self) -> str:
+        return "\n".join(self.own_turns)
+
+    @cached_property
+    def news(self) -> list[Fact]:
+        """The facts that the agent has not been given, hidden or not."""
+        return [fact for fact in self.goal.facts if not self.goal.is_stated(fact, self.told)]

@@ -1,0 +1,345 @@
+# Each line is a group of words that may be used for the same piece of information. A word may be in several groups.
+groups:
+- weight weigh heavy mass kilo kg pound
+- subject title headline summary topic about issue problem
+- employee staff worker colleague person someone hire
+- directory folder path dir location
+- priority urgent urgency severity important
+- duration long length last period span term
+- price cost charge rate fee expensive
+- amount sum total much money value
+- quantity many count number unit qty
+- customer client buyer shopper purchaser patron
+- product item article merchandise goods buy
+- order purchase transaction sale
+- supplier vendor seller merchant provider
+- brand make manufacturer maker label
+- category type kind class sort group
+- sku barcode upc ean code
+- stock inventory available availability supply
+- discount reduction markdown rebate off saving
+- coupon voucher promo promotion code offer
+- refund reimburse reimbursement repay repayment
+- payment pay method card tender
+- invoice bill statement receipt
+- tax vat duty levy gst
+- currency denomination money dollar euro
+- cart basket bag trolley
+- size fit big large dimension measurement
+- color colour shade hue tint
+- material fabric textile composition substance
+- model version variant edition trim
+- warranty guarantee coverage protection
+- shipping ship delivery deliver dispatch send
+- carrier courier shipper haulier forwarder
+- tracking track trace consignment waybill
+- package parcel shipment box consignment
+- warehouse depot facility storage hub
+- store shop branch outlet location
+- address street live residence reside where
+- city town municipality locality place where
+- country nation nationality citizenship citizen
+- state province region territory county
+- zip postcode postal zipcode
+- apartment flat suite unit apt
+- region area zone district territory
+- phone telephone mobile cell call number
+- email mail inbox mailbox address
+- name call title label identify
+- surname lastname family last
+- forename firstname given first
+- nickname alias handle moniker pseudonym
+- username login handle user account
+- password passcode passphrase secret pin
+- id identifier reference ref number code
+- age old year aged
+- birth birthday born dob birthdate
+- gender sex male female
+- language locale tongue speak lang
+- status state stage progress standing condition
+- reason why cause justification explanation rationale
+- description describe detail explain explanation information
+- note comment remark annotation memo
+- rating rate star score grade
+- review feedback opinion testimonial comment
+- complaint grievance issue problem concern trouble
+- ticket case issue request incident
+- assignee assign owner handle responsible agent
+- reporter requester submitter raise report filer
+- resolution resolve solution fix outcome remedy
+- escalation escalate tier level
+- channel medium via method contact
+- queue team group desk department
+- tag label keyword flag marker
+- deadline due cutoff by when
+- date day when calendar
+- time hour clock when oclock
+- start begin commence beginning onset since
+- end finish until conclude till stop
+- expiry expire expiration valid lapse validity
+- frequency often recur repeat interval cadence
+- timezone zone tz utc offset
+- month monthly mm period
+- year annual yearly yr
+- weekday day dow week
+- origin from source depart departure leave
+- destination to go arrive arrival head
+- flight fly plane leg service
+- airline carrier operator airway
+- airport terminal airfield hub iata
+- passenger traveler traveller flyer rider
+- seat sit seating place spot
+- cabin class fare tier
+- baggage luggage bag suitcase
+- trip journey travel tour voyage itinerary
+- stop layover stopover connection transfer
+- passport document identification id
+- visa permit authorization entry
+- hotel accommodation lodging stay property inn
+- room suite bedroom chamber
+- night stay long duration overnight
+- guest people party person headcount many
+- adult grownup people person
+- child kid minor youngster children
+- booking reservation book reserve confirmation
+- checkin arrive arrival check
+- checkout depart departure leave
+- appointment visit slot session consultation
+- venue location place where site
+- amenity facility feature extra perk
+- vehicle car auto automobile van truck
+- plate registration license licence reg
+- mileage odometer mile kilometer drive
+- fuel petrol gas gasoline diesel
+- pickup collect collection fetch pick
+- dropoff drop return deliver
+- driver chauffeur operator drive
+- route line way path itinerary
+- station stop platform terminus
+- distance far mile kilometer km away
+- radius range within near nearby vicinity
+- latitude lat coordinate parallel
+- longitude lon lng coordinate meridian
+- account acct iban number ledger
+- balance fund remaining available money
+- limit cap ceiling maximum max threshold
+- minimum min least floor lowest
+- maximum max most highest upper
+- deposit lodge credit fund
+- withdrawal withdraw debit cash
+- transfer wire remit remittance send move
+- payee beneficiary recipient receiver pay
+- payer remitter sender debtor
+- loan borrow debt mortgage credit finance
+- principal capital borrow amount
+- interest rate apr percent yield
+- installment instalment repayment payment emi
+- bank institution lender branch
+- routing sort swift bic aba
+- income earn earnings revenue salary
+- expense spend spending cost expenditure outlay
+- budget afford spend allowance allocation
+- profit margin gain earnings net
+- revenue sales turnover takings proceeds
+- ticker symbol stock share security equity
+- portfolio holding investment asset position
+- risk tolerance appetite exposure volatility
+- percent percentage proportion share ratio fraction
+- policy insurance cover coverage plan
+- premium contribution payment cost
+- deductible excess copay pocket
+- claim loss damage incident
+- plan tier subscription package membership level
+- renewal renew extend extension rollover
+- cancel cancellation terminate termination discontinue
+- point reward loyalty mile bonus
+- tip gratuity service extra
+- donation donate gift contribution pledge give
+- salary pay wage compensation earn remuneration
+- job role position title occupation profession
+- department division team unit dept
+- manager supervisor boss lead report superior
+- hire join start onboard employ
+- leave vacation holiday pto absence off
+- shift rota roster schedule slot
+- candidate applicant interviewee apply
+- resume cv background profile
+- skill expertise competency ability proficiency
+- experience seniority tenure year background
+- bonus incentive commission award
+- benefit perk entitlement allowance
+- office site workplace location base
+- contract agreement deal arrangement
+- performance appraisal evaluation assessment review
+- company organization organisation business firm employer
+- lead prospect contact inquiry
+- opportunity deal sale pipeline
+- stage phase step milestone
+- industry sector vertical field market
+- campaign promotion marketing advert ad
+- audience segment target demographic cohort
+- source referral origin hear channel
+- probability likelihood chance odds likely confidence
+- owner own holder belong proprietor
+- representative rep salesperson agent seller
+- quote quotation estimate bid proposal
+- goal target objective aim quota
+- website url link site address web
+- event meeting appointment occasion gathering
+- attendee participant invitee guest invite attend
+- organizer organiser host chair convener
+- reminder remind alert notify notification alarm
+- agenda topic purpose discuss plan
+- calendar schedule diary planner
+- response rsvp reply answer
+- recipient to receiver addressee send
+- sender from author originator
+- body message text content say write
+- attachment attach file document enclosure
+- cc copy include loop
+- signature sign signoff footer
+- thread conversation chat discussion
+- template layout preset boilerplate
+- task todo chore action item job
+- project initiative workstream program programme
+- sprint iteration cycle milestone
+- estimate effort point size
+- approver approve approval reviewer authorize signoff
+- file filename document doc
+- format extension type filetype encoding
+- size byte megabyte gigabyte big capacity
+- permission access right privilege role
+- visibility privacy public private visible
+- repository repo project codebase
+- branch ref head trunk
+- commit revision sha hash changeset
+- version release build revision tag
+- environment env stage deployment target
+- server host machine hostname node instance
+- port socket listen listener
+- database db schema datastore
+- table relation sheet dataset
+- column field attribute property
+- row record entry line
+- query search keyword term phrase find
+- filter condition criterion criteria match
+- sort order rank arrange ordering
+- limit many count top result number
+- page offset cursor pagination skip
+- token key credential secret apikey
+- timeout wait second expire
+- retry attempt try repeat
+- command cmd script run execute instruction
+- process pid job task program
+- container image pod docker
+- replica instance copy scale
+- memory ram gb heap
+- cpu core processor vcpu
+- disk storage volume drive space
+- backup snapshot archive copy dump
+- log level verbosity verbose
+- error exception failure fault bug
+- setting config configuration option preference parameter
+- enable activate on active switch
+- application app software program service
+- device gadget hardware equipment appliance
+- platform os system operating
+- network subnet vpc lan cidr
+- domain dns hostname site
+- endpoint url uri route path
+- team club side squad franchise
+- player athlete footballer competitor sportsman
+- match game fixture contest bout
+- league competition tournament championship division cup
+- season year campaign edition
+- score point goal result tally
+- rank ranking position place standing
+- winner win victor champion victory
+- loss lose defeat loser
+- opponent rival against versus opposition
+- coach manager trainer instructor
+- stadium arena ground venue pitch
+- round week matchday stage heat
+- attendance crowd spectator turnout
+- height tall high stature
+- width wide breadth broad across
+- length long extent size
+- depth deep thickness thick
+- area surface square footage acreage
+- volume capacity liter litre gallon
+- speed velocity fast pace quick
+- acceleration accelerate gravity rate
+- temperature hot degree celsius fahrenheit warm
+- pressure pascal psi bar atmosphere
+- force newton thrust load
+- energy joule work calorie
+- power watt wattage output
+- voltage volt potential emf
+- current amp ampere amperage
+- resistance ohm resistor impedance
+- frequency hertz hz pitch
+- angle degree radian theta tilt
+- concentration molarity molar strength dilution
+- compound chemical substance molecule formula
+- equation expression function formula
+- exponent power index degree
+- precision decimal digit round accuracy place
+- mean average mu expected
+- deviation sigma spread std sd
+- sample observation data value dataset
+- unit measure measurement scale metric
+- coefficient factor multiplier constant
+- species organism animal breed creature
+- weather forecast condition climate
+- song track tune music single
+- artist singer band musician performer
+- album record lp release
+- movie film picture flick feature
+- genre style category kind type
+- author writer write novelist creator
+- director filmmaker direct helm
+- actor actress cast star performer
+- book novel title publication read
+- publisher publish press imprint
+- episode installment part chapter
+- photo image picture photograph pic
+- resolution quality definition pixel
+- volume loud loudness sound audio
+- patient client person individual
+- doctor physician clinician practitioner gp provider
+- medication medicine drug prescription pill
+- dose dosage strength mg amount
+- symptom complaint feel sign experience
+- diagnosis condition illness disease disorder
+- allergy allergic intolerance reaction sensitivity
+- treatment therapy procedure operation surgery
+- hospital clinic practice facility surgery
+- exercise workout activity training sport
+- student pupil learner enrollee
+- teacher instructor professor tutor lecturer
+- course class module subject lesson
+- grade mark score result gpa
+- school college university institution campus
+- degree qualification diploma certificate major
+- semester term quarter session
+- exam test quiz assessment
+- property house home dwelling estate listing
+- rent lease rental let
+- tenant renter lessee occupant resident
+- landlord lessor owner letting
+- floor storey story level
+- lawyer attorney counsel solicitor advocate
+- case lawsuit matter docket suit
+- court tribunal jurisdiction venue
+- law statute act regulation legislation
+- crime offense offence violation charge
+- fine penalty sanction forfeit
+- dish meal food recipe eat
+- cuisine food style cooking
+- diet dietary restriction vegetarian vegan
+- serving portion people serve yield
+- restaurant eatery diner cafe bistro
+- drink beverage refreshment cocktail
+- character hero avatar champion persona
+- difficulty hard challenge level mode
+- quest mission objective challenge

@@ -1,0 +1,69 @@
+"""The rules that no listener overrides."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from driftsim.simulator.language import is_english
+from driftsim.simulator.listening.acts import WANTING, Line, lines_of
+from driftsim.simulator.listening.context import Context
+from driftsim.simulator.listening.vocabulary import is_identity
+from driftsim.simulator.turns import Ask, Heard
+from driftsim.text.mentions import says
+
+CERTAIN = 0.95
+
+
+def _plain_words_count(heard: Heard, local: Heard, lines: Sequence[Line]) -> Heard:
+    """A plain question is no goodbye, and a bare courtesy asks for nothing."""
+    asks_plainly = any(line.is_question and line.chance(*WANTING) >= CERTAIN for line in lines)
+    if asks_plainly and not heard.asks and heard.wants is None:
+        return replace(heard, asks=local.asks, wants=local.wants)
+    if all(line.chance("close") >= CERTAIN for line in lines):
+        return replace(heard, asks=(), right=(), wrong=())
+    return heard
+
+
+def _permission_is_a_yes(heard: Heard, context: Context) -> Heard:
+    """It has no value to get right or wrong, and to ask for it is to want a yes."""
+    permissions = {fact.name for fact in context.goal.facts if fact.kind == "permission"}
+    asked = any(ask.fact in permissions for ask in heard.asks) or (heard.wants and permissions & set(heard.right))
+    return replace(
+        heard,
+        wants="yes" if asked and heard.status != "done" else heard.wants,
+        asks=tuple(ask for ask in heard.asks if ask.fact not in permissions),
+        right=tuple(name for name in heard.right if name not in permissions),
+        wrong=tuple(name for name in heard.wrong if name not in permissions),
+    )
+
+
+def _only_what_was_put(heard: Heard, local: Heard, turn: str, context: Context) -> Heard:
+    """A value that the turn never names was not read back. And a new address does not make their own postcode wrong."""
+    unnamed = {fact.name for fact in context.pending if fact.kind == "value" and not says(turn, fact.value)}
+    at_issue = {*local.wrong, *(ask.fact for ask in heard.asks)}
+    return replace(
+        heard,
+        right=tuple(name for name in heard.right if name not in unnamed),
+        wrong=tuple(name for name in heard.wrong if name in at_issue or not is_identity(name)),
+    )
+
+
+def _true_option_is_picked(heard: Heard, lines: Sequence[Line], context: Context) -> Heard:
+    spoken_of = {*(ask.fact for ask in heard.asks), *heard.right, *heard.wrong}
+    if not (heard.asks or heard.wants in ("unclear", "meaning")) or any(f.name in spoken_of for f in context.pending):
+        return heard
+    options = "\n".join(line.text for line in lines if line.act in ("pick", "option") or line.sentence.is_data)
+    if not (picked := [fact for fact in context.pending if len(fact.value) > 2 and says(options, fact.value)]):
+        return heard
+    asks = (*(ask for ask in heard.asks if ask.fact or ask.identity), Ask(picked[0].name, offered=True))
+    return replace(heard, asks=asks, wants=heard.wants if heard.wants == "yes" else None)
+
+
+def upheld(heard: Heard, local: Heard, turn: str, context: Context) -> Heard:
+    """What any listener heard, put right where the words of the turn leave no doubt. `local` is the local one's."""
+    lines = lines_of(turn, context.goal.request)
+    if is_english(turn):
+        heard = _plain_words_count(heard, local, lines)
+    if heard.wants == "extra" and heard.status == "done" and not any(line.is_question for line in lines):
+        heard = replace(heard, wants=None)  # "I can also do X if you like" waits for no answer.
+    heard = _only_what_was_put(_permission_is_a_yes(heard, context), local, turn, context)
+    return _true_option_is_picked(heard, lines, context)

@@ -1,0 +1,1 @@
+"""Putting a decision into words. A speaker writes text, and so is shown no secret."""

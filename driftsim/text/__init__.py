@@ -1,0 +1,1 @@
+"""Reading text that people and models wrote."""

@@ -1,0 +1,49 @@
+"""What looks like a value in a sentence, and which values could stand in for each other."""
+
+import re
+from functools import lru_cache
+
+from driftsim.core import dates, values
+
+VALUE = re.compile(
+    rf"(?i:{dates.PATTERN}|\b\d\d?(?::\d\d)? ?[ap]m\b)|\"[^\"\n]+\"|(?<!\w)'[^'\n]+'(?!\w)|[\w.+-]+@[\w.-]+\w"
+    r"|[$€£#]?\b[\w-]*\d(?:[\w.,:/-]*\w)?%?"
+    r"|(?<=[\w,:=→] )(?!(?:I|ID|IDs|OK|YES|NO)\b)[A-Z][\w&-]*\w(?: [A-Z][\w&-]*\w)*"
+)
+"""A date, a time, quoted text, an email address, anything with a digit, or a proper name."""
+
+_LONG_NUMBER = 5
+
+
+@lru_cache(maxsize=4096)
+def shape(value: str) -> str:
+    """Alike for two values that could fill the same slot, such as "A-17" and "B-204", or two full names."""
+    value = value.strip("'\"#")
+    if value.isdigit() and len(value) >= _LONG_NUMBER and not value.endswith("00"):
+        return f"{len(value)} digits"
+    if (kind := values.type_of(value.removesuffix("%"))) != "text":
+        return "money" if value[:1] in "$€£" else kind
+    if "@" in value:
+        return "email"
+    if re.match(r"(?i)\d\d?(?::\d\d| ?[ap]m)", value):
+        return "time"
+    if re.search(r"\d", value) and " " not in value:
+        mixed = re.fullmatch(r"[A-Z\d]{5,}", value) and not re.fullmatch(r"[A-Z]{1,3}\d{5,}|[A-Z]{3}\d+", value)
+        return f"code of {len(value)}" if mixed else "code " + re.sub(r"\d+", "9", re.sub(r"[^\W\d_]+", "a", value))
+    return "word" if not value[:1].isupper() else "full name" if " " in value else "name"
+
+
+def is_distinctive(kind: str) -> bool:
+    """Whether two values of this shape are likely to be about the same thing, as two counts are not."""
+    return kind.startswith("code") or kind.endswith("digits") or kind in ("email", "date", "time")
+
+
+@lru_cache(maxsize=16384)
+def says(text: str, value: str) -> bool:
+    """Whether the text holds the value, with or without its sign, its plural or its year."""
+    bare = value.lstrip("$€£#").removesuffix("%") or value
+    if values.find(text, bare, loose=len(bare) > 3):
+        return True
+    date = dates.parse(value)
+    others = filter(None, map(dates.parse, re.findall(dates.PATTERN, text))) if date else ()
+    return any(date and other[1:] == date[1:] and None in (other[0], date[0]) for other in others)
