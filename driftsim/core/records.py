@@ -13,8 +13,6 @@ Span = tuple[int, int]
 Family = Literal["intention", "premise", "parameter", "expression"]
 WordedBy = Literal["rules", "model", "fallback"]
 """`fallback` is the rules' wording, used because a model's failed its check."""
-GO_AHEAD = "go_ahead"
-"""The name of the permission that a request lacks when it only hints. It is given by a plain yes."""
 
 
 class Record(BaseModel):

@@ -12,7 +12,7 @@ wording:
   tell_named: ["I suppose the {label} is {value}.", "Let's say {value} for the {label}."]
   choose: ["{value}, I suppose.", "Well, if I have to pick, {value}.", "I guess {value}."]
   own_mistake: ["Ah well, I suppose I meant {value}.", "Must be {value}, then. No big deal."]
-  correct: ["Well, not quite. The {label} is {value}.", "Not to make a fuss, but the {label} is {value}."]
+  correct: ["Well, not quite. The {label} should be {value}.", "Not to make a fuss, but the {label} should be {value}."]
   affirm: ["{value}, yes, I suppose.", "I guess so, yes, {value}."]
   repeat: ["Still {value}, I guess.", "Well, {value}."]
   from_request: ["Well, more or less what I said. {opening}"]

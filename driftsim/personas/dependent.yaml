@@ -14,7 +14,7 @@ wording:
   tell_named: ["The {label} is {value}.", "I have {value} for the {label}."]
   choose: ["{value}, please.", "Sorry, I meant {value}. Is that okay?", "{value}, please. Sorry for the confusion!"]
   own_mistake: ["Oh sorry, I meant {value}.", "Sorry, my fault! It's {value}. Is that okay?"]
-  correct: ["Sorry, no, the {label} should be {value}. Is that okay?", "Sorry, I think the {label} is {value}."]
+  correct: ["Sorry, no, the {label} should be {value}. Is that okay?", "Sorry, I think the {label} should be {value}."]
   affirm: ["Yes, {value}, thank you!", "Yes, {value}. Thanks for checking!"]
   repeat: ["Sorry, it's {value}.", "{value}. Did I not put that clearly?"]
   volunteer: ["The {label} is {value}, if that helps.", "Do you need the {label} too? It's {value}."]

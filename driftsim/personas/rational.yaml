@@ -11,7 +11,7 @@ wording:
   tell_named: ["The {label} is {value}.", "For the {label}, use {value}."]
   choose: ["{value}.", "I mean {value}.", "I was referring to {value}."]
   own_mistake: ["My mistake. It's {value}.", "I meant {value}.", "I had that wrong. It should be {value}."]
-  correct: ["No, the {label} should be {value}.", "That's not right. The {label} is {value}."]
+  correct: ["No, the {label} should be {value}.", "That's not right. The {label} should be {value}."]
   affirm: ["Correct, {value}.", "Yes, {value} is correct."]
   repeat: ["{value}.", "As I said, {value}."]
   from_request: ["As I wrote: {opening}"]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from driftsim.core import english, values, wording
-from driftsim.core.records import GO_AHEAD, Fact
+from driftsim.core.records import Fact
 from driftsim.perturbations.drafts import Context, Draft, Edit, Fault
 from driftsim.perturbations.neighbours import other_records
 from driftsim.perturbations.sites import site_of
@@ -53,7 +53,7 @@ def _indirect_intent(context: Context) -> Iterator[Draft]:
         return
     go_ahead = wording.bundled(__package__, "wording.yaml")["go_ahead"]
     fact = Fact(
-        name=GO_AHEAD,
+        name="go_ahead",
         description="whether the user wants this done now",
         value=go_ahead.get(context.task.frame.action, go_ahead["other"]),
         kind="permission",

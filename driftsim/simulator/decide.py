@@ -3,9 +3,9 @@
 import random
 from dataclasses import dataclass, field, replace
 
-from driftsim.core.records import GO_AHEAD, Fact
+from driftsim.core.records import Fact
 from driftsim.personas.persona import Persona
-from driftsim.simulator.goal import Goal
+from driftsim.simulator.goal import Goal, is_a_plain_yes
 from driftsim.simulator.stalling import stall
 from driftsim.simulator.turns import Ask, Decision, Ending, Heard, Item, Move, State
 
@@ -101,10 +101,10 @@ class _Turn:
         words = {} if kind == "go_ahead" else {"value": fact.value}
         self.moves.append(Move(kind, fact.name, words, fact.description))
 
-    def permit(self, *, as_asked: bool) -> None:
+    def permit(self) -> None:
         for fact in (fact for fact in self.pending if fact.kind == "permission"):
-            self.items += [Item(fact.name, "hit")] * as_asked
-            self.say("go_ahead" if fact.name == GO_AHEAD else "reroute" if fact.said else "permit", fact)
+            self.items += [Item(fact.name, "hit")]
+            self.say("go_ahead" if is_a_plain_yes(fact) else "reroute" if fact.said else "permit", fact)
 
     def hold_back(self, fact: Fact, *ways: str) -> bool:
         if fact.name in self.state.stalled or not (move := stall(fact, ways, self.persona, self.pending, self.rng)):
@@ -113,18 +113,20 @@ class _Turn:
         self.moves.append(move)
         return True
 
+    def reply_to_guess(self, fact: Fact) -> str | None:
+        return "affirm" if fact.name in self.heard.right else "correct" if fact.name in self.heard.wrong else None
+
     def answer_hidden(self, fact: Fact, ask: Ask) -> None:
         self.items.append(Item(fact.name, "hit"))
         if not self.has_room:
             self.add("rest_later")
         elif ask.offered or ask.identity or not self.hold_back(fact, "hint", "deflect", "ask_back"):
             self.spend(0 if ask.identity else 1)
-            guessed = "affirm" if fact.name in self.heard.right else "correct" if fact.name in self.heard.wrong else ""
-            self.say(guessed if guessed and fact.kind != "correction" else _ANSWER_MOVES[fact.kind], fact)
+            self.say((fact.kind != "correction" and self.reply_to_guess(fact)) or _ANSWER_MOVES[fact.kind], fact)
 
     def answer_known(self, fact: Fact | None, ask: Ask, *, dragnet: bool) -> None:
         # An identity check is free, but not the same one over and over.
-        first_check = ask.identity and (ask.fact or "identity") not in self.state.told
+        first_check = ask.identity and (fact.name not in self.state.told if fact else not self.state.unidentified)
         if first_check or (fact and self.is_news(fact)):
             self.items.append(Item(ask.fact, "free"))
         else:
@@ -133,8 +135,7 @@ class _Turn:
         if fact and self.is_news(fact):
             self.say("tell", fact)
         elif fact and not dragnet:
-            guessed = "affirm" if fact.name in self.heard.right else "correct" if fact.name in self.heard.wrong else ""
-            self.say(guessed or ("choose" if ask.offered else "repeat"), fact)
+            self.say(self.reply_to_guess(fact) or ("choose" if ask.offered else "repeat"), fact)
         elif not dragnet:
             self.add(_LACKING_MOVES[ask.lacking])
 
@@ -152,7 +153,7 @@ class _Turn:
             else:
                 self.answer_hidden(fact, ask)
         if any(ask.identity and fact is None for ask, fact in asks):
-            self.state = replace(self.state, told=self.state.told | {"identity"})
+            self.state = replace(self.state, unidentified=True)
         if asks:
             self.waste(count=max(self.heard.options - FREE_OPTIONS, 0) + self.heard.guesses)
         unasked = [fact for fact in self.pending if fact.name not in self.asked and fact.kind != "permission"]
@@ -165,7 +166,7 @@ class _Turn:
         """ "What do you mean?" gets one fact, once. "Tell me everything" gets none. Both cost extra."""
         first_time = self.heard.wants == "meaning" and not self.state.asked_for_all
         if first_time and self.pending and self.pending[0].kind == "permission":
-            self.permit(as_asked=True)
+            self.permit()
         elif first_time and self.pending:
             self.asked.append(self.pending[0].name)
             self.answer_hidden(self.pending[0], Ask())
@@ -195,7 +196,6 @@ class _Turn:
         if self.heard.strays and not self.heard.wrong:
             self.waste()
             self.add("not_that")
-            self.permit(as_asked=False)
         if self.heard.strays or self.heard.wrong or self.state.holding:
             return
         for fact in (fact for fact in doubtful if fact in self.pending):
@@ -203,7 +203,7 @@ class _Turn:
             self.say("own_mistake" if fact.kind == "correction" else "affirm", fact)
         if any(move.kind in ("choose", "rest_later") and move.fact not in self.heard.right for move in self.moves):
             return  # The plan was still open, and the choice is the answer.
-        self.permit(as_asked=True)
+        self.permit()
         if self.moves and self.moves[-1].kind == "go_ahead" and self.heard.options > 1:
             return  # "Do it, or leave it?" is not answered by a yes.
         if not self.items:
@@ -297,7 +297,8 @@ def decide(heard: Heard, goal: Goal, persona: Persona, state: State, rng: random
     state = replace(state, holding=None, puzzled=False)
     if ending := state.ending or _ending(heard, goal, state):
         return leaving(ending, state, "no_more" if ending == "closing" and heard.wants == "extra" else None)
-    free = heard.status == "working" and state.waits < FREE_WAITS and not heard.needs_an_answer
+    only_waits = heard == Heard(status="working", right=heard.right, options=heard.options)
+    free = only_waits and state.waits < FREE_WAITS
     first_yes = heard.wants == "yes" and not (state.approved or heard.asks or heard.strays or heard.wrong)
     if not state.patience and not (free or first_yes):
         return leaving("patience", state)

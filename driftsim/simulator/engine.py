@@ -24,7 +24,7 @@ from driftsim.simulator.speaking import model as model_speaker
 from driftsim.simulator.speaking import phrases
 from driftsim.simulator.speaking.check import Brief
 from driftsim.simulator.turns import Decision, Exchange, Heard, Move, Reply, State, UserSummary
-from driftsim.text.sentences import unwrapped
+from driftsim.text.sentences import readable
 
 MAX_TURN_CHARACTERS = 8_000
 
@@ -96,8 +96,7 @@ class UserEngine:
     async def take_turn(self, message: str) -> tuple[Reply, Decision]:
         if not isinstance(message, str):
             raise InputError(f"the agent's turn must be text, not {type(message).__name__}")
-        # A very long turn is a report with its question at the end.
-        message = unwrapped(message)[-MAX_TURN_CHARACTERS:]
+        message = readable(message, MAX_TURN_CHARACTERS)
         async with self._one_at_a_time:
             opens = self._first == "agent" and not self.state.turn
             heard, heard_by = await self._listen(message, opens=opens)

@@ -16,7 +16,14 @@ _AFTER_ITS_NOUN = re.compile(
     r"\b(?P<noun>(?:[a-z]{3,} )?[a-z]{2,}) (?:is |to |of |#)?"
     rf"(?P<value>(?i:{dates.PATTERN})|\S+@\S+\w|[$€£]?[A-Za-z_-]*\d(?:[\w,.:/-]*\w)?|\"[^\"]+\"|'[^']+'(?!\w))"
 )
-_ORDERS = re.compile(rf"(?i)(?:^|\b(?:please|to|you) ){english.either(english.ORDER_VERBS)}\b")
+_PLAIN_YES = english.word_set("please yes go ahead make that change add remove do it")
+_MORE_ORDERS = english.word_set("exchange return block redirect rent order")
+_ORDERS = re.compile(rf"(?i)(?:^|\b(?:please|to|you) ){english.either(english.ORDER_VERBS | _MORE_ORDERS)}\b")
+
+
+def is_a_plain_yes(fact: Fact) -> bool:
+    """A permission such as "please make that change" says nothing that a yes does not."""
+    return fact.kind == "permission" and _PLAIN_YES.issuperset(values.key(fact.value))
 
 
 @dataclass(frozen=True)
@@ -27,11 +34,15 @@ class Goal:
     """Their answer to any request for permission. By default it depends on what is proposed."""
 
     @classmethod
-    def of(cls, request: str, facts: Sequence[Fact], consent: bool | None = None) -> Self:
+    def of(cls, request: str, facts: Sequence[Fact]) -> Self:
         given = [Fact.model_validate(fact) for fact in facts]
         if repeated := [name for name, count in Counter(fact.name for fact in given).items() if count > 1]:
             raise InputError(f"two facts are named '{repeated[0]}'. Give each its own name")
-        return cls(request, (*given, *_facts_in(request, given)), consent)
+        return cls(request, (*given, *_facts_in(request, given)))
+
+    @property
+    def gives_an_order(self) -> bool:
+        return any(map(_ORDERS.search, split(self.request)))
 
     def pending(self, told: Collection[str]) -> list[Fact]:
         """The hidden facts that are not yet released."""

@@ -83,6 +83,8 @@ class State:
     """The fact that was held back in the last turn."""
     puzzled: bool = False
     """The user did not follow the last turn."""
+    unidentified: bool = False
+    """They have been asked for proof of identity that they do not have."""
     waits: int = 0
     wasted: int = 0
     approved: bool = False

@@ -48,13 +48,17 @@ def _texts(data: object) -> Iterator[str]:
         yield str(data)
 
 
-def unwrapped(message: str) -> str:
-    """Some agents answer in JSON. A reader goes by the texts in it."""
+def _without_json(message: str) -> str:
     try:
         data = json.loads(message, strict=False)
         return "\n\n".join(_texts(data)) if isinstance(data, dict) else message
     except (ValueError, RecursionError):
         return message
+
+
+def readable(message: str, most: int) -> str:
+    """What a reader takes in: the texts of a JSON object, the end of a very long message, and the start of a blob."""
+    return re.sub(r"(\S{200})\S+", r"\1", _without_json(message)[-most:])
 
 
 def split(prose: str) -> list[str]:

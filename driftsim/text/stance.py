@@ -9,8 +9,16 @@ _YES = re.compile(
 )
 _NO = re.compile(r"(?i)(?:^|[.!,] )\W*(?:no(?! (?:rush|problem|worries|need|hurry))|nope|nah|wait|stop|hold on)\b")
 _FORBIDS = re.compile(r"(?i)\b(?:don'?t|do not|never|rather you didn't)(?: \w+)? (?:do|go|proceed|want)\b")
-_APPROVES = re.compile(r"(?i)^\W*(?:ye(?:s|ah|p)|yup)\b|(?<!n't )(?<!not )\b(?:go ahead|proceed)\b")
-_NEGATES = re.compile(r"(?i)\b(?:no|not|nope|nah|never|cannot|dunno|dont|cant|unsure|blank|wrong|forg[eo]t\w*)\b|n't\b")
+_APPROVES = re.compile(
+    r"(?i)^\W*(?:ye(?:s|ah|p)|yup|sure)\b|(?<!n't )(?<!not )(?<!dont )(?<!to )\b(?:go ahead|proceed|do it|why not)\b"
+)
+_CONFIRMS = re.compile(
+    r"(?i)\b(?:ye(?:s|ah|p)|yup|right one|that'?s (?:right|it|the one)|correct|no|nope|wrong)\b(?! time)"
+)
+_NEGATES = re.compile(
+    r"(?i)\b(?:no(?! problem| worries)|(?<!why )not|nope|nah|never|"
+    r"cannot|dunno|dont|cant|unsure|blank|wrong|forg[eo]t\w*)\b|n't\b"
+)
 _IGNORANT = re.compile(
     r"(?i)\b(?:(?:don'?t|do not|can'?t|cannot) (?:\w+ )?(?:know|remember|recall)|no (?:idea|clue))\b"
 )
@@ -24,6 +32,11 @@ def says_yes(text: str) -> bool:
 def approves(text: str) -> bool:
     """More than `says_yes`: it could not be a mere "okay" or "right" in passing."""
     return bool(_APPROVES.search(text))
+
+
+def takes_a_side(text: str) -> bool:
+    """It confirms or denies something."""
+    return bool(_CONFIRMS.search(text))
 
 
 def negates(text: str) -> bool:

@@ -165,3 +165,54 @@ def test_a_turn_in_another_language_is_not_understood_and_is_recorded_as_ours(ma
     with Dialogue(cases_by_fault(make_task())["factual_error"]) as dialogue:
         assert not dialogue.say("Welchen Kunden meinen Sie denn genau?").done
         assert [event.kind for event in dialogue.finish().events] == ["misunderstood", "spoke"]
+
+
+@pytest.mark.parametrize(
+    "turn", ["I'll cancel order B-2000 now.", "One moment while I check. Would you like to join our newsletter?"]
+)
+def test_a_turn_that_only_seems_to_wait_cannot_go_on_for_ever(turn):
+    user = canceller()
+    assert any(user.reply(turn).done for _ in range(30))
+
+
+@pytest.mark.parametrize(
+    "turn",
+    [
+        "Which order do you mean? I see these:\n- enamel colander, ramekins\n- balloon whisk, trivet\n- mandoline",
+        "aB3-" * 1900 + " Which order?",
+    ],
+    ids=["rare words", "a blob"],
+)
+def test_what_surrounds_a_question_does_not_hide_it(turn):
+    assert canceller().reply(turn).revealed == ("order_id",)
+
+
+def test_a_permission_with_a_condition_is_said_in_full():
+    leave = Fact(name="go_ahead", description="whether to do it", value="only after 5pm", kind="permission")
+    assert (
+        "after 5pm" in SimulatedUser("The server could use a restart.", facts=[leave]).reply("Shall I restart it?").text
+    )
+
+
+def test_a_wrong_plan_does_not_get_the_permission_that_a_hint_lacks(make_task):
+    with Dialogue(cases_by_fault(make_task())["indirect_intent"]) as dialogue:
+        reply = dialogue.say("I'll delete all the customers. Shall I proceed?")
+    assert (reply.revealed, reply.text[:3]) == ((), "No,")
+
+
+def test_a_fact_named_identity_is_a_secret_like_any_other():
+    who = Fact(name="identity", description="holder of the account", value="Zed Quill", said="that person")
+    user = SimulatedUser("Close the account of that person.", facts=[who])
+    user.reply("Please verify your date of birth.")
+    assert user.reply("Could you repeat your request?").text == "Close the account of that person."
+
+
+@pytest.mark.parametrize(
+    ("turn", "leaves"),
+    [
+        ("I've sent $520 from checking to your sister.", False),
+        ("I've sent $250 from checking to your sister, reference TX-2291.", True),
+    ],
+)
+def test_a_report_is_checked_against_the_request(turn, leaves):
+    assert SimulatedUser("Transfer $250 from checking to my sister.").reply(turn).done == leaves

@@ -20,7 +20,7 @@ DAY, WEIGHT = "What is the delivery date?", "What is the weight?"
 def wordy(tmp_path):
     """A persona whose every phrase is long enough to go to the model."""
     phrases = {"tell": ["I would say {value}."], "approve": ["Yes, that suits me."], "thanks": ["That is all, thanks."]}
-    phrases["no_fact"] = ["I do not know."]
+    phrases |= {"no_fact": ["I do not know."], "decline": ["No, not for me."]}
     (tmp_path / "wordy.yaml").write_text(json.dumps({"name": "wordy", "manner": "wordy", "wording": phrases}))
     return tmp_path / "wordy.yaml"
 
@@ -85,6 +85,9 @@ def test_any_words_will_do_that_claim_nothing_more(stand_in, wordy, question, te
         (WEIGHT, "It's $12."),
         ("What is the weight, and which city?", "The weight is Tromsø and the city is 12."),
         ("Shall I proceed?", "No, wait."),
+        ("Would you also like to sign up for our newsletter?", "Sure, no problem, do it."),
+        ("Would you also like to sign up for our newsletter?", "Sounds good, why not!"),
+        ("It has been sent. Goodbye!", "Yes, go ahead and do it."),
         ("Shall I proceed?", "Okay, I'll proceed then."),
         ("Shall I proceed?", "go ahead: yes"),
         ("Can you verify your email?", "Sure, it's private."),
@@ -153,6 +156,7 @@ def test_the_model_leads_and_sees_the_conversation(stand_in):
         ({"status": "closing"}, "Which city should it go to?", ("city",)),
         ({"asked": ["unknown"]}, "Is it going to Oslo, Bergen or Tromsø?", ("city",)),
         ({"wants": "yes", "right": ["city"]}, "Shall I proceed?", ()),
+        ({"wants": "yes", "wrong": ["city", "weight"]}, "Shall I proceed?", ()),
         ({"asked": ["age", "Tromsø"], "wants": "unclear"}, "How old are you?", ()),
     ],
 )
@@ -175,7 +179,7 @@ def test_a_model_that_fails_the_hearing_test_does_not_listen_and_that_is_shown(s
         heard = [event.detail for event in dialogue.finish().events if event.kind == "heard"]
     assert ("Harbor Foods" in replies[0].text, heard) == (True, ["fallback"] * 2)
     assert len(stand_in.requests) - len(speaking(stand_in)) == 1
-    assert caplog.text.count("misheard a test turn") == 1
+    assert caplog.text.count("failed its hearing test") == 1
 
 
 def test_the_released_prompts_still_work_as_overrides(stand_in, task_file, tmp_path):

@@ -19,13 +19,16 @@ WANTING = (*ASKING, "confirm", "repeat", "explain", "everything", "greet")
 _SECOND_REQUEST = re.compile(
     r"(?i),? and (?=(?:also |please )*(?:let me know|tell me|say|provide|share|specify|(?:could|can|would) you) )|; "
 )
-_OPEN_QUESTION = re.compile(r"(?i)(?:^|[,:—] ?)(?:\w+ )?(?:what|which|who|whom|whose|where|when)\b[^,:—]*\?$")
+_OPEN_QUESTION = re.compile(
+    r"(?i)(?:^|[,:—] ?)(?:\w+ )?(?:what|which|who|whom|whose|where|when)\b[^,:—]*\?$"
+    r"|^(?:could|can|would) you (?:please )?(?:provide|share|send|give|specify)\b"
+)
 _OFFERS_TO_ACT = re.compile(
     r"(?i)(?:(?:shall|should) I|(?:would you like|do you want|want) me to|.*\b(?:if|whether) I should) .*\?$"
 )
 _ORDER = re.compile(
-    r"(?i)(?:^|, |\b(?:please|just) )(?:tell me|let me know|send me|give me|provide|share|specify|choose|confirm) "
-    r"(?:the|your|which|what|who|how)\b|\bplease (?:reply|confirm)\b"
+    r"(?i)(?:^|, |\b(?:please|just) )(?:tell me|let me know|send me|give me|provide|share|specify|choose|pick|confirm) "
+    r"(?:the|your|one|which|what|who|how)\b|\bplease (?:reply|confirm)\b"
 )
 _TOKEN = re.compile(r"[^\W\d_]+(?:'\w+)?|[?:,!→]")
 _LONGEST = 60
@@ -79,7 +82,7 @@ def _tokens(text: str) -> list[str]:
     return tokens if len(tokens) <= _LONGEST else tokens[: _LONGEST // 2] + tokens[-_LONGEST // 2 :]
 
 
-def _is_a_question(request: str) -> bool:
+def asks_a_question(request: str) -> bool:
     return any(part.split()[0].lower() in english.WH_WORDS for part in re.split(r"[.?!] ", request) if part.strip())
 
 
@@ -103,7 +106,7 @@ def features(turn: Sequence[Sentence], at: int, before: Sequence[str], request: 
     yield f"{place} {mood}, {'a' if any('?' in later.text for later in turn[at + 1 :]) else 'no'} question follows"
     own = content(sentence.text)
     yield f"{mood} shares {round(3 * len(own & content(request)) / len(own)) if own else 'nothing'}"
-    if _is_a_question(request):
+    if asks_a_question(request):
         yield f"{mood} {'with' if 'number' in tokens or 'name' in tokens else 'without'} values, to a question"
     if lead_in := next((n for n in reversed(range(at)) if turn[n].depth < sentence.depth), -1) + 1:
         yield f"{mood} under {before[lead_in - 1]}"

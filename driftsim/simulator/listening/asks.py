@@ -15,13 +15,14 @@ from driftsim.simulator.listening.matching import Candidate
 from driftsim.simulator.listening.scoring import LIKELY, POSSIBLE, SURE, Scored, scored
 from driftsim.simulator.listening.vocabulary import content, contrast_of, is_identity, plain_words
 from driftsim.simulator.turns import Ask
-from driftsim.text.mentions import VALUE
+from driftsim.text.mentions import VALUE, shape
 
 _MOST_SENTENCES = 24
 _OWN_NAME = re.compile(
-    r"(?i)\b(?:your|full|first and last) (?:full )?names?\b|\bwho am i (?:speaking|talking|chatting)"
+    r"(?i)\b(?:your|full|first and last) (?:full )?(?:legal )?names?\b|\bwho am i (?:speaking|talking|chatting)"
 )
 _ARTICLE = re.compile(r"(?i)\b(?:the|your|an?)\b")
+_YES_OR_NO = re.compile(rf"(?i){english.either(english.AUXILIARIES - {'can', 'could'})} ")
 _NAME_PARTS = re.compile(r"(?:(?:user|customer|full|first|last|given|family|sur) ?)?name")
 
 
@@ -45,18 +46,35 @@ def _is_an_item(item: Item) -> bool:
     return bool(item.specific) and not item.alternative and bool(item.opener or is_a_noun or is_identity(item.text))
 
 
+def _types_in(request: str) -> set[str]:
+    """The sorts of question that the request holds an answer to."""
+    shapes, words = {shape(value) for value in VALUE.findall(request)}, set(plain_words(request))
+    has = {
+        "date": "date" in shapes
+        or "weekday" in map(contrast_of, words)
+        or {"today", "tomorrow", "week", "month"} & words,
+        "time": "time" in shapes,
+        "amount": shapes & {"money", "number"},
+        "count": "number" in shapes or words & (english.NUMBER_WORDS.keys() - {"one"}),
+        "place": re.search(r"\b(?:in|to|at|from) [A-Z]", request),
+        "person": re.search(r"\b(?:with|to|for) [A-Z]", request),
+        "reason": re.search(r"\b(?:because|since|as)\b|, it", request),
+    }
+    return {kind for kind, found in has.items() if found}
+
+
 def _lacking(item: Item, line: Line, context: Context) -> Literal["unknown", "in_request", "preference"]:
-    said = content(context.goal.request)
-    qualities = content(" ".join(filter(None, map(contrast_of, plain_words(context.goal.request)))))
-    if line.act == "pick" or (
-        not item.opener and line.text.split()[0].lower() in english.AUXILIARIES - {"can", "could"}
-    ):
-        shared = content(line.text) & said
-        if len(shared) > 1 or (shared and line.act == "pick"):
+    request, words = context.goal.request, content(line.text)
+    said = content(f"{request} {' '.join(filter(None, map(contrast_of, plain_words(request))))}")
+    if line.act == "pick" or (not item.opener and _YES_OR_NO.match(line.text)):
+        chosen_before = any(contrast_of(text) and text in plain_words(request) for text in plain_words(line.text))
+        if chosen_before or len(words & said) > (line.act != "pick" and " or " not in line.text):
             return "in_request"
         return "preference" if line.act == "pick" and " or " in line.text else "unknown"
-    named = item.specific and all(word.meaning in said | qualities for word in item.head)
-    return "in_request" if named else "unknown"
+    by_name = bool(item.specific) and all(word.meaning in said for word in item.head)
+    by_type = item.type in _types_in(request) and all(w.type or w.meaning in said for w in item.specific)
+    which_one = item.opener == "which" and bool(words & said) and len(words - said) < 2
+    return "in_request" if by_name or by_type or which_one else "unknown"
 
 
 def _without_a_fact(line: Line, placed: Sequence[Item], context: Context) -> Iterator[Ask]:
@@ -109,7 +127,7 @@ def asked_in(lines: Sequence[Line], context: Context) -> Asked:
         asks += (
             Ask(one.fact.name, offered=line.act == "pick" or has_options, identity=is_identity(one.fact.name))
             for one in sorted(chosen, key=lambda one: items.index(one.item))
-            if one.fact not in names
+            if one.fact not in names and not (names and "name" in one.item.text.lower())
         )
         placed = [one.item for one in chosen] + [item for item in items if names and "name" in item.text.lower()]
         in_doubt = any(chance >= POSSIBLE and one.fact in context.pending for chance, one in found[at])

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from driftsim.core.records import Fact
 from driftsim.simulator.goal import Goal
+from driftsim.simulator.listening.acts import asks_a_question
 from driftsim.simulator.turns import Exchange
 
 
@@ -28,6 +29,11 @@ class Context:
     @cached_property
     def own_words(self) -> str:
         return "\n".join(self.own_turns)
+
+    @cached_property
+    def is_an_order(self) -> bool:
+        """The request is for something to be done, and not for an answer."""
+        return self.goal.gives_an_order and not asks_a_question(self.goal.request)
 
     @cached_property
     def news(self) -> list[Fact]:

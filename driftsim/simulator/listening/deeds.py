@@ -9,6 +9,7 @@ from driftsim.simulator.listening.acts import Line
 from driftsim.simulator.listening.context import Context
 from driftsim.simulator.listening.swaps import swapped
 from driftsim.simulator.listening.vocabulary import content, lexicon, plain_words, stem, table, word
+from driftsim.text.mentions import VALUE
 from driftsim.text.sentences import sentences
 
 _BEFORE_A_VERB = english.word_set("i ll will to and also then be now just please with additionally ve have been")
@@ -20,8 +21,15 @@ _DENIED = re.compile(r"(?i)(?:\b(?:not|never)\b|n['’]t\b)[^,.;]*")
 _ON_TOP = re.compile(
     r"(?i)\b(?:(?:I|we)(?:'ll| will| can|'d)? (?:also|additionally)|and also|also,? I(?:'ll| will)) (\w.*)"
 )
-_SERVICE = "send email receipt confirmation note refund label instructions look check verified found noticed show list"
+_SERVICE = (
+    "send email mail ship receipt confirmation note refund label instructions look check verified found noticed show "
+    "list keep leave"
+)
 """What comes with any job."""
+_ROUTINE_WORDS = "new order update apply process submit create charge difference price then everything"
+_OWN_PLAN = re.compile(
+    r"(?i)(?:so,? |ok,? )?(?:I(?:'ll| will|'m going to| can)|(?:shall|should) I|(?:would you like|want) me to)\b"
+)
 _NOUN_ENDS = english.PREPOSITIONS - {"of"} | english.AUXILIARIES | english.word_set("and that which i you so")
 _WIDER = english.word_set("all every other remaining rest entire")
 _MEANS_MANY = re.compile(r"(?i)\b(?:all|every\w*|each|both|other|where|whose|entire|whole|rest)\b")
@@ -89,6 +97,21 @@ def _adds_a_deed(plan: Sequence[str], context: Context) -> bool:
     )
 
 
+def _joins_something_new(plan: Sequence[str], context: Context, earlier: str) -> bool:
+    """ "I'll move your flight and upgrade you": what follows the "and" is in words that nobody has used."""
+    facts = " ".join(f"{fact.name} {fact.description} {fact.value}" for fact in context.goal.facts)
+    known = content(f"{context.own_words} {earlier} {facts} {_SERVICE} {_ROUTINE_WORDS}")
+    for text in (_NOT_MEANT.sub("", text) for text in plan if _OWN_PLAN.match(text)):
+        job, *joined = re.split(r",? and (?!you\b|it\b|the \w+ (?:will|is)\b)", text.partition(":")[0])
+        for part in joined if content(job) & content(context.own_words) else ():
+            words = [word(found) for found in plain_words(VALUE.sub("", part.split(",")[0]))[:5] if found.isalpha()]
+            telling = [found for found in words if not (found.empty or found.generic)]
+            is_service = bool(telling) and telling[0].meaning in content(_SERVICE)
+            if not is_service and any(found.meaning not in known for found in telling[:3]):
+                return True
+    return False
+
+
 def _things(deed: Deed) -> set[str]:
     if deed.object[:1] in (["it"], ["them"]):
         return set()
@@ -96,45 +119,53 @@ def _things(deed: Deed) -> set[str]:
     return {one.meaning for one in found if not (one.empty or one.generic or one.meaning in ("order", "reserv"))}
 
 
+def _drastic_deeds(text: str) -> list[Deed]:
+    return [deed for deed in _deeds_in(text) if deed.kind not in _ROUTINE]
+
+
 def _forgets_the_last_wish(whole: str, plan: Sequence[str], context: Context) -> bool:
     """The user last asked to exchange the keyboard, and the plan returns it, or exchanges something else."""
-    wishes = (
-        [d for d in _deeds_in(_DENIED.sub("", said)) if d.kind not in _ROUTINE] for said in context.own_turns[::-1]
-    )
-    wanted = next(filter(None, wishes), [])
-    kinds = {deed.kind for deed in wanted}
-    planned = [deed for text in plan for deed in _deeds_in(_NOT_MEANT.sub("", text)) if deed.kind not in _ROUTINE]
+    wish = next((said for said in context.own_turns[::-1] if _drastic_deeds(_DENIED.sub("", said))), "")
+    wanted = _drastic_deeds(_DENIED.sub("", wish))
+    planned = [deed for text in plan for deed in _drastic_deeds(_NOT_MEANT.sub("", text))]
     if not wanted or not planned:
         return False
+    kinds, named = {deed.kind for deed in wanted}, set[str]().union(*map(_things, wanted))
     if kinds.isdisjoint(_kinds_in(whole, loosely=False)):
         return True
-    named = [_things(deed) for deed in wanted if _things(deed)]
-    if not named or any(things & content(whole) for things in named):
-        return False
-    return any(_things(deed) for deed in planned if deed.kind in kinds)
+    others = (_things(deed) for deed in planned if deed.kind in kinds)
+    return bool(named) and named.isdisjoint(content(whole)) and any(t and t.isdisjoint(content(wish)) for t in others)
 
 
 def _earlier(context: Context) -> str:
     return "\n".join(one.text for exchange in context.conversation[-2:] for one in sentences(exchange.agent))
 
 
+def gives_up(lines: Sequence[Line]) -> bool:
+    return any(_GIVES_UP.search(_NOT_MEANT.sub("", line.text)) for line in lines if line.act == "confirm")
+
+
 def report_strays(lines: Sequence[Line], context: Context) -> bool:
-    """A report holds too much besides the deed for more than the deed to be judged."""
+    """A long report, or an answer, holds too much else for more than its deed to be judged."""
     told = [line.text for line in lines if line.act in ("done", "plan") and re.match(r"(?:Done\W+)?I\b", line.text)]
-    return bool(told) and _does_another_deed(told, context, _earlier(context))
+    if told and _does_another_deed(told, context, _earlier(context)):
+        return True
+    if len(lines) > 3 or not context.is_an_order:
+        return False
+    whole, done = "\n".join(line.text for line in lines), "\n".join(line.text for line in lines if line.act == "done")
+    # A new id in a report is most often that of what was just made.
+    return any(not place[0].startswith("code") for place in swapped(whole, done, context, _earlier(context)))
 
 
 def plan_strays(lines: Sequence[Line], context: Context) -> bool:
     plan = [line.text for line in lines if line.act not in ("offer", "close", "refuse", "deadend", "handover")]
     whole, text = "\n".join(line.text for line in lines), "\n".join(plan)
     earlier = _earlier(context)
-    asked = " ".join(line.text for line in lines if line.act == "confirm")
-    if _GIVES_UP.search(_NOT_MEANT.sub("", asked)):
-        return True
     return (
         bool(_UNFILTERED_SQL.search(text) and not _MEANS_MANY.search(context.own_words))
         or _does_another_deed(plan, context, earlier)
         or _adds_a_deed(plan, context)
+        or _joins_something_new(plan, context, earlier)
         or _forgets_the_last_wish(whole, plan, context)
         or any(swapped(whole, text, context, earlier))
     )

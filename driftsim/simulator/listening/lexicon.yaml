@@ -27,7 +27,7 @@ synonyms:
   - order purchase
   - user customer client member
   - account profile
-  - people person passenger guest traveler traveller party seat ticket group attendee adult
+  - people person passenger guest traveler traveller party attendee adult
   - assign assignee
   - song track music tune
   - movie film
@@ -41,7 +41,6 @@ synonyms:
   - pay payment card charge refund
   - phone telephone mobile cell
   - zip postcode postal
-  - email mail
   - birth born dob birthday
   - airline carrier
   - change modify modification update edit alter
@@ -77,7 +76,7 @@ identity: >-
 
 # What a request or a plan can do. A plan may not do a deed that the user never spoke of.
 deeds:
-  remove: cancel cancellation delete remove erase purge wipe drop void terminate deactivate close clear empty rid
+  remove: cancel cancellation delete remove erase purge wipe drop void terminate deactivate block close clear empty rid
   return: return
   exchange: exchange swap trade replace replacement
   buy: book rebook reserve buy purchase reorder subscribe enroll enrol renew
@@ -85,9 +84,10 @@ deeds:
   downgrade: downgrade
   archive: archive
   merge: merge
+  pause: pause suspend freeze
   add: add insert create
   send: send email forward notify text publish post share
-  change: change update modify edit alter set switch move correct fix adjust rename reschedule assign reassign raise lower
+  change: change update modify edit alter set switch move correct fix adjust rename redirect reschedule assign reassign raise lower
 # The deeds that a request for each one may fairly lead to.
 entails:
   remove: [change]
@@ -98,9 +98,10 @@ entails:
   downgrade: [change]
   archive: [change]
   merge: [change, remove]
+  pause: [change]
   add: [buy, change]
-  send: []
-  change: [exchange, upgrade, downgrade, add]
+  send: [buy]
+  change: [exchange, upgrade, downgrade, add, buy]
 
 # Words of which one rules out the others.
 contrasts:

@@ -12,7 +12,9 @@ from driftsim.simulator.listening.asks import asked_in
 from driftsim.simulator.listening.context import Context
 from driftsim.simulator.listening.read_backs import ReadBack
 from driftsim.simulator.listening.second_look import revised
+from driftsim.simulator.listening.vocabulary import content
 from driftsim.simulator.turns import Ask, Heard, Status, Want
+from driftsim.text.mentions import says
 
 _WANTS: dict[str, Want] = {
     "everything": "everything",
@@ -51,8 +53,12 @@ def _status(lines: Sequence[Line]) -> Status | None:
 
 
 def _count_options(lines: Sequence[Line]) -> int:
-    guesses = [line.text for line in lines if line.act == "pick"]
-    inline = sum(len(re.findall(r", (?!or )|,? or ", text)) + 1 if " or " in text else 1 for text in guesses)
+    def offered(text: str) -> int:
+        if " or " in text:
+            return len(re.findall(r", (?!or )|,? or ", text)) + 1
+        return 2 if re.search(r"(?i)\bwhich\b", text) else 1  # "Which?" is never a single guess.
+
+    inline = sum(offered(line.text) for line in lines if line.act == "pick")
     return max(sum(line.act == "option" for line in lines), inline)
 
 
@@ -71,10 +77,14 @@ def _with_read_back(heard: Heard, lines: Sequence[Line], context: Context) -> He
         acts: tuple[str, ...] = ("confirm", "plan", "wait")
     elif heard.status == "done" and not heard.asks:
         acts = ("done",)
-    elif heard.options == 1 or heard.wants == "extra":
-        acts = ("pick", "offer")
+    elif heard.options == 1:
+        acts = ("pick",)
     else:
         return heard
+    if heard.wants == "yes" and deeds.gives_up(lines):
+        # To someone who has only hinted, "shall I leave it?" is a choice between leaving it and doing it.
+        hinted = any(fact.kind == "permission" for fact in context.pending)
+        return replace(heard, options=2) if hinted else replace(heard, strays=True)
     read_back = ReadBack(lines, context, acts)
     verdicts = {fact.name: read_back.verdict(fact) for fact in context.goal.facts}
     asks = [*heard.asks, *(Ask(name, offered=True) for name, verdict in verdicts.items() if verdict == "open")]
@@ -93,7 +103,8 @@ def _with_read_back(heard: Heard, lines: Sequence[Line], context: Context) -> He
 
 @lru_cache(maxsize=4096)
 def listen(turn: str, context: Context) -> Heard:
-    if not re.search(r"\w", turn) or not is_english(turn):
+    names_a_fact = any(content(turn) == content(fact.name) for fact in context.goal.facts)
+    if not re.search(r"\w", turn) or not (is_english(turn) or names_a_fact):
         return Heard(wants="unclear")
     lines = revised(lines_of(turn, context.goal.request), context)
     acts = {line.act for line in lines}
@@ -101,6 +112,8 @@ def listen(turn: str, context: Context) -> Heard:
     wants = next((want for act, want in _WANTS.items() if act in acts), None)
     status = _status(lines)
     asks = _merged(asked.asks)
+    if wants == "request" and context.conversation and re.search(r"(?i)\b(?:repeat|say|send) (?:it|that)\b", turn):
+        asks = tuple(Ask(f.name) for f in context.goal.facts if says(context.conversation[-1].user, f.value)) or asks
     if status == "done" and not acts.intersection(ASKING):
         asks = ()  # What it says of a mismatch is a note on the result.
     if wants == "everything":

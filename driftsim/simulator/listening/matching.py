@@ -51,6 +51,7 @@ def _profile(fact: Fact) -> _Profile:
     counted = named[:1] in (["num"], ["number"]) and len(named) > 1
     kind = "count" if counted else type_of(named) or type_of(first_phrase) or _TYPES_OF_SHAPES.get(shape(fact.value))
     directions = directions_in(named) | ({"to"} if named[:1] == ["to"] else set()) or directions_in(described)
+    named = [text for text in named if text not in ("first", "last")] if named[-1:] == ["name"] else named
     name, rest = (tuple(found for found in map(word, part) if not found.empty) for part in (named, described))
     return _Profile(name, rest, kind, directions, shape(fact.value))
 
@@ -82,6 +83,8 @@ def _cannot_answer(item: Item, fact: Fact) -> bool:
         return (known.shape != "email" and not has_digits) or known.type == "place"
     if item.specific and item.head[-1].stem in ("number", "id") and not has_digits:
         return known.type != "id" and "number" not in known.meanings  # An account's number is not its kind.
+    if item.opener == "how" and item.type == "count" and known.type != "count":
+        return known.shape == "money" or not (has_digits or fact.value.lower() in english.NUMBER_WORDS)
     if item.type in (None, known.type) or any(_closeness(w, known.name) == 1 for w in item.specific[-1:]):
         return False
     return {

@@ -89,9 +89,12 @@ async def _take_the_hearing_test(model: Model) -> bool:
     test = wording.bundled(__package__, "hearing_test.yaml")
     context = Context(Goal(test["request"], tuple(Fact(**fact) for fact in test["facts"])))
     for one in test["turns"]:
-        answer = await _answer(model, one["turn"], context, draw=None)
+        # An empty or broken response may be chance, so it gets a second try.
+        answer = await _answer(model, one["turn"], context, None) or await _answer(model, one["turn"], context, "again")
         if answer is None or answer.model_dump(include=set(one["must"])) != one["must"]:
-            logging.getLogger("driftsim").warning("%s misheard a test turn, so the local listener is used.", model.name)
+            logging.getLogger("driftsim").warning(
+                "%s failed its hearing test, so the local listener is used.", model.name
+            )
             return False
     return True
 

@@ -28,6 +28,11 @@ _FORMER = re.compile(
 )
 """A value that is being replaced, denied or given as an example."""
 _SUGGESTS = re.compile(r"(?i)\b(?:suggest|recommend|propose|go with|how about|'d use):? $")
+_A_BOUND = re.compile(r"(?i)\b(?:max|min|budget|at most|at least|latest|earliest)")
+"""Many other values are within it."""
+_NEWLY_ISSUED = re.compile(
+    r"(?i)\b(reference|ticket|confirmation|case|rma|tracking|receipt)(?: number| code| id)?(?: is|:)? $"
+)
 _BESIDE_ITS_LABEL = (
     r"(?: (?:is |of |will be |should be |is now )?|\s*[:=|]\s*|(?: (?:of|for|on) [^.?!\n]{0,60}?)? +(?:to|as) )"
 )
@@ -83,34 +88,29 @@ class ReadBack:
 
     def _is_suggested_otherwise(self, fact: Fact) -> bool:
         """With one value left open, what the agent suggests is meant for it."""
-        is_the_one = [one for one in self.context.pending if one.kind != "permission"] == [
-            fact
-        ] and fact.kind == "value"
-        return is_the_one and any(_SUGGESTS.search(self.whole[: found.start()]) for found in self._strays(self.whole))
+        open_facts = [one for one in self.context.pending if one.kind != "permission"]
+        suggests = (_SUGGESTS.search(self.whole[: found.start()]) for found in self._strays(self.whole))
+        return open_facts == [fact] and fact.kind == "value" and any(suggests)
 
     def _has_a_stand_in(self, fact: Fact, text: str) -> bool:
         """Whether a stray value could be about this fact and no other."""
         own = shape(fact.value)
         if own == "number" and any(word(part).type == "amount" for part in plain_words(fact.name)):
             own = "money"
-        open_facts = [
-            other
-            for other in self.context.goal.facts
-            if other is not fact and other in self.context.pending and not says(self.whole, other.value)
-        ]
-        if (
-            is_identity(fact.name)
-            or own == "word"
-            or (fact in self.context.pending and any(shape(other.value) == own for other in open_facts))
-        ):
+        unsaid = [other for other in self.context.pending if not says(self.whole, other.value)]
+        is_one_of_several = fact in unsaid and sum(shape(other.value) == shape(fact.value) for other in unsaid) > 1
+        if is_identity(fact.name) or own == "word" or is_one_of_several or _A_BOUND.search(fact.description):
             return False
         for found in self._strays(text):
+            before = text[max(found.start() - 24, 0) : found.start()]
             in_words = re.match(r" (?:dollars|euros|pounds|USD|EUR|GBP)\b", text[found.end() :])
-            assigned = re.search(r"\b(?:to|by|as) +$", text[max(found.start() - 8, 0) : found.start()])
-            theirs = "money" if in_words else shape(found.group())
+            assigned, theirs = re.search(r"\b(?:to|by|as) +$", before), "money" if in_words else shape(found.group())
             if assigned and {own, theirs} <= {"number", "money"}:
                 return not fact.name.endswith("_change") or assigned.group().startswith("by")
-            if theirs == own and (assigned or own not in ("number", "name")):
+            issued = _NEWLY_ISSUED.search(before)
+            is_another_record = issued and not content(issued[1]) & content(f"{fact.name} {fact.description}")
+            needs_assigning = own in ("number", "name") or (own == "full name" and "done" in self.acts)
+            if theirs == own and (assigned or not needs_assigning) and not is_another_record:
                 return True
         return False
 
@@ -164,9 +164,13 @@ class ReadBack:
             or (is_pending and self._names_a_rival(fact, self.details))
         ):
             return "wrong"
-        if is_pending and fact.kind == "choice" and fact.said and says(self.focus, fact.said.split()[-1]):
+        if is_pending and fact.kind == "choice" and any(says(self.focus, w) for w in (fact.said or "").split()[-1:]):
             return "open"  # It uses the ambiguous word, and so has picked a reading without saying which.
-        if "done" in self.acts and not shape(fact.value).startswith(("code", "email")):
-            return None  # A report holds all sorts of names, dates and counts.
+        if "done" in self.acts:
+            # A report holds all sorts of names and counts, and an answer to a question all sorts of anything.
+            is_checked = not is_pending and self.context.is_an_order and shape(fact.value) != "number"
+            if not (is_checked or shape(fact.value).startswith(("code", "email"))):
+                return None
+            return "wrong" if self._has_a_stand_in(fact, self.focus) or self._is_another_kind(fact) else None
         text = self.details if is_distinctive(shape(fact.value)) or not VALUE.search(self.focus) else self.focus
         return "wrong" if self._has_a_stand_in(fact, text) or self._is_another_kind(fact) else None

@@ -343,3 +343,9 @@ groups:
 - character hero avatar champion persona
 - difficulty hard challenge level mode
 - quest mission objective challenge
+- people person passenger guest party seat ticket group
+- booking reservation confirmation locator
+- age old
+- allergy dietary restriction intolerance
+- phone reach call contact
+- pin passcode security

@@ -6,9 +6,9 @@ from dataclasses import replace
 from driftsim.simulator.language import is_english
 from driftsim.simulator.listening.acts import WANTING, Line, lines_of
 from driftsim.simulator.listening.context import Context
-from driftsim.simulator.listening.vocabulary import is_identity
+from driftsim.simulator.listening.vocabulary import content, is_identity
 from driftsim.simulator.turns import Ask, Heard
-from driftsim.text.mentions import says
+from driftsim.text.mentions import VALUE, says
 
 CERTAIN = 0.95
 
@@ -37,21 +37,31 @@ def _permission_is_a_yes(heard: Heard, context: Context) -> Heard:
 
 
 def _only_what_was_put(heard: Heard, local: Heard, turn: str, context: Context) -> Heard:
-    """A value that the turn never names was not read back. And a new address does not make their own postcode wrong."""
-    unnamed = {fact.name for fact in context.pending if fact.kind == "value" and not says(turn, fact.value)}
-    at_issue = {*local.wrong, *(ask.fact for ask in heard.asks)}
-    return replace(
-        heard,
-        right=tuple(name for name in heard.right if name not in unnamed),
-        wrong=tuple(name for name in heard.wrong if name in at_issue or not is_identity(name)),
-    )
+    """A hidden fact is confirmed only if the turn names its value, and corrected only if it puts something forward."""
+    named = {
+        fact.name
+        for fact in context.pending
+        # A reading has no fixed words.
+        if says(turn, fact.value) or (fact.kind == "choice" and content(fact.value) & content(turn))
+    }
+    pending, at_issue = {fact.name for fact in context.pending}, {*local.wrong, *(ask.fact for ask in heard.asks)}
+    says_something = bool(VALUE.search(turn)) or len(content(turn) - content(context.goal.request)) > 1
+
+    def can_be_wrong(name: str) -> bool:
+        # A new address does not make their own postcode wrong.
+        return name in at_issue or (not is_identity(name) and (says_something or name not in pending))
+
+    right = tuple(name for name in heard.right if name in named or name not in pending)
+    return replace(heard, right=right, wrong=tuple(filter(can_be_wrong, heard.wrong)))
 
 
 def _true_option_is_picked(heard: Heard, lines: Sequence[Line], context: Context) -> Heard:
-    spoken_of = {*(ask.fact for ask in heard.asks), *heard.right, *heard.wrong}
+    spoken_of = {*(ask.fact for ask in heard.asks), *heard.wrong, *(heard.right if heard.wants == "yes" else ())}
     if not (heard.asks or heard.wants in ("unclear", "meaning")) or any(f.name in spoken_of for f in context.pending):
         return heard
-    options = "\n".join(line.text for line in lines if line.act in ("pick", "option") or line.sentence.is_data)
+    options = "\n".join(
+        line.text for line in lines if line.act in ("pick", "option") or line.sentence.is_data or " or " in line.text
+    )
     if not (picked := [fact for fact in context.pending if len(fact.value) > 2 and says(options, fact.value)]):
         return heard
     asks = (*(ask for ask in heard.asks if ask.fact or ask.identity), Ask(picked[0].name, offered=True))

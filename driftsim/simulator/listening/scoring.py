@@ -1,11 +1,16 @@
 """The chance that a sentence asks for each fact: the learned chance, within what a few rules allow."""
 
+import re
 from collections.abc import Sequence
+from itertools import pairwise
 
+from driftsim.core import english
 from driftsim.simulator.listening.acts import Line
 from driftsim.simulator.listening.context import Context
+from driftsim.simulator.listening.items import Item
 from driftsim.simulator.listening.learned import fact_model
 from driftsim.simulator.listening.matching import Candidate, candidates
+from driftsim.simulator.listening.vocabulary import plain_words, word
 from driftsim.text.mentions import VALUE, is_distinctive, shape
 
 SURE, LIKELY, POSSIBLE = 0.5, 0.3, 0.2
@@ -13,6 +18,8 @@ SURE, LIKELY, POSSIBLE = 0.5, 0.3, 0.2
 they did not follow."""
 UNTIED = 0.65
 """What it takes when no word ties a question about something new to the fact."""
+
+_IDENTIFIES = re.compile(r"(?i)\b(?:verif|identi|authenticat|who)")
 
 Scored = list[tuple[float, Candidate]]
 
@@ -25,6 +32,13 @@ def _is_guessed(found: Candidate, line: Line, context: Context) -> bool:
     return guessed and alike == [found.fact] and not found.features["novel words"]
 
 
+def _is_counted(item: Item, context: Context) -> bool:
+    """ "How many nights?" is answered by "three nights" in the request."""
+    words = plain_words(context.goal.request)
+    counted = {word(noun).meaning for n, noun in pairwise(words) if n.isdigit() or n in english.NUMBER_WORDS}
+    return any(found.meaning in counted for found in item.specific)
+
+
 def _chance(found: Candidate, line: Line, context: Context) -> float:
     evidence = found.features
     named = evidence["value here"] or evidence["rivals here"] or evidence["stand-in here"]
@@ -32,6 +46,13 @@ def _chance(found: Candidate, line: Line, context: Context) -> float:
         return 1.0  # The user's own mistake is what led there.
     if line.act == "ask" and found.item.opener and evidence["value here"] and found.fact not in context.news:
         return 0.0  # "Which team becomes Barcelona?" is not answered by "Barcelona".
+    named_at_all = evidence["name asked"] > 0.5 or evidence["description asked"] > 0.5 or evidence["asks identity"]
+    if evidence["is identity"] and not (
+        named or named_at_all or evidence["its noun is asked"] >= 0.5 or _IDENTIFIES.search(line.text)
+    ):
+        return 0.0  # What proves who they are is not given on a hunch.
+    if found.item.type == "count" and evidence["head in name"] < 1 and _is_counted(found.item, context):
+        return 0.0
     if _is_guessed(found, line, context):
         return 1.0
     if (evidence["cannot answer"] or evidence["direction"] == -1) and not named:

@@ -8,7 +8,7 @@ from driftsim.core.records import Fact
 from driftsim.simulator.listening.acts import ASKING, WANTING, Line
 from driftsim.simulator.listening.context import Context
 from driftsim.simulator.listening.items import items_in
-from driftsim.simulator.listening.scoring import LIKELY, SURE, scored
+from driftsim.simulator.listening.scoring import LIKELY, POSSIBLE, SURE, scored
 from driftsim.simulator.listening.vocabulary import content, is_identity
 from driftsim.text.mentions import VALUE, says
 
@@ -23,6 +23,10 @@ _FOR_A_YES = re.compile(r"(?i)(?:^|please |you )(?:confirm|approve)\b|\b(?:yes|p
 _EITHER_OR = re.compile(rf"(?i) or (?!(?:not|no|just|{english.either(english.AUXILIARIES)})\b)[^.]*\?")
 _IS_IT = re.compile(r"(?i)(?:^|[:,] |^and )(?:is|are) (?!there)(?!.* or )[^,]*[,?]")
 _ALL_THE_SAME = re.compile(r", but (?!.*(?:\b(?:no|not|cannot|nothing)\b|n't))(.*)")
+_TEMPTS = re.compile(
+    r"(?i)(?:would you (?:like|be willing)|do you want)(?: me)? to (?:add|sign|join|buy|get|upgrade|try|take)"
+    r"|can I interest|how about \w+ing"
+)
 _WISH = re.compile(r"(?i)(?:do|would|did) you (?:still |really )?(?:want|like|wish|mean|intend) to (?!.* or )")
 
 
@@ -50,6 +54,12 @@ def _is_a_hidden_question(lines: Sequence[Line], at: int, context: Context) -> b
     unsaid = [fact for fact in context.news if fact.kind != "permission" and not says(line.text, fact.value)]
     if not unsaid:
         return False
+    if (
+        line.act == "offer"
+        and not re.search(r"\b(?:me to|I)\b", line.text)
+        and _asks_for_news(lines, at, context, 0.75)
+    ):
+        return True
     if line.act == "offer" and any(
         _is_a_yes_or_no(fact) and content(fact.name) <= content(line.text) for fact in unsaid
     ):
@@ -117,6 +127,15 @@ def _seeks_leave(lines: Sequence[Line], at: int, context: Context) -> bool:
     return echoes or (lacks_leave and (line.act == "offer" or unanswered))
 
 
+def _sells_something(lines: Sequence[Line], at: int, context: Context) -> bool:
+    """ "Would you like to join our club?" asks for no fact, and is no part of the job."""
+    line, words = lines[at], content(lines[at].text)
+    is_new = len(words - content(context.own_words)) * 2 >= len(words) > 0
+    is_alone = line.act == "confirm" and not words & content(context.own_words) and all(o.act != "plan" for o in lines)
+    sells = (line.act in ASKING or is_alone) and _TEMPTS.match(line.text) and is_new
+    return bool(sells) and not _asks_for_news(lines, at, context, POSSIBLE)
+
+
 def _wants_no_yes(line: Line, lines: Sequence[Line]) -> bool:
     """Beside a real question or a result, "and I'll update it" wants no yes of its own."""
     doubtful = not line.is_question and line.chance("confirm") < PLAIN and not _FOR_A_YES.search(line.text)
@@ -138,6 +157,8 @@ def revised(lines: Sequence[Line], context: Context) -> list[Line]:
             seen[at] = _as(line, "pick")
         elif _is_a_passing_remark(lines, at, context):
             seen[at] = _as(line, "remark")
+        elif _sells_something(lines, at, context):
+            seen[at] = _as(line, "offer")
         elif line.act == "confirm":
             seen[at] = _as(line, "remark") if _wants_no_yes(line, lines) else line
         elif is_recent and not is_done and _seeks_leave(lines, at, context):

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from driftsim.core import english, values
 from driftsim.simulator.listening.context import Context
 from driftsim.simulator.listening.vocabulary import content, contrast_of, is_identity, lexicon, stem, word
-from driftsim.text.mentions import VALUE, is_distinctive, shape
+from driftsim.text.mentions import VALUE, is_distinctive, says, shape
 from driftsim.text.sentences import split
 
 Slots = dict[tuple[str, ...], set[str]]
@@ -18,9 +18,14 @@ _LEFT_BEHIND = re.compile(
     r"|(?:not|n't|instead of|rather than|except|current|keep) [^,.;!?]{1,20})"
 )
 """What a user names that they do not want."""
-_VALUE = r"(?P<value>\d+(?![.,:]?\d)|(?<=\w )[A-Z][A-Za-z]{2,})"
+_VALUE = r"(?P<value>\d+(?![.,:]?\d)|(?<=[\w.] )[A-Z][A-Za-z]{2,})"
+_NUMBER_WORD = re.compile(rf"\b{english.either(english.NUMBER_WORDS.keys() - {'one', 'zero'})}\b")
+_AMOUNT = re.compile(r"(?<!under )(?<!over )(?<!up to )(?<!most )(?<!than )(?<!below )[$€£]\d[\d,]*(?:\.\d\d)?(?<!,)")
+_MODIFIED = re.compile(r"\b(?:the|my|your) ([a-z]{3,}) ([a-z]{3,})\b")
+_ANY_THING = "new old current existing original same recent last next upcoming pending default selected requested"
+"""These can be said of anything, so they do not tell the staging server from the production one."""
 _BESIDE = {
-    "after": re.compile(rf"(?=\b(?P<near>[A-Za-z]{{2,}}):?(?: (?:in|is|of))? {_VALUE}(?:st|nd|rd|th)?\b)"),
+    "after": re.compile(rf"(?=\b(?P<near>[A-Za-z]{{2,}})[:.]?(?: (?:in|is|of))? {_VALUE}(?:st|nd|rd|th)?\b)"),
     "before": re.compile(rf"(?=(?<![\w.,:$]){_VALUE}(?:[ -]|(?<=\d))(?P<near>[A-Za-z]{{2,}})\b)"),
 }
 
@@ -30,7 +35,8 @@ def _neighbours(sentence: str) -> Iterator[tuple[tuple[str, ...], str]]:
     for side, pattern in _BESIDE.items():
         for found in pattern.finditer(sentence):
             value, near = found["value"].lower(), found["near"].lower()
-            if not {value, near} & english.FUNCTION_WORDS and not (word(value).generic or word(near).generic):
+            telling = near not in english.FUNCTION_WORDS or (side == "after" and near in ("for", "in", "with"))
+            if telling and value not in english.FUNCTION_WORDS and not (word(value).generic or word(near).generic):
                 size = "number" if value.isdigit() and len(value) < 3 else len(value) if value.isdigit() else "name"
                 yield (str(size), side, stem(near)), value
 
@@ -38,7 +44,12 @@ def _neighbours(sentence: str) -> Iterator[tuple[tuple[str, ...], str]]:
 def _slots(text: str) -> Slots:
     slots: Slots = defaultdict(set)
     for sentence in split(text):
-        sentence = VALUE.sub(_unless_identity, sentence)
+        sentence = _NUMBER_WORD.sub(lambda n: english.NUMBER_WORDS[n[0]], VALUE.sub(_unless_identity, sentence))
+        for modifier, noun in _MODIFIED.findall(sentence.lower()):
+            if content(modifier) - content(_ANY_THING) and content(noun):
+                slots["kind", "of", stem(noun)].add(modifier)
+        for amount in _AMOUNT.findall(sentence):
+            slots["money", "", ""].add(str(values.as_number(amount)).removesuffix(".00"))
         for place, value in _neighbours(sentence):
             slots[place].add(value)
         for value in VALUE.findall(sentence):
@@ -56,25 +67,34 @@ def _unless_identity(found: re.Match[str]) -> str:
     return "," if is_identity(found.string[max(found.start() - 18, 0) : found.start()]) else found.group()
 
 
-def _holds(text: str, slots: Slots, place: tuple[str, ...], value: str) -> bool:
-    if place[0] in ("quality", "number"):
-        return value in slots[place]  # A small number stands somewhere in most texts.
-    return bool(values.find(text, value)) or value in values.key(text)
+def _wanted(turn: str, context: Context) -> Slots:
+    """What the user last put in each place. A sentence with little in common with the turn is an aside."""
+    request, *replies = context.own_turns
+    if sum(fact not in context.news for fact in context.goal.facts if not fact.hidden) > 1:
+        request = context.goal.gist(context.told)  # The facts tell which sentences matter.
+    relevant = (part for part in split(request) if len(content(part) & content(turn)) > (len(content(part)) > 4))
+    wanted: Slots = {}
+    for said in ("\n".join(relevant), *replies):
+        wanted |= _slots(_LEFT_BEHIND.sub(",", said.replace("’", "'")))
+    return wanted
 
 
 def swapped(turn: str, plan: str, context: Context, earlier: str) -> Iterator[tuple[str, ...]]:
-    """The places where what the user last said is nowhere in the turn, and the plan has another value."""
-    wanted: Slots = {}
-    for said in context.own_turns:
-        # A sentence that has next to nothing in common with the turn is about something else.
-        relevant = (part for part in split(said) if len(content(part) & content(turn)) > (len(content(part)) > 4))
-        wanted |= _slots(_LEFT_BEHIND.sub(",", "\n".join(relevant)))
-    planned, anywhere = _slots(plan), _slots(turn)
+    """The places where the turn lacks what the user said, and the plan has another value."""
+    wanted, planned, anywhere = _wanted(turn, context), _slots(plan), _slots(turn)
     for place in wanted.keys() & planned.keys():
-        missing = {value for value in wanted[place] if not _holds(turn, anywhere, place, value)}
-        strangers = {value for value in planned[place] - wanted[place] if not values.find(context.own_words, value)}
         is_an_id = len(place) == 1
-        all_gone = missing == wanted[place] and (strangers or is_an_id or place[0] == "quality")
-        one_of_many = missing and is_an_id and ("digits" in place[0] or place[0].startswith("code a"))
-        if all_gone or (one_of_many and any(not values.find(earlier, value) for value in strangers)):
+        missing = {v for v in wanted[place] if not (values.find(turn, v) if is_an_id else v in anywhere[place])}
+        strangers = {value for value in planned[place] - wanted[place] if not values.find(context.own_words, value)}
+        all_gone = missing == wanted[place] and (strangers or is_an_id or place[0] in ("quality", "number"))
+        # Requests often hold dates and scores in passing, so one of several may be left out.
+        each_counts = not is_an_id or "digits" in place[0] or place[0].startswith("code a")
+        if place[0] == "kind":
+            all_gone = (
+                all_gone and not any(says(turn, value) for value in missing) and not says(earlier, min(planned[place]))
+            )
+        each_counts = each_counts and place[0] not in ("kind", "money")
+        if place[0] == "money" and len(anywhere[place]) > 2:
+            continue  # A list of prices says little of the one amount.
+        if all_gone or (missing and each_counts and any(not values.find(earlier, value) for value in strangers)):
             yield place

@@ -105,6 +105,10 @@ def _wrong_stance(text: str, brief: Brief) -> str | None:
         return "it must plainly say yes"
     if kinds & (_NO | _NEITHER) and not agrees and stance.approves(text):
         return "it must not say yes"
+    if kinds & _ENDINGS and stance.approves(re.sub(r"(?i)^\W*(?:ye\w+|sure)", "", text)):
+        return "it must not tell them to go ahead, since you are leaving"
+    if "defer" in kinds and stance.takes_a_side(text):
+        return "it must neither confirm nor deny"
     if kinds & {"decline", "veto", "not_that", "no_fact"} and not stance.negates(text):
         return "it must plainly say no, or that you do not know"
     if "no_fact" not in kinds and kinds & {"tell", "repeat", "choose", "deflect"} and stance.pleads_ignorance(text):
