@@ -7,7 +7,7 @@ from typing import NamedTuple
 from driftsim.core import english
 from driftsim.simulator.listening.acts import Line
 from driftsim.simulator.listening.context import Context
-from driftsim.simulator.listening.swaps import swapped
+from driftsim.simulator.listening.swaps import LONG_TURN, swapped
 from driftsim.simulator.listening.vocabulary import content, lexicon, plain_words, stem, table, word
 from driftsim.text.mentions import VALUE
 from driftsim.text.sentences import sentences
@@ -158,14 +158,15 @@ def report_strays(lines: Sequence[Line], context: Context) -> bool:
 
 
 def plan_strays(lines: Sequence[Line], context: Context) -> bool:
-    plan = [line.text for line in lines if line.act not in ("offer", "close", "refuse", "deadend", "handover")]
-    whole, text = "\n".join(line.text for line in lines), "\n".join(plan)
-    earlier = _earlier(context)
+    said = [line.text for line in lines if line.act not in ("offer", "close", "refuse", "deadend", "handover")]
+    # The remarks of a long turn speak of policies and other ways, which are no part of the plan.
+    plan = [line.text for line in lines if line.act in ("plan", "confirm")] if len(lines) > LONG_TURN else said
+    whole, text, earlier = "\n".join(line.text for line in lines), "\n".join(said), _earlier(context)
     return (
         bool(_UNFILTERED_SQL.search(text) and not _MEANS_MANY.search(context.own_words))
         or _does_another_deed(plan, context, earlier)
-        or _adds_a_deed(plan, context)
-        or _joins_something_new(plan, context, earlier)
+        or _adds_a_deed(said, context)
+        or (len(lines) <= LONG_TURN and _joins_something_new(plan, context, earlier))
         or _forgets_the_last_wish(whole, plan, context)
         or any(swapped(whole, text, context, earlier))
     )

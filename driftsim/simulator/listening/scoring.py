@@ -39,6 +39,13 @@ def _is_counted(item: Item, context: Context) -> bool:
     return any(found.meaning in counted for found in item.specific)
 
 
+def _is_only_near(evidence: dict[str, float], chance: float) -> bool:
+    """Among several hidden facts, "which song?" is not for the song's artist, nor "what time?" for the date."""
+    only_described = evidence["head in description"] == 1 and evidence["head in name"] < 1 and evidence["type"] < 1
+    other_type = evidence["type"] not in (0, 1) and evidence["its noun is asked"] < 1
+    return (only_described or other_type) and chance < 0.8
+
+
 def _chance(found: Candidate, line: Line, context: Context) -> float:
     evidence = found.features
     named = evidence["value here"] or evidence["rivals here"] or evidence["stand-in here"]
@@ -67,6 +74,8 @@ def _chance(found: Candidate, line: Line, context: Context) -> float:
     around = evidence["a dead end"] or evidence["stand-in around"] or evidence["rivals around"] > 1
     by_words = evidence["its own words"] > 0.6 or evidence["name around"] == 1 or evidence["head fits the value"] == 1
     tied = named or around or by_words or by_noun or (evidence["type"] > 0 and evidence["novel words"] < 2)
+    if evidence["other pending facts"] and not (named or around or context.puzzled) and _is_only_near(evidence, chance):
+        return min(chance, POSSIBLE)
     return chance if tied or not is_new or chance >= UNTIED else min(chance, POSSIBLE)
 
 

@@ -10,6 +10,9 @@ from driftsim.simulator.listening.vocabulary import content, contrast_of, is_ide
 from driftsim.text.mentions import VALUE, is_distinctive, says, shape
 from driftsim.text.sentences import split
 
+LONG_TURN = 6
+"""Sentences. Such a turn has more in it by chance, so it takes more to find it wrong."""
+
 Slots = dict[tuple[str, ...], set[str]]
 """From a place that a value can fill, such as the number after "suite" or a colour, to the values found there."""
 
@@ -82,19 +85,19 @@ def _wanted(turn: str, context: Context) -> Slots:
 def swapped(turn: str, plan: str, context: Context, earlier: str) -> Iterator[tuple[str, ...]]:
     """The places where the turn lacks what the user said, and the plan has another value."""
     wanted, planned, anywhere = _wanted(turn, context), _slots(plan), _slots(turn)
+    just_said, is_long = _slots(context.own_turns[-1]), len(turn.splitlines()) > LONG_TURN
     for place in wanted.keys() & planned.keys():
-        is_an_id = len(place) == 1
-        missing = {v for v in wanted[place] if not (values.find(turn, v) if is_an_id else v in anywhere[place])}
-        strangers = {value for value in planned[place] - wanted[place] if not values.find(context.own_words, value)}
-        all_gone = missing == wanted[place] and (strangers or is_an_id or place[0] in ("quality", "number"))
-        # Requests often hold dates and scores in passing, so one of several may be left out.
-        each_counts = not is_an_id or "digits" in place[0] or place[0].startswith("code a")
-        if place[0] == "kind":
-            all_gone = (
-                all_gone and not any(says(turn, value) for value in missing) and not says(earlier, min(planned[place]))
-            )
-        each_counts = each_counts and place[0] not in ("kind", "money")
-        if place[0] == "money" and len(anywhere[place]) > 2:
-            continue  # A list of prices says little of the one amount.
-        if all_gone or (missing and each_counts and any(not values.find(earlier, value) for value in strangers)):
+        kind, is_an_id = place[0], len(place) == 1
+        by_text = is_an_id or kind == "kind"
+        missing = {v for v in wanted[place] if not (says(turn, v) if by_text else v in anywhere[place])}
+        strangers = {v for v in planned[place] - wanted[place] if not values.find(context.own_words, v)}
+        unheard_of = any(not values.find(earlier, value) for value in strangers)
+        if len(anywhere[place]) > len(wanted[place]) and (is_long or kind == "money"):
+            continue  # A list of prices or variants says little of the one that the user wants.
+        if (is_long or kind == "kind") and not (unheard_of or place in just_said):
+            continue  # The talk has moved on to something that the agent brought up.
+        all_gone = missing == wanted[place] and (strangers or is_an_id or kind in ("quality", "number"))
+        # Requests often hold dates and amounts in passing, so one of several may be left out.
+        each_counts = "digits" in kind or kind.startswith("code a") if is_an_id else kind not in ("kind", "money")
+        if all_gone or (missing and each_counts and unheard_of):
             yield place
