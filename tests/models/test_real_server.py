@@ -22,9 +22,11 @@ def url():
 def test_the_user_answers_truthfully_through_each_provider(url, provider):
     facts = [
         Fact(name="order_id", description="number of the order", value="A-1043"),
+        Fact(name="weight", description="weight of the parcel", value="12"),
         Fact(name="city", description="city to deliver to", value="Tromsø"),
     ]
-    reply = SimulatedUser("Ship my order.", facts=facts, model=f"{provider}/smollm2@{url}").reply("Which order?")
+    user = SimulatedUser("Ship my order.", facts=facts, model=f"{provider}/smollm2@{url}")
+    reply = user.reply("Which order, and what is the weight?")  # Two answers are too long to do without the model.
     assert reply.worded_by in ("model", "fallback")
     assert "A-1043" in reply.text
     assert "Tromsø" not in reply.text

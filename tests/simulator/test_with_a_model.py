@@ -73,6 +73,8 @@ def test_any_words_will_do_that_claim_nothing_more(stand_in, wordy, question, te
         (DAY, "September 27, and ask for Maria."),
         (DAY, "September 27. Ingeborg can sign for it."),
         (DAY, "September 27, because of my wedding."),
+        (DAY, "You have to say September 27."),
+        ("Can you verify your email?", "Say that you don't know or don't have what they ask for."),
         (DAY, "Your delivery date is September 27."),
         (DAY, "September 27. How else can I help you?"),
         (DAY, "The user wants me to say September 27."),

@@ -12,6 +12,8 @@ from driftsim.simulator.turns import Exchange, Move
 from driftsim.text import stance
 
 SPARE_CHARACTERS = 240
+ECHO = 6
+"""This many words in a row are a copy."""
 
 _YES = {"approve", "affirm"}
 _NO = {"correct", "decline", "veto", "not_that", "object", "no_more"}
@@ -31,6 +33,10 @@ _AGENTS_PART = re.compile(
     r"(?i)\b(?:(?:help|assist) you|you're welcome|anything else (?:i can|you need help)"
     r"|(?:would|do) you (?:like|want) me to"
     r"|(?:i'll|i will|i've|i have) (?:now )?(?:proceed|process|updat|delet|cancel)\w*)"
+)
+_ABOUT_THEMSELVES = {"tell", "choose", "own_mistake", "repeat", "no_fact", "from_request"}
+_TELLS_THE_OTHER = re.compile(
+    r"(?i)you(?:'re| (?:have|say|mean|do|don't|are|must|should|need|want|will|never|can't))\b"
 )
 _DENIED = re.compile(r"(?i)(?:\bnot|n't|\bnever|\bor|\bthan) (?:be |the |use )?['\"]?$")
 _GIVES_A_REASON = re.compile(r"(?i)\bbecause (?:of )?(?:my|our)\b")
@@ -118,8 +124,16 @@ def _wrong_stance(text: str, brief: Brief) -> str | None:
     return "it must not ask anything, since you are leaving" if kinds & _ENDINGS and "?" in text else None
 
 
-def problem_with(text: str, brief: Brief, secrets: Sequence[Fact]) -> str | None:
-    """Why the text cannot be used. The reason never names a secret, nor tells a leak from an invention."""
+def _runs(text: str) -> set[tuple[str, ...]]:
+    words = re.findall(r"[\w']+", text.lower())
+    return set(zip(*(words[at:] for at in range(ECHO)), strict=False))
+
+
+def problem_with(text: str, brief: Brief, secrets: Sequence[Fact], instructions: str) -> str | None:
+    """Why the text cannot be used. The reason never names a secret, nor tells a leak from an invention.
+
+    `instructions` are the words that the model was told, and must not repeat.
+    """
     text = text.replace("’", "'")
     given = [words for move in brief.moves for words in move.words.values()]
     if not re.search(r"\w", text) or len(text) > sum(map(len, given)) + SPARE_CHARACTERS:
@@ -127,10 +141,12 @@ def problem_with(text: str, brief: Brief, secrets: Sequence[Fact]) -> str | None
     own = text
     for words in given:
         own = own.replace(words, " ") if len(words) > 1 else own
-    if _NOT_A_MESSAGE.search(own):
+    if _NOT_A_MESSAGE.search(own) or _runs(own) & _runs(instructions):
         return "it must be only the message, with no notes, labels or markup"
     labels = grounding.vocabulary(label_of(move.fact) for move in brief.moves if move.fact)
-    if _AGENTS_PART.search(own) or labels & grounding.vocabulary(re.findall(r"(?i)\byour (\w+)", own)):
+    parrots = "?" in text and values.key(text) == values.key(brief.turn)
+    takes_over = _AGENTS_PART.search(own) or (brief.kinds & _ABOUT_THEMSELVES and _TELLS_THE_OTHER.match(own))
+    if takes_over or parrots or labels & grounding.vocabulary(re.findall(r"(?i)\byour (\w+)", own)):
         return "it must be in the customer's voice, and not the agent's"
     if leaked(text, brief.moves, secrets) or _new_claim(text, brief):
         return "it must add no name, number, date, option or reason beyond what you were told to say"

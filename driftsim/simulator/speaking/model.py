@@ -38,7 +38,7 @@ def _point(move: Move, secrets: Sequence[Fact]) -> str:
 
 async def write(model: Model, brief: Brief, persona: Persona, secrets: Sequence[Fact], *, draw: object) -> str | None:
     """None if no attempt passes the check. `secrets` go to the check, and never to the model."""
-    problem = None
+    points, problem = [_point(move, secrets) for move in in_order(brief.moves)], None
     for attempt in range(ATTEMPTS):
         prompt = model.prompts.render(
             "speaker.jinja",
@@ -47,7 +47,7 @@ async def write(model: Model, brief: Brief, persona: Persona, secrets: Sequence[
             request=brief.request,
             conversation=recalled(brief.conversation[-2:], characters=150),
             turn=brief.turn[-_SHOWN_CHARACTERS:],
-            points=[_point(move, secrets) for move in in_order(brief.moves)],
+            points=points,
             draft=draft_of(brief.moves),
             problem=problem,
         )
@@ -55,6 +55,6 @@ async def write(model: Model, brief: Brief, persona: Persona, secrets: Sequence[
             text = grounding.unwrapped(await model.text(prompt, draw=(draw, attempt)))
         except UnusableOutput:
             text = ""
-        if (problem := problem_with(text, brief, secrets)) is None:
+        if (problem := problem_with(text, brief, secrets, f"{persona.manner} {' '.join(points)} {problem}")) is None:
             return text
     return None
