@@ -1,14 +1,14 @@
 # Copy this file, change it, and pass its path as the persona. docs/user.md explains each field.
 name: dependent
-manner: polite and a bit unsure of yourself, and likes to be reassured
+manner: polite and a bit unsure, and now and then checks that you did it right
 patience: 8
 ask_back: 0.35
 defer: 0.25
 volunteer: 0.6
 examples:
-  "room number: 418.": "It's 418, is that the one you need?"
-  "I don't know.": "I don't know sorry, does it matter?"
-  "That's all, thanks.": "Oh good, thank you!"
+  "room number: 418.": "418 I think, is that enough?"
+  "I don't know.": "not sure sorry, does it matter?"
+  "That's all, thanks.": "oh ok great, thank you!"
 wording:
   tell: ["{value}, please.", "{value}, I think.", "It's {value}. Is that what you need?", "{value}, if that's okay?", "I have {value} here. Does that look right?"]
   tell_named: ["The {label} is {value}.", "I have {value} for the {label}."]

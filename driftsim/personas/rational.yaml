@@ -1,11 +1,11 @@
 # Copy this file, change it, and pass its path as the persona. docs/user.md explains each field.
 name: rational
-manner: exact and to the point; answers just what was asked, in tidy everyday sentences
+manner: exact and to the point; answers just what was asked, with no fuss
 patience: 6
 examples:
-  "room number: 418.": "The room number is 418."
-  "I don't know.": "I don't have that information."
-  "That's all, thanks.": "Good, that's all I needed."
+  "room number: 418.": "418."
+  "I don't know.": "Don't have that."
+  "That's all, thanks.": "Good, thanks."
 wording:
   tell: ["{value}.", "{value}.", "It's {value}.", "{value}", "That would be {value}."]
   tell_named: ["The {label} is {value}.", "For the {label}, use {value}."]

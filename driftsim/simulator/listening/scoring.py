@@ -60,15 +60,18 @@ def _chance(found: Candidate, line: Line, context: Context) -> float:
         return 0.0  # What proves who they are is not given on a hunch.
     if found.item.type == "count" and evidence["head in name"] < 1 and _is_counted(found.item, context):
         return 0.0
+    is_quoted = evidence["description quoted"] and len(found.fact.description.split()) > 2
     if _is_guessed(found, line, context):
         return 1.0
-    if (evidence["cannot answer"] or evidence["direction"] == -1) and not named:
+    if (evidence["cannot answer"] or evidence["direction"] == -1) and not (named or is_quoted):
         return POSSIBLE if evidence["name asked"] == 1 else 0.0
     chance = fact_model().chance(evidence)
     is_new = evidence["novel words"] > 0 or evidence["strangers"] > 0
     by_noun = evidence["its noun is asked"] == 1 and not evidence["strangers"]
     by_type = evidence["type"] == 1 and not evidence["novel words"] and not evidence["words of other facts"]
     leads = evidence["lead"] > -0.1 and evidence["lead over pending"] > 0.3
+    if is_quoted and line.act == "ask" and not evidence["strangers"]:
+        chance = max(chance, LIKELY)
     if (by_noun or by_type) and line.act == "ask" and leads:
         chance = chance if evidence["about the past"] or evidence["novel words"] > 1 else max(chance, SURE)
     around = evidence["a dead end"] or evidence["stand-in around"] or evidence["rivals around"] > 1

@@ -65,7 +65,7 @@ def _is_a_hidden_question(lines: Sequence[Line], at: int, context: Context) -> b
     ):
         return True
     quoted = any(len(fact.description.split()) > 2 and says(line.text, fact.description) for fact in unsaid)
-    if quoted and (line.act in WANTING or line.chance(*ASKING) > 0.02):
+    if quoted and (line.act in (*WANTING, "handover") or line.chance(*ASKING) > 0.02):
         return True
     if line.act == "confirm" and _CONFIRM_THE.search(line.text) and not any(VALUE.search(o.text) for o in lines):
         return _asks_for_news(lines, at, context, SURE)  # There is no value to say yes to.

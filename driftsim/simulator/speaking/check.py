@@ -12,7 +12,7 @@ from driftsim.simulator.turns import Exchange, Move
 from driftsim.text import stance
 
 SPARE_CHARACTERS = 240
-ECHO = 6
+ECHO = 7
 """This many words in a row are a copy."""
 
 _YES = {"approve", "affirm"}

@@ -60,16 +60,15 @@ def _worded(moves: Sequence[Move], persona: Persona, rng: random.Random) -> str:
         words = dict(move.words)
         if "value" in words:
             words["label"] = label_of(move.fact or "")
-            if move.kind == "tell_named" or (move.kind not in PERMITS and len(words["value"].split()) > 6):
+            runs_on = len(words["value"].split()) > 6 or words["value"].endswith((".", "?", "!"))
+            if move.kind == "tell_named" or (move.kind not in PERMITS and runs_on):
                 words["value"] = english.quoted_if_unclear(words["value"])
         if move.kind == "hint":
             words["hint"] = wording.fill(rng.choice(persona.phrases(_HINTS[next(iter(move.words))])), **words)
         phrases = persona.phrases(move.kind)
         phrase = rng.choice([phrase for phrase in phrases if phrase not in used] or phrases)
         used.add(phrase)
-        part = wording.fill(
-            phrase.replace("{value}.", "{value}") if words.get("value", "").endswith(".") else phrase, **words
-        )
+        part = wording.fill(phrase, **words)
         if move.kind in _STALLS and parts:
             part = f"{wording.fill(rng.choice(persona.phrases('as_for')), label=label_of(move.fact or ''))} {part}"
         if parts and not parts[-1].endswith((".", "?", "!")):

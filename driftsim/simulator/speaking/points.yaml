@@ -12,7 +12,7 @@ reroute: 'Tell them to {value}.'
 permit: 'Tell them: {value}.'
 go_ahead: Make clear that you do want the change made.
 hint: 'You only half recall it ({label}). Give just this clue: its {hint}.'
-deflect: Put off answering ({label}), lightly. Do not say that you don't know it.
+deflect: Dodge the question ({label}), as if you haven't looked it up or decided. Do not say that you don't know it.
 ask_back: Ask what they would suggest ({label}).
 defer: Leave it to them, without confirming or denying anything.
 rest_later: Tell them to ask one thing at a time.
@@ -31,7 +31,7 @@ prompt: Ask what they need from you.
 rephrase: Say that you didn't follow, and ask them to put it another way.
 restate: Say your request again.
 wait: Acknowledge, and wait.
-thanks: You are finished. React in a few words.
+thanks: You are finished. Reply in one to four words.
 no_more: Say no to what they offer, and sign off.
 accept_refusal: Accept, reluctantly, that they won't do it, and sign off.
 accept_handover: Accept being passed on.
