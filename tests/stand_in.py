@@ -34,7 +34,8 @@ def echo(body):
         return f"{'Hello. ' * last_text(body).count('Unlike:')}Hi. Well then, so, okay, right. {draft[1]}"
     if points := re.search(r"\nNow: (.*)", last_text(body)):
         quoted = " and ".join(re.findall(r'"(.*?)"', points[1]))
-        return f"{'Yes. ' * ('Say yes' in points[1])}Well then. {quoted}".strip()
+        stance = "Yes. " if "Say yes" in points[1] else "I don't know. " if "don't know" in points[1] else ""
+        return f"{stance}Well then. {quoted}".strip()
     return "{}"
 
 
