@@ -7,6 +7,7 @@ import pytest
 from benchmarks import listener, probes
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("load", "should", "floor"),
     [
