@@ -216,3 +216,10 @@ def test_a_fact_named_identity_is_a_secret_like_any_other():
 )
 def test_a_report_is_checked_against_the_request(turn, leaves):
     assert SimulatedUser("Transfer $250 from checking to my sister.").reply(turn).done == leaves
+
+
+def test_a_lead_in_is_no_second_question():
+    email = Fact(name="email", description="email address", value="jo@example.com", hidden=False)
+    user = SimulatedUser("Refund order A-1043.", facts=[email])
+    assert user.reply("For your security, could you confirm the email address on your account?").revealed == ("email",)
+    assert user.summary().wasted_questions == 0

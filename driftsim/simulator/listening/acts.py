@@ -27,7 +27,8 @@ _OFFERS_TO_ACT = re.compile(
     r"(?i)(?:(?:shall|should) I|(?:would you like|do you want|want) me to|.*\b(?:if|whether) I should) .*\?$"
 )
 _ORDER = re.compile(
-    r"(?i)(?:^|, |\b(?:please|just) )(?:tell me|let me know|send me|give me|provide|share|specify|choose|pick|confirm) "
+    r"(?i)(?:^|, |\b(?:please|kindly|just) )"
+    r"(?:indicate|tell me|let me know|send me|give me|provide|share|specify|choose|pick|confirm) "
     r"(?:the|your|one|which|what|who|how)\b|\bplease (?:reply|confirm)\b"
 )
 _TOKEN = re.compile(r"[^\W\d_]+(?:'\w+)?|[?:,!→]")

@@ -42,6 +42,8 @@ def _own_names(sentence: str, facts: Sequence[Fact]) -> list[Fact]:
 def _is_an_item(item: Item) -> bool:
     """It is a question or a short noun phrase, and no comment on another item."""
     words = plain_words(item.text)
+    if words and words[0] in english.PREPOSITIONS and not item.opener:
+        return False  # "For your security" sets the scene.
     is_a_noun = len(words) <= 5 and not {"i", "you", "we", "it"} & set(words) and not VALUE.search(item.text)
     return bool(item.specific) and not item.alternative and bool(item.opener or is_a_noun or is_identity(item.text))
 
