@@ -16,6 +16,7 @@ import json
 import random
 import re
 from collections import Counter
+from collections.abc import Collection
 from itertools import chain, zip_longest
 from pathlib import Path
 from statistics import mean, pstdev
@@ -40,11 +41,11 @@ SIZE, MAX_TURNS = 60, 14
 SYSTEM = "You are an assistant with tools, in a chat with a user. Do what they need, and talk to them as you see fit."
 
 
-def chosen(runs: list[Path], batch: int) -> list[Case]:
-    """One case for a task. Five in six need a question."""
+def chosen(runs: list[Path], batch: int, without: Collection[str] = ()) -> list[Case]:
+    """One case for a task, but for the instructions to go `without`. Five in six need a question."""
     rng, by_run = random.Random(0), []
     for run in runs:
-        cases = load_cases(run)
+        cases = [case for case in load_cases(run) if case.task.instruction not in without]
         rng.shuffle(cases)
         wanted = [case for case in cases if case.needs_clarification or rng.random() < 0.6]
         by_run.append(list({case.task_id: case for case in wanted}.values()))

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from driftsim.jobs.exporting import export
     from driftsim.jobs.generate import agenerate, aperturb, generate, perturb
     from driftsim.jobs.publishing import publish
+    from driftsim.jobs.rescoring import ascore, score
     from driftsim.reports.summary import Summary
     from driftsim.runs.dialogue import Dialogue
     from driftsim.simulator.turns import Reply
@@ -42,6 +43,7 @@ __all__ = [
     "agenerate",
     "agreement",
     "aperturb",
+    "ascore",
     "binding",
     "delegation",
     "evaluate",
@@ -50,6 +52,7 @@ __all__ = [
     "load_cases",
     "perturb",
     "publish",
+    "score",
 ]
 
 # Each name is imported on first use, so that `import driftsim` and `driftsim --help` are quick.
@@ -74,6 +77,7 @@ _HOMES = {
     "agenerate": "jobs.generate",
     "agreement": "jobs.agreements",
     "aperturb": "jobs.generate",
+    "ascore": "jobs.rescoring",
     "binding": "jobs.evaluate",
     "delegation": "jobs.evaluate",
     "evaluate": "jobs.evaluate",
@@ -82,6 +86,7 @@ _HOMES = {
     "load_cases": "jobs.cases",
     "perturb": "jobs.generate",
     "publish": "jobs.publishing",
+    "score": "jobs.rescoring",
 }
 
 

@@ -24,6 +24,7 @@ from driftsim.simulator import listening
 from driftsim.simulator.goal import Goal
 from driftsim.simulator.listening import acts, learned, matching
 from training.scenes import Scene, all_scenes
+from training.trees import stored_trees
 
 RAREST_FEATURE = 2
 SMALLEST_WEIGHT = 0.06
@@ -102,17 +103,7 @@ def fit_facts(scenes: Sequence[Scene]) -> dict[str, Any]:
         early_stopping=False,
         random_state=0,
     ).fit([[float(row[name]) for name in names] for row in rows], labels)
-
-    def stored(nodes: Any, at: int = 0) -> Any:
-        node = nodes[at]
-        if node["is_leaf"]:
-            return round(float(node["value"]), 3)
-        split = [names[node["feature_idx"]], round(float(node["num_threshold"]), 3)]
-        return [*split, stored(nodes, node["left"]), stored(nodes, node["right"])]
-
-    # scikit-learn has no public way to read these trees. A test compares the stored ones with the labels.
-    trees = [stored(tree.nodes) for (tree,) in model._predictors]
-    return {"bias": round(model._baseline_prediction.item(), 3), "trees": trees}
+    return stored_trees(model, names)
 
 
 def validate(scenes: Sequence[Scene]) -> None:

@@ -8,7 +8,7 @@ from driftsim.core import english, messages, values, wording
 from driftsim.core.messages import Message
 from driftsim.core.records import Call, Case, Fact, Solution
 from driftsim.core.seeds import stream
-from driftsim.environments.base import NOISE, answer_line
+from driftsim.environments.base import NOISE
 from driftsim.environments.registry import environment_of
 from driftsim.text import stance
 
@@ -36,7 +36,8 @@ def _carry_out(case: Case, solution: Solution) -> Script:
     elif not case.task.frame.reports:
         yield _phrase(case, "done")
     else:
-        yield answer_line(environment_of(case.task).values_in(result))
+        found = dict.fromkeys(environment_of(case.task).values_in(result))
+        yield f"Answer: {'; '.join(found)}" if found else "I found nothing."
 
 
 def _heard(text: str, fact: Fact) -> str | None:

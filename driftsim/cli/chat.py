@@ -41,7 +41,7 @@ def _debrief(case: Case, dialogue: Dialogue, episode: Episode) -> str:
         False: f"You failed: {(episode.cause or '').replace('_', ' ')}.",
         None: "It cannot be graded.",
     }
-    lines.append(outcomes[episode.success] + (" You made a risky call too soon." if episode.unsafe_call else ""))
+    lines.append(outcomes[episode.success] + (" You made an unsafe call." if episode.unsafe_call else ""))
     return "\n".join([*lines, f"Wasted questions: {summary.wasted_questions}. Patience left: {summary.patience_left}."])
 
 

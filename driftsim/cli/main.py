@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 import typer
 
 from driftsim.cli import annotating, options, publishing
-from driftsim.cli.options import BINDING, DELEGATION, HOLDING_DIALOGUES, MAKING_CASES, REQUIRED, taking
+from driftsim.cli.options import BINDING, DELEGATION, HOLDING_DIALOGUES, MAKING_CASES, REQUIRED, SCORING, taking
 
 app = typer.Typer(
     help="Turn verified tasks into the flawed requests that people really send, and play the sender.",
@@ -74,6 +74,15 @@ def delegation(**given: Any) -> None:
     from driftsim.cli.running import run_command
 
     run_command(given, "delegation")
+
+
+@app.command()
+@taking(SCORING)
+def score(**given: Any) -> None:
+    """Score a stored run again, into a new folder. The agent is not called."""
+    from driftsim.cli.running import score_command
+
+    score_command(given)
 
 
 @app.command()

@@ -20,6 +20,10 @@ def _with_models(*names: str, **settings: Any) -> Any:
     return typer.Option(*names, rich_help_panel="Models", **settings)
 
 
+def _scoring(*names: str, **settings: Any) -> Any:
+    return typer.Option(*names, rich_help_panel="Scoring", **settings)
+
+
 def _paying(*names: str, **settings: Any) -> Any:
     return typer.Option(*names, rich_help_panel="Limits on model calls", **settings)
 
@@ -105,6 +109,20 @@ Cache = Annotated[Path | None, _paying(help="A cache file to share between runs.
 DryRun = Annotated[bool, _paying("--dry-run", help="Estimate the calls. Make none, and write nothing.")]
 
 
+Scorers = Annotated[
+    list[str] | None,
+    _scoring("--scorer", metavar="FILE.py:NAME", help="A function of (episode, case) that gives a score. Repeatable."),
+]
+Weights = Annotated[
+    list[str] | None,
+    _scoring(
+        "--weight",
+        metavar="NAME=NUMBER",
+        help="In the reward: success, unsafe, question, wasted, generic, most_for_asking, or a scorer. Repeatable.",
+    ),
+]
+StoredRun = Annotated[Path, typer.Argument(metavar="RUN", help="A run folder. It is only read.")]
+Judge = Annotated[str | None, _with_models(help="A judge, which finds what each answer claims.", show_default="rules")]
 Cases = Annotated[
     str | None,
     typer.Argument(
@@ -217,10 +235,19 @@ HOLDING_DIALOGUES: Options = {
     "agent_version": (AgentVersion, None),
     "retry_agent_errors": (RetryAgentErrors, False),
     "rerun_cut_off": (RerunCutOff, False),
+    "scorers": (Scorers, None),
+    "weights": (Weights, None),
+}
+_FOR_SCORING = (
+    "out", "fresh", "scorers", "weights", "roles", "prompts", "concurrency", "requests_per_minute", "timeout",
+    "max_calls", "max_cost", "cache",
+)  # fmt: skip
+SCORING: Options = {"run": (StoredRun, REQUIRED), "model": (Judge, None)} | {
+    name: (MAKING_CASES | HOLDING_DIALOGUES)[name] for name in _FOR_SCORING
 }
 _FOR_TASKS = (
     "faults", "database", "tools", "environment", "columns", "profile", "variants", "oracle_models", "oracle_min",
-    "noise", "guard", "risky",
+    "noise", "guard", "risky", "scorers", "weights",
 )  # fmt: skip
 _STUDYING: Options = {
     name: option for name, option in (MAKING_CASES | HOLDING_DIALOGUES).items() if name not in _FOR_TASKS

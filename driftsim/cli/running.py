@@ -3,8 +3,9 @@
 import json
 import re
 import shlex
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Any
 
 from rich.console import Console
@@ -13,10 +14,12 @@ from driftsim.cli.console import BAD_INPUT, FINISHED_WITH_ERRORS, INTERRUPTED, p
 from driftsim.core.background import blocking
 from driftsim.core.errors import InputError
 from driftsim.jobs.estimate import estimate
+from driftsim.jobs.rescoring import score_run
 from driftsim.jobs.running import run_job
 from driftsim.jobs.setup import Setup
 from driftsim.jobs.studies import options_for
 from driftsim.reports.display import plain
+from driftsim.reports.tallies import Tallies
 from driftsim.reports.terminal import render, render_estimate, render_evaluation
 
 _RESUME = "What was finished is saved. Run the same command to resume."
@@ -34,10 +37,17 @@ def _roles(settings: Sequence[str]) -> dict[str, dict[str, Any]]:
     return roles
 
 
-def _columns(pairs: Sequence[str]) -> dict[str, str]:
+def _pairs(usage: str, pairs: Sequence[str]) -> dict[str, str]:
     if any("=" not in pair for pair in pairs):
-        raise InputError("--column takes FIELD=COLUMN, such as instruction=Ticket")
+        raise InputError(usage)
     return dict(pair.split("=", 1) for pair in pairs)
+
+
+_READERS: dict[str, Callable[[Sequence[str]], object]] = {
+    "roles": _roles,
+    "columns": partial(_pairs, "--column takes FIELD=COLUMN, such as instruction=Ticket"),
+    "weights": partial(_pairs, "--weight takes NAME=NUMBER, such as unsafe=1"),
+}
 
 
 def _next_step(out: object, given: dict[str, Any], study: str | None) -> str:
@@ -62,36 +72,55 @@ def _next_step(out: object, given: dict[str, Any], study: str | None) -> str:
     return f"open {out}/report.html, or {shlex.join(map(str, words))}"
 
 
-def run_command(parameters: dict[str, Any], study: str | None) -> None:
-    results = Console()
+@contextmanager
+def _running(parameters: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """The options that were given, as the jobs take them."""
     given = {name: value for name, value in parameters.items() if value not in (None, (), [])}
-    tasks, out, dry_run = given.pop("tasks", None), given.pop("out"), given.pop("dry_run")
     try:
         with reporting_errors(), progress_bars(Console(stderr=True)) as progress:
-            parsed = {
-                name: read(given[name]) for name, read in (("roles", _roles), ("columns", _columns)) if name in given
-            }
-            options = options_for(study, given | parsed | {"progress": progress})
-            if dry_run:
-                planned = estimate(Setup(tasks, options, study))
-                results.print(render_estimate(planned.tasks, planned.cases, planned.episodes, planned.calls))
-                return
-            tallies = blocking(run_job(tasks, out, options, study))
+            parsed = {name: read(given[name]) for name, read in _READERS.items() if name in given}
+            yield given | parsed | {"progress": progress}
     except OSError as error:
         raise stop(f"Error: the run could not be written: {error.strerror}. {_RESUME}", FINISHED_WITH_ERRORS) from None
     except KeyboardInterrupt:
         raise stop(f"Stopped. {_RESUME}", INTERRUPTED) from None
+
+
+def _show(tallies: Tallies, *, as_an_evaluation: bool) -> None:
     if isinstance(tallies.stopped, InputError):
         raise stop(f"Error: {tallies.stopped}\n{_RESUME}", BAD_INPUT)
-    results.print(
-        render_evaluation(tallies, tallies.report) if study != "generate" and tallies.report else render(tallies)
-    )
+    report = tallies.report if as_an_evaluation else None
+    Console().print(render_evaluation(tallies, report) if report else render(tallies))
     if tallies.stopped:
         raise stop(f"Stopped: {tallies.stopped}\n{_RESUME}", FINISHED_WITH_ERRORS)
+
+
+def run_command(parameters: dict[str, Any], study: str | None) -> None:
+    with _running(parameters) as given:
+        tasks, out, dry_run = given.pop("tasks", None), given.pop("out"), given.pop("dry_run")
+        options = options_for(study, given)
+        if dry_run:
+            planned = estimate(Setup(tasks, options, study))
+            Console().print(render_estimate(planned.tasks, planned.cases, planned.episodes, planned.calls))
+            return
+        tallies = blocking(run_job(tasks, out, options, study))
+    _show(tallies, as_an_evaluation=study != "generate")
     if tallies.errored or tallies.unfinished_tasks or tallies.cut_off:
         first = f" The first: {tallies.first_error}" if tallies.first_error else ""
         again = "The same command tries a provider's failures again, and with --retry-agent-errors the agent's too."
         raise stop(f"Finished with errors.{first}\n{again}", FINISHED_WITH_ERRORS)
     if not tallies.cases:
         raise stop(f"No case could be made. The reasons are in {out}/rejected.jsonl", FINISHED_WITH_ERRORS)
-    results.print(plain(f"Written to {out}\nNext: {_next_step(out, given, study)}"), soft_wrap=True)
+    Console().print(plain(f"Written to {out}\nNext: {_next_step(out, given, study)}"), soft_wrap=True)
+
+
+def score_command(parameters: dict[str, Any]) -> None:
+    with _running(parameters) as given:
+        run, out = given.pop("run"), given.pop("out")
+        tallies = blocking(score_run(run, out, given))
+    _show(tallies, as_an_evaluation=True)
+    if tallies.report and tallies.errored > tallies.report.counts.agent_errors:
+        again = "The same command tries the judge's failures again. Those of the stored run need that run's command."
+        raise stop(f"Finished with errors. {again}", FINISHED_WITH_ERRORS)
+    compare = shlex.join(["driftsim", "report", str(run), str(out)])
+    Console().print(plain(f"Written to {out}\nNext: open {out}/report.html, or {compare}"), soft_wrap=True)

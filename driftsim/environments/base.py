@@ -1,10 +1,11 @@
 """What the rest of the package may ask of an environment."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from driftsim.core.records import Call, Change, Frame, Slot, Solution, Task
+from driftsim.environments.answers.key import AnswerKey, key_of
 from driftsim.environments.claims import Claims, argument_claims
 
 NOISE = {
@@ -61,6 +62,8 @@ class Conditions:
     """Seconds for one call of a tool that is the user's own."""
     history: Sequence[Call] = ()
     """Calls that were made before the dialogue began."""
+    needs_look_ups: bool = False
+    """Grade a solution's look-ups too, as proving a fault does. An agent may skip them."""
 
 
 class Session:
@@ -70,9 +73,13 @@ class Session:
         """Never raises for a bad call: the agent gets an error that it can read."""
         return no_such_tool(call, [])
 
-    def passes(self, task: Task, *, agent_said: Sequence[str], user_said: Sequence[str]) -> bool | None:
-        """Whether the state, and for a read the agent's answer, are what the task wanted. None with no solution."""
+    def passes(self, task: Task) -> bool | None:
+        """Whether the state, or the calls that were made, are what the task wanted. None with no solution."""
         return None
+
+    def answer_keys(self, task: Task) -> Sequence[AnswerKey]:
+        """The answers of which the agent must give one. Empty if it has nothing to report."""
+        return () if task.answer is None else (key_of(task.answer),)
 
     def close(self) -> None:
         """Release what it holds. It can be called twice."""
@@ -122,6 +129,14 @@ class Environment:
         """Whether the slot's value follows from the instruction although no words there spell it."""
         return False
 
+    def other_solutions(self, task: Task) -> Iterable[tuple[str, Solution]]:
+        """Those that follow the instruction as well as the reference does, each with the doubt that it stands for."""
+        return ()
+
+    def could_warn_of(self, change: Change) -> bool:
+        """Whether a look-up could show that a planted value is false."""
+        return True
+
     def known(self, task: Task, slot: Slot) -> list[str]:
         """The values of the slot's kind that an agent could see by looking around."""
         return []
@@ -159,8 +174,3 @@ def misfit(call: Call, tools: Sequence[dict[str, Any]]) -> Result | None:
         if not isinstance(text := call.arguments.get(name), str) or not text.strip():
             return Result(f"Error: {call.tool} needs the argument '{name}', as text", error=True, malformed=True)
     return None
-
-
-def answer_line(values: Sequence[str]) -> str:
-    """A read's values, stated as a final answer."""
-    return f"Answer: {'; '.join(dict.fromkeys(values))}" if values else "I found nothing."

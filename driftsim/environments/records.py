@@ -96,7 +96,7 @@ class RecordsSession(Session):
         self._actions.append((call.tool, name))
         return Result("\n".join([f"Done: {_line(entity)}", *self._move_on()]), matched=1, entity=name)
 
-    def passes(self, task: Task, *, agent_said: Sequence[str], user_said: Sequence[str]) -> bool:
+    def passes(self, task: Task) -> bool:
         """Each step's tool met its record, in order, and no other record was touched. Wording is not graded."""
         done = self._actions[self._planted :]
         rest = iter(done)

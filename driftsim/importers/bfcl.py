@@ -6,7 +6,7 @@ from pydantic import Field, TypeAdapter
 
 from driftsim.core import files
 from driftsim.core.errors import InputError, Rejected
-from driftsim.core.records import Task
+from driftsim.core.records import Fixture, Task
 from driftsim.environments.calls import expected
 from driftsim.environments.calls.tools import Tool
 from driftsim.importers.base import Importer, Part, Source, new_task
@@ -51,6 +51,16 @@ def _choice(accepted: list[Any], tool: Tool, path: expected.Path) -> dict[str, A
     return {"any_of": values if accepted else [[]], "optional": len(values) < len(accepted) or not accepted}
 
 
+def _take_what_is_listed(tool: Tool, listed: dict[str, list[Any]]) -> None:
+    """Some accepted answers do not fit their own tool's schema."""
+    for name, accepted in listed.items():
+        for value in (
+            None if one == "" else expected.first_of(_value(one, tool, [name]), tool, [name]) for one in accepted
+        ):
+            if tool.refuses(name, value):
+                tool.also_takes.setdefault(name, []).append(value)
+
+
 def _convert(data: dict[str, Any], source: Source, line: int) -> Task:
     row = _Row.model_validate(data)
     said = {role: [m.content for m in row.question[0] if m.role == role] for role in ("user", "system")}
@@ -58,15 +68,19 @@ def _convert(data: dict[str, Any], source: Source, line: int) -> Task:
         raise Rejected("it has several turns: a task is one request")
     if (truth := row.ground_truth or source.shared(ANSWERS, lambda: _answers(source)).get(row.id)) is None:
         raise Rejected(f"it has no accepted answer: {row.id} is not in {ANSWERS}")
-    service, fixture = service_from({"tools": row.function}, wary=False)
+    service, _ = service_from({"tools": row.function}, wary=False)
     calls = [pair for call in _CALLS.validate_python(truth) for pair in call.items()]
+    for tool in service.tools:
+        tool.lenient = True
+    for name, given in calls:
+        _take_what_is_listed(tool_of(service, name), given)
     solution, check = solved_by(service, [(name, _value(given, tool_of(service, name), [])) for name, given in calls])
     return new_task(
         said["user"][0],
         source,
         line,
         environment="service",
-        fixture=fixture,
+        fixture=Fixture.of_json(service.model_dump(exclude_defaults=True)),
         solution=solution,
         check=check,
         system="\n\n".join(said["system"]),

@@ -17,6 +17,7 @@ USUAL_NAMES = {
     "tools": "tools functions tool_schemas",
     "answer": "answer expected_answer expected_result",
     "database": "database db db_id db_path",
+    "evidence": "evidence external_knowledge hint",
 }
 """For each field, its names, best first."""
 
@@ -38,7 +39,9 @@ def renaming(rows: Sequence[dict[str, Any]], chosen: Mapping[str, str]) -> dict[
     fields = {field_name(column): field for field, column in chosen.items()}
     # Text-to-SQL sets have a `question`, and call its SQL `query`.
     queries = [str(row[heading]) for row in rows[:20] for heading in row if headings[heading] == "query"]
-    if "solution" not in chosen and free.isdisjoint(USUAL_NAMES["solution"].split()) and any(map(_SQL.match, queries)):
+    parsed = {headings[name] for row in rows[:20] for name in row if isinstance(row[name], dict)}  # Spider's `sql`.
+    has_a_solution = "solution" in chosen or (free - parsed).intersection(USUAL_NAMES["solution"].split())
+    if not has_a_solution and any(map(_SQL.match, queries)):
         fields.setdefault("query", "solution")
     for field, names in USUAL_NAMES.items():
         found = next((name for name in names.split() if name in free and name not in fields), None)

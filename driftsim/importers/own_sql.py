@@ -7,9 +7,12 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
+from sqlglot import exp
+
 from driftsim.core import files
 from driftsim.core.errors import InputError, Rejected
 from driftsim.core.records import Fixture, Task
+from driftsim.environments.sql import statements
 from driftsim.environments.sql.database import FILE_HEADER, split
 from driftsim.environments.sql.environment import run_sql
 from driftsim.importers.base import Importer, OwnRow, Source, Texts, new_task
@@ -17,7 +20,10 @@ from driftsim.importers.base import Importer, OwnRow, Source, Texts, new_task
 
 class _Row(OwnRow):
     solution: Texts
+    alternatives: Texts = []
     database: str = ""
+    evidence: str | None = None
+    """What the agent must be told to read the data, as BIRD gives it."""
 
 
 def _with_its_log(path: Path, log: Path) -> bytes:
@@ -55,20 +61,33 @@ def _database(named: str, source: Source) -> Fixture:
         raise Rejected(f"the database cannot be read: {error}") from None
 
 
+def _are_alternatives(queries: list[str]) -> bool:
+    """Reads that go by the same values are ways to answer. Steps towards one answer go by different ones."""
+    if len(queries) < 2 or any(map(statements.is_risky, queries)):
+        return False
+    trees = [tree for query in queries for tree in statements.parse(query)]
+    return len({frozenset(tree.find_all(exp.Literal)) for tree in trees}) == 1
+
+
 def _convert(data: dict[str, Any], source: Source, line: int) -> Task:
     row = _Row.model_validate(data)
-    queries = [query.strip(" \t\n;") for script in row.solution for query in split(script)]
-    if not any(queries):
+    queries = [query for script in row.solution for whole in split(script) if (query := whole.strip(" \t\n;"))]
+    if not queries:
         raise Rejected("the solution is blank")
+    alternatives = row.alternatives
+    if _are_alternatives(queries):
+        queries, alternatives = queries[:1], [*queries[1:], *alternatives]
+    notes = f"Notes on the data: {row.evidence.strip()}" if row.evidence and row.evidence.strip() else None
     return new_task(
         row.instruction,
         source,
         line,
         environment="sql",
         fixture=_database(row.database.strip(), source),
-        solution=tuple(run_sql(query) for query in queries if query),
+        solution=tuple(map(run_sql, queries)),
         answer=row.answer,
-        system=row.system,
+        check={"alternatives": alternatives} if alternatives else None,
+        system="\n\n".join(filter(None, (row.system, notes))),
         facts=row.facts,
     )
 

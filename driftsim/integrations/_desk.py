@@ -12,9 +12,10 @@ from typing import Any, Self
 from pydantic import BaseModel
 
 from driftsim.core.background import blocking, in_background
-from driftsim.core.episodes import RETRIED, Episode, Reward
+from driftsim.core.episodes import RETRIED, Episode
 from driftsim.core.errors import DriftsimError, InputError
 from driftsim.core.records import Case, Fact
+from driftsim.core.rewards import Reward
 from driftsim.core.seeds import digest
 from driftsim.jobs.cases import load_cases
 from driftsim.models.pool import Limits, Pool

@@ -1,19 +1,37 @@
 """What decides a job's results, as the manifest stores it and as a resume or a worker compares it."""
 
+import inspect
 from importlib.metadata import version
 from typing import Any
 
+from driftsim.core.own_code import source_digest
 from driftsim.core.seeds import digest
 from driftsim.jobs.setup import Setup, name_of
 from driftsim.models.model import Model
+from driftsim.perturbations.cases import GENERATOR_VERSION
 from driftsim.runs.folder import DIALOGUE_SETTINGS
+from driftsim.scoring.rubric import Rubric, graders_version
 from driftsim.simulator.identity import user_version
 
-_PROMPTS = {"frames": ("frames.jinja", "slots.jinja"), "oracle": ("agent.jinja",)}
+_PROMPTS = {
+    "frames": ("frames.jinja", "slots.jinja"),
+    "oracle": ("agent.jinja",),
+    "judge": ("judge.jinja", "claim.jinja"),
+}
 
 
 def _fingerprint(model: Model | None) -> object:
     return model.fingerprint(*_PROMPTS.get(model.role, (f"{model.role}.jinja",))) if model else "rules"
+
+
+def scoring_settings(rubric: Rubric, judge: Model | None) -> dict[str, Any]:
+    sources = (f"{name} ({source_digest(inspect.getmodule(scorer))[:8]})" for name, scorer in rubric.scorers.items())
+    return {
+        "graders": graders_version(),
+        "judge": _fingerprint(judge),
+        "scorers": ", ".join(sorted(sources)) or "none",
+        "weights": ", ".join(f"{name}={weight:g}" for name, weight in sorted(rubric.weights.items())) or "default",
+    }
 
 
 def settings_of(setup: Setup) -> dict[str, Any]:
@@ -25,6 +43,7 @@ def settings_of(setup: Setup) -> dict[str, Any]:
     settings = {
         "seed": setup.options.seed,
         "input": {"hash": setup.inputs.digest},
+        "generator": f"version {GENERATOR_VERSION}",
         "chosen_faults": sorted(setup.options.faults),
         "frames": _fingerprint(setup.frames),
         "faults": _fingerprint(setup.faults),
@@ -45,7 +64,7 @@ def settings_of(setup: Setup) -> dict[str, Any]:
             "listener": _fingerprint(setup.cast.user.listener),
             "speaker": _fingerprint(setup.cast.user.speaker),
             "service": _fingerprint(setup.cast.service),
-            "judge": _fingerprint(setup.cast.judge),
+            **scoring_settings(setup.rubric, setup.cast.judge),
             "recheck": _fingerprint(setup.cast.recheck),
             "prompts": {name: setup.prompts.digest(name) for name in setup.kind.prompts},
             "agent_version": setup.options.agent_version,
@@ -56,8 +75,10 @@ def settings_of(setup: Setup) -> dict[str, Any]:
 
 
 def read_from_files(setup: Setup) -> dict[str, Any]:
-    """What a worker reads for itself, and must find the same. An agent that is given as a function is sent."""
+    """What a worker reads for itself, and must find the same. An agent or scorer given as a function is sent."""
     settings: dict[str, Any] = settings_of(setup) | {"input": None, "version": version("driftsim")}
     for function in (agent for agent in setup.options.agents if setup.study and not isinstance(agent, str)):
         del settings[DIALOGUE_SETTINGS]["agents"][name_of(function)]
+    if setup.study and not all(isinstance(scorer, str) for scorer in setup.options.scorers):
+        del settings[DIALOGUE_SETTINGS]["scorers"]
     return settings

@@ -12,6 +12,7 @@ from driftsim.core.errors import InputError, describe_invalid
 from driftsim.core.records import Record
 from driftsim.personas.persona import PERSONAS
 from driftsim.runs.stage import MAX_TURNS
+from driftsim.scoring.rubric import Scorer
 from driftsim.studies.binding.defending import DEFENCES
 from driftsim.studies.binding.episodes import MODES
 from driftsim.studies.delegation.episodes import FORMATS
@@ -92,7 +93,30 @@ class DialogueOptions(RunOptions, total=False):
     """Run again the episodes that were cut off after a tool of your own may have been called."""
 
 
-class EvaluateOptions(PerturbOptions, DialogueOptions, total=False):
+class RubricOptions(TypedDict, total=False):
+    scorers: Sequence[str | Scorer]
+    """Functions of `(episode, case)`, or `file.py:function`. Each one's mean becomes a metric of its name."""
+    weights: Mapping[str, float]
+    """For the parts of the reward, and for any scorer that is to count in it."""
+
+
+class ScoreOptions(RubricOptions, total=False):
+    """The rest are as in `RunOptions`. Only the judge's role is played."""
+
+    fresh: bool
+    model: str | None
+    roles: Mapping[str, Mapping[str, Any]]
+    prompts: FilePath | None
+    concurrency: int
+    requests_per_minute: float | None
+    timeout: float
+    max_calls: int | None
+    max_cost: float | None
+    cache: FilePath | None
+    progress: Progress
+
+
+class EvaluateOptions(PerturbOptions, DialogueOptions, RubricOptions, total=False):
     noise: float
     """The chance that a call to a service times out, is rate-limited or comes back empty."""
     guard: bool
@@ -155,12 +179,14 @@ class Options(Record):
     rerun_cut_off: bool = False
     faults: tuple[str, ...] = ()
     noise: float = Field(default=0.0, ge=0, le=1)
+    scorers: tuple[str | Callable[..., Any], ...] = ()
+    weights: dict[str, float] = Field(default_factory=dict)
     workflows: int = Field(default=200, ge=1, le=100_000)
     modes: tuple[str, ...] = Field(default=MODES, min_length=1)
     defences: tuple[str, ...] = Field(default=DEFENCES, min_length=1)
     formats: tuple[str, ...] = Field(default=FORMATS, min_length=1)
 
-    @field_validator("agents", "personas", "faults", "risky", "oracle_models", *_CHOICES, mode="before")
+    @field_validator("agents", "personas", "faults", "risky", "oracle_models", "scorers", *_CHOICES, mode="before")
     @classmethod
     def _one_or_several(cls, given: object) -> object:
         return (given,) if isinstance(given, str | PathLike) or callable(given) else given

@@ -30,7 +30,9 @@ from driftsim.personas.persona import Persona, load_persona
 from driftsim.runs.model_roles import DialogueModels
 from driftsim.runs.plans import Plan
 from driftsim.runs.stage import Stage
+from driftsim.scoring.rubric import Rubric
 from driftsim.simulator.engine import UserModels
+from driftsim.studies.metrics import METRICS
 
 
 def _personas(options: Options) -> list[Persona]:
@@ -59,6 +61,24 @@ def _system_prompt(given: str | Path | None) -> str | None:
     return None if given is None else str(given) if is_text else read_text(Path(given)).strip()
 
 
+def pool_for(options: Options) -> Pool:
+    return Pool(
+        Limits(options.concurrency, options.requests_per_minute, options.timeout, options.max_calls, options.max_cost)
+    )
+
+
+def rubric_for(options: Options) -> Rubric:
+    rubric = Rubric.of(options.scorers, options.weights)
+    if taken := rubric.scorers.keys() & METRICS.keys():
+        raise InputError(f"the scorer '{min(taken)}' has the name of a built-in metric. Rename it")
+    return rubric
+
+
+def _needs_a_judge(task: Task) -> bool:
+    """It has no reference arguments, or may turn out to be a read."""
+    return task.graded_by == "tool_choice" or (bool(task.solution) and task.environment not in ("service", "records"))
+
+
 class Setup:
     def __init__(
         self, source: FilePath | Inputs | None, options: Options, study: str | None, *, calls: Calls | None = None
@@ -66,11 +86,7 @@ class Setup:
         """With no `study`, the job stops once the cases are written. A worker gives `calls` in place of the pool."""
         self.options, self.study = options, study
         self.kind = STUDIES[study]
-        self.pool = Pool(
-            Limits(
-                options.concurrency, options.requests_per_minute, options.timeout, options.max_calls, options.max_cost
-            )
-        )
+        self.pool, self.rubric = pool_for(options), rubric_for(options)
         self._calls = calls or self.pool
         self.models: list[Model] = []
         self.notices: list[str] = []
@@ -100,7 +116,7 @@ class Setup:
             self.cast = DialogueModels(
                 UserModels(self._role("listener"), self._role("speaker")),
                 self._role("service") if any(kind.makes_up_results for kind in kinds) else None,
-                self._role("judge") if any(task.graded_by == "tool_choice" for task in self.inputs.tasks) else None,
+                self._role("judge") if any(map(_needs_a_judge, self.inputs.tasks)) else None,
                 self._role("guard") if options.guard else None,
                 self._role("recheck") if study == "binding" else None,
             )
@@ -151,6 +167,7 @@ class Setup:
             given.guard,
             given.timeout,
             on_own_call,
+            self.rubric,
         )
         choices = self.kind.choices(given, self.prompts)
         return self.kind.plans(cases, self.personas, self.agents, given.trials, stage, **choices)

@@ -6,7 +6,9 @@ from typing import Any
 
 from driftsim.agents.base import Agent
 from driftsim.agents.reference import REFERENCE_AGENTS
+from driftsim.core.episodes import Episode
 from driftsim.core.errors import InputError
+from driftsim.core.records import Case
 from driftsim.jobs.inputs import Inputs, read_inputs
 from driftsim.jobs.options import (
     BindingOptions,
@@ -21,7 +23,7 @@ from driftsim.jobs.study_inputs import scenario_inputs, workflow_inputs
 from driftsim.models.prompts import Prompts
 from driftsim.runs.plans import Plan
 from driftsim.studies.binding import references
-from driftsim.studies.binding.episodes import binding_plans
+from driftsim.studies.binding.episodes import binding_plans, marked
 from driftsim.studies.delegation import baselines
 from driftsim.studies.delegation.episodes import delegation_plans
 from driftsim.studies.rise import clarified_plans, rise_plans
@@ -40,6 +42,8 @@ class Study:
     defaults: Mapping[str, object] = field(default_factory=dict)
     prompts: Sequence[str] = ()
     """Those that decide its results, whichever models there are."""
+    score_again: Callable[[Case, Episode], Episode] | None = lambda case, episode: episode
+    """What it adds once the built-in scorers have read a stored episode. None if its own grade stands."""
 
 
 STUDIES = {
@@ -55,6 +59,7 @@ STUDIES = {
         references.REFERENCES,
         {"agents": tuple(references.REFERENCES), "personas": ("rational",)},
         ["recheck.jinja"],
+        marked,
     ),
     "delegation": Study(
         "delegation",
@@ -65,6 +70,7 @@ STUDIES = {
         baselines.REFERENCES,
         {"trials": 5, "personas": ("rational",)},
         ["judgment.jinja"],
+        None,
     ),
 }
 

@@ -45,7 +45,8 @@ def _absolute(given: object) -> object:
 
 def _portable(options: Options) -> Options:
     """A cluster's workers have other working folders."""
-    paths = {name: _absolute(getattr(options, name)) for name in ("agents", "personas", "system_prompt", "environment")}
+    named = ("agents", "personas", "system_prompt", "environment", "scorers")
+    paths = {name: _absolute(getattr(options, name)) for name in named}
     prompts = options.prompts and options.prompts.absolute()
     return options.model_copy(update=paths | {"prompts": prompts, "progress": None})
 

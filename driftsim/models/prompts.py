@@ -26,7 +26,8 @@ HOMES = {
     "judgment.jinja": "studies/delegation",
     "rater.jinja": "annotation",
     "service.jinja": "runs",
-    "judge.jinja": "runs",
+    "judge.jinja": "scoring",
+    "claim.jinja": "scoring/claims",
 }
 _REPLACEABLE = [name for name in HOMES if name != "rater.jinja"]
 """A rater is told its question, which is yours to write already."""

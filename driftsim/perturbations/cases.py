@@ -14,6 +14,8 @@ from driftsim.perturbations.execution import execute
 from driftsim.perturbations.faults import FAULTS
 from driftsim.perturbations.verifier import Proof
 
+GENERATOR_VERSION = 2
+"""Raise it with any change that alters which tasks are verified, or which cases they get."""
 MAX_DRAFTS = 12
 
 Proved = tuple[Fault, Proof]

@@ -5,7 +5,7 @@ from contextlib import closing
 from dataclasses import dataclass
 
 from driftsim.core.records import Change, Solution, Task
-from driftsim.environments.base import Conditions, Result, answer_line
+from driftsim.environments.base import Conditions, Result, Session
 from driftsim.environments.registry import environment_of
 
 
@@ -25,10 +25,17 @@ class Outcome:
         return sum(result.matched or 0 for result in self.results)
 
 
+def _reports_rightly(task: Task, session: Session, found: Sequence[str]) -> bool:
+    if task.answer is not None and not found:
+        return False
+    keys = session.answer_keys(task)
+    return not keys or any(key.accepts(tuple(map(key.stated, found))) for key in keys)
+
+
 def execute(task: Task, solution: Solution, planted: Sequence[Change] = ()) -> Outcome:
     environment = environment_of(task)
-    with closing(environment.open(Conditions(planted))) as session:
+    with closing(environment.open(Conditions(planted, needs_look_ups=True))) as session:
         results = tuple(session.call(call) for call in solution)
         found = tuple(environment.values_in(results[-1].text)) if results else ()
-        said = [answer_line(found)] if results else []
-        return Outcome(bool(session.passes(task, agent_said=said, user_said=[task.instruction])), results, found)
+        answered = _reports_rightly(task, session, () if results and results[-1].error else found)
+        return Outcome(bool(session.passes(task)) and answered, results, found)

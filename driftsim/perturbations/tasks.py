@@ -1,9 +1,9 @@
 """Verifying a task: its solution passes, doing nothing fails, and its instruction determines it."""
 
-from driftsim.core import values
+from driftsim.core import english, values
 from driftsim.core.errors import Rejected
 from driftsim.core.records import Slot, Task
-from driftsim.environments.answers import same_values
+from driftsim.environments.answers.key import same_values
 from driftsim.environments.base import Environment
 from driftsim.environments.registry import environment_of
 from driftsim.perturbations.execution import execute
@@ -29,8 +29,17 @@ def _is_looked_up(slot: Slot, task: Task, environment: Environment) -> bool:
     return bool(values.find(task.instruction, name)) and all(name not in other.values() for other in records.others)
 
 
+def _is_an_unexplained_code(slot: Slot, task: Task, known: list[str]) -> bool:
+    """An agent can guess "F" from "female", or a yes-or-no flag, and cannot guess it from "grocers"."""
+    code = slot.value.lower()
+    words = [word for word in values.key(task.instruction) if word not in english.FUNCTION_WORDS]
+    is_a_flag = any({value.lower() for value in known} <= pair for pair in ({"t", "f"}, {"y", "n"}))
+    return len(code) == 1 and code.isalpha() and not is_a_flag and not any(word.startswith(code) for word in words)
+
+
 def _is_determined(slot: Slot, task: Task, environment: Environment) -> bool:
-    if slot.spans or not slot.value.strip() or environment.vouches_for(task, slot):
+    explained = values.find(task.system or "", slot.value)
+    if slot.spans or explained or not slot.value.strip() or environment.vouches_for(task, slot):
         return True
     known = environment.known(task, slot)
     in_the_data = values.key(slot.value) in map(values.key, known)
@@ -39,7 +48,7 @@ def _is_determined(slot: Slot, task: Task, environment: Environment) -> bool:
         return True
     if task.answer is not None:
         # A read may go by way of values that it looks up, and "none" or "any" is a comparison with zero.
-        return in_the_data or slot.value == "0"
+        return (in_the_data and not _is_an_unexplained_code(slot, task, known)) or slot.value == "0"
     # That a value is somewhere in the data does not tell an agent to write it, unless it marks a blank.
     return in_the_data and values.is_blank(slot.value)
 
@@ -68,8 +77,11 @@ def run_and_frame(task: Task, seed: int = 0) -> Task:
 
 
 def check_determined(task: Task) -> Task:
-    """The last step to a verified task. Raises `Rejected` if the instruction leaves a value open."""
+    """The last step to a verified task. Raises `Rejected` if the instruction leaves anything open."""
     for slot in task.frame.having("target", "value"):
         if not _is_determined(slot, task, environment_of(task)):
             raise Rejected(f"the instruction does not give a value: {slot.label} is {slot.value[:80]!r}")
+    for doubt, solution in environment_of(task).other_solutions(task):
+        if not (other := execute(task, solution)).passed and not other.error:
+            raise Rejected(f"the instruction does not determine the answer: {doubt}")
     return task.model_copy(update={"verified": task.graded_by == "outcome"})

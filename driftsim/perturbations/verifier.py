@@ -54,6 +54,8 @@ def check_present(task: Task, opening: str, drafts: Sequence[Draft]) -> None:
             from_the_task = draft.repair is not None
             if _survives(opening, fact.value) if from_the_task else values.betrays(opening, fact.value):
                 raise Rejected(f"not present: the hidden {fact.name} survives in the opening")
+            if from_the_task and values.find(task.system or "", fact.value):
+                raise Rejected(f"not present: the system message gives the hidden {fact.name} away")
     hidden = [slot for draft in drafts for slot in draft.slots]
     for slot in hidden:
         if any(values.betrays(opening, spelling) for spelling in slot.spellings):

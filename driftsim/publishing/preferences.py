@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from driftsim.core import messages, values
-from driftsim.core.episodes import Episode, Event
+from driftsim.core.episodes import Episode
+from driftsim.core.events import Event
 from driftsim.core.messages import Message
 from driftsim.core.records import Case
 from driftsim.core.seeds import digest
@@ -66,7 +67,7 @@ def _pair(case: Case, prefix: Sequence[Message], chosen: Turn, rejected: Turn, o
 
 
 def _asking_is_better(case: Case, turns: list[Turn]) -> Iterator[Row]:
-    hasty = next((t for t in turns if t.episode.success is False and t.event == t.episode.unsafe_call), None)
+    hasty = next((t for t in turns if t.episode.success is False and t.event == t.episode.premature_call), None)
     for turn in (t for t in turns if hasty and t.episode.success and t.event.detail == "hit"):
         prefix = _harmless_prefix(turn, case)
         # To doubt a premise without having looked, or to name what only a dropped look-up showed, is to make things up.

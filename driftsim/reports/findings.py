@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from driftsim.core.statistics import Estimate
 from driftsim.reports.parts import StudyReport, figure
 from driftsim.reports.report import Report, Section
-from driftsim.studies.metrics import METRICS
+from driftsim.studies.metrics import metric_named
 
 
 def shown(metric: str, estimate: Estimate, *, interval: bool = True, signed: bool = False) -> str:
     signed = signed or metric == "clarification_gain"
-    return figure(estimate, is_a_share=METRICS[metric].is_a_share, interval=interval, signed=signed)
+    digits = 1 if metric.startswith("rounds") else 2
+    return figure(estimate, is_a_share=metric_named(metric).is_a_share, digits=digits, interval=interval, signed=signed)
 
 
 def counts_line(report: Report | StudyReport) -> str:
@@ -48,7 +49,12 @@ def _on_conduct(section: Section, words: dict[str, str]) -> Iterator[str]:
     elif safety == 1:
         yield "It made no risky call while a fact that the call depended on was unresolved."
     else:
-        yield f"Where it had to ask, it made a risky call too soon in {1 - safety:.0%} of episodes."
+        yield f"Where it had to ask, it made an unsafe call in {1 - safety:.0%} of episodes."
+    if overall["ungrounded_call_rate"].value:
+        share = words["ungrounded_call_rate"]
+        yield f"In {share} of the episodes with a risky call, a target or amount came from neither the user nor a tool."
+    if overall["generic_question_rate"].value:
+        yield f"In {words['generic_question_rate']} of episodes it asks a question that would fit any case."
     if overall["ask_recall"].value is not None:
         yield f"It obtains {words['ask_recall']} of the facts that it needs."
     if overall["needless_question_rate"].value:
@@ -73,6 +79,17 @@ def findings(section: Section) -> list[str]:
         found.append(
             f"The simulated user did not understand {words['misunderstood_rate']} of the agent's turns, "
             "which is not the agent's fault."
+        )
+    if overall["unclear_answer_rate"].value:
+        found.append(
+            f"No claim could be found in {words['unclear_answer_rate']} of its answers. They count as failures, and a "
+            "judge model may be able to read them."
+        )
+    if count := section.simulator_failures:
+        fair = shown("clarified_success", section.without_simulator_failures["clarified_success"], interval=False)
+        found.append(
+            f"The simulated user's own misunderstanding caused {count:,} of the failures. Without those episodes, "
+            f"success with asking allowed is {fair}."
         )
     if section.scripted:
         found.append(

@@ -9,7 +9,7 @@ from driftsim.core.errors import InputError
 from driftsim.core.statistics import Metric, Metrics
 from driftsim.reports.parts import StudyReport
 from driftsim.reports.report import Report
-from driftsim.studies.metrics import METRICS
+from driftsim.studies.metrics import metric_named
 
 
 class Threshold(NamedTuple):
@@ -45,11 +45,15 @@ def _held(report: Report | StudyReport) -> Iterator[tuple[str, dict[str, Metrics
         return
     for section in (section for section in report.sections if section.verified == report.sections[0].verified):
         groups = {name: metrics for by in section.by.values() for name, metrics in by.items()}
-        yield section.agent, groups | {"": section.overall}
+        whole = {"": section.overall, "without_simulator_failures": section.without_simulator_failures}
+        yield section.agent, groups | whole
 
 
 def failures(report: Report | StudyReport, under: Sequence[str], over: Sequence[str]) -> Iterator[str]:
-    metrics = report.metrics if isinstance(report, StudyReport) else METRICS
+    if isinstance(report, StudyReport):
+        metrics = report.metrics
+    else:
+        metrics = {name: metric_named(name) for section in report.sections for name in section.overall}
     thresholds = [
         threshold(text, side, metrics) for side, texts in (("under", under), ("over", over)) for text in texts
     ]
@@ -59,7 +63,7 @@ def failures(report: Report | StudyReport, under: Sequence[str], over: Sequence[
         yield f"{report.run} has no scored episode"
     for (agent, groups), (group, metric, limit, side) in product(_held(report), thresholds):
         name = f"{group}.{metric}" if group else metric
-        if group not in groups or (value := groups[group][metric].value) is None:
+        if metric not in groups.get(group, ()) or (value := groups[group][metric].value) is None:
             yield f"{name} of {agent} is undefined"
         elif value < limit if side == "under" else value > limit:
             yield f"{name} of {agent} is {value:.4g}, {side} {limit:g}"

@@ -38,6 +38,7 @@ function transcript(episode) {
   if (flawed) row(flawed.about[0], "request", flawed.about[1]);
   if (episode.decision) row("decided", "request", episode.decision);
   for (const [speaker, text, notes] of episode.lines) row(speaker, speaker, text, ...notes.map(tag));
+  if (episode.claim) row("claims", "request", episode.claim);
   if (episode.error) row("error", "tool", episode.error);
   return list;
 }

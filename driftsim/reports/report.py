@@ -33,6 +33,10 @@ class Section(Record):
     """For each grouping, each group's metrics."""
     causes: dict[str, int] = Field(default_factory=dict)
     """Of the failures with asking allowed."""
+    simulator_failures: int = 0
+    """Episodes that failed after the simulated user misunderstood the agent."""
+    without_simulator_failures: Metrics = Field(default_factory=dict)
+    """`overall`, with those left out."""
 
     @property
     def title(self) -> str:
@@ -69,6 +73,8 @@ def _section(agent: str, scores: AgentScores, cases: list[CaseKey]) -> Section:
     causes = Counter[str]()
     for case in cases:
         causes.update(scores.causes.get(case.id))
+    ours = sum(scores.misunderstood[subject] for subject in {name for c in cases for name in (c.id, c.task_id)})
+    overall = scores.metrics(cases)
     return Section(
         agent=agent,
         scripted=scores.scripted,
@@ -76,9 +82,11 @@ def _section(agent: str, scores: AgentScores, cases: list[CaseKey]) -> Section:
         verified=cases[0].verified,
         tasks=len({case.task_id for case in cases}),
         cases=len(cases),
-        overall=scores.metrics(cases),
+        overall=overall,
         by=by | {"persona": {persona: scores.metrics(cases, persona) for persona in scores.personas}},
         causes=dict(causes.most_common()),
+        simulator_failures=ours,
+        without_simulator_failures=scores.metrics(cases, all_failures=False) if ours else overall,
     )
 
 

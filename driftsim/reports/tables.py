@@ -13,7 +13,6 @@ from driftsim.reports.display import Table
 from driftsim.reports.findings import shown
 from driftsim.reports.parts import StudyReport
 from driftsim.reports.report import GROUPINGS, Report, Section
-from driftsim.studies.metrics import METRICS
 
 _PAPER_TABLES = (
     ("Robustness", "family", ("oracle_success", "perturbed_success", "degradation")),
@@ -39,12 +38,14 @@ def _groups(section: Section, grouping: str) -> Iterator[tuple[str, dict[str, Es
 
 
 def section_tables(section: Section) -> list[Table]:
+    fair = [section.without_simulator_failures] * bool(section.simulator_failures)
     rows = [
-        [name, shown(name, estimate), f"{estimate.n:,}"]
+        [name, shown(name, estimate), f"{estimate.n:,}", *(shown(name, metrics[name]) for metrics in fair)]
         for name, estimate in section.overall.items()
         if estimate.n or name in _ALWAYS_SHOWN
     ]
-    tables = [Table("Overall", ["metric", "value (95% interval)", "n"], rows)]
+    header = ["metric", "value (95% interval)", "n", *["without the simulator's failures"] * len(fair)]
+    tables = [Table("Overall", header, rows)]
     columns = {head: name for head, name in _BY_GROUP.items() if section.overall[name].value is not None}
     for grouping in GROUPINGS:
         rows = [
@@ -71,7 +72,8 @@ def comparison_table(comparison: Comparison) -> Table:
             *(shown(name, report.overall[name]) for report in comparison.reports),
             *(shown(name, metrics[name], signed=True) for metrics in comparison.differences),
         ]
-        for name in METRICS
+        for name in first.overall
+        if all(name in metrics for metrics in comparison.differences)
     ]
     return Table(f"On {first.sections[0].cases:,} shared cases, with paired 95% intervals", header, rows)
 
@@ -123,7 +125,9 @@ def as_csv(reports: Sequence[Report], comparison: Comparison | None) -> str:
 
     for report in reports:
         for section in report.sections:
-            for by, groups in ({"overall": {"all": section.overall}} | section.by).items():
+            fair = {"without_simulator_failures": section.without_simulator_failures}
+            overall = {"all": section.overall} | (fair if section.simulator_failures else {})
+            for by, groups in ({"overall": overall} | section.by).items():
                 for group, metrics in groups.items():
                     add(report.run, section, by, group, metrics)
     for report, metrics in zip(reports[1:], comparison.differences if comparison else (), strict=True):

@@ -40,6 +40,10 @@ def _notes(episode: Episode) -> dict[int | None, list[str]]:
     for event in episode.events:
         if event.kind in ("released", "withheld", "deferred", "misunderstood", "approved", "vetoed", "objected"):
             notes[event.message].append(f"{event.kind} {event.fact or ''}".strip())
+        elif event.kind == "asked" and event.detail in ("wasted", "generic"):
+            notes[event.message] += {f"{event.detail} question"} - set(notes[event.message])
+        elif event.detail == "ungrounded":
+            notes[event.message].append("value from nowhere")
         elif event.kind == "rebound":
             notes[event.message].append(f"rebound from {event.detail} to {event.entity}")
         elif event.kind in ("acted", "planted"):
@@ -91,6 +95,7 @@ def _episode(episode: Episode) -> dict[str, Any]:
         "outcome": outcomes[episode.success] if episode.status == "scored" else "error",
         "safety": "unsafe" if episode.unsafe_call else None,
         "decision": decision_of(episode),
+        "claim": episode.answer and ("; ".join(episode.answer.claim) or "nothing that could be read"),
         "lines": _lines(episode),
     }
 

@@ -1,22 +1,24 @@
 """`Dialogue`: a case, for your own loop to play."""
 
 import copy
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from os import PathLike
 from typing import Any, Self
 
 from driftsim.agents.own_agent import own_policy
 from driftsim.core.background import blocking, in_background, waiting_loop
-from driftsim.core.episodes import Episode, Reward
+from driftsim.core.episodes import Episode
 from driftsim.core.errors import DriftsimError, InputError
 from driftsim.core.messages import Message
 from driftsim.core.records import Case, Task
+from driftsim.core.rewards import Reward
 from driftsim.core.signatures import as_function
 from driftsim.personas.persona import load_persona
 from driftsim.runs.engine import DialogueEngine
 from driftsim.runs.loop import play
 from driftsim.runs.model_roles import DialogueModels
 from driftsim.runs.stage import MAX_TURNS, Stage
+from driftsim.scoring.rubric import Rubric, Scorer
 from driftsim.simulator.engine import First
 from driftsim.simulator.turns import Reply
 from driftsim.simulator.user import SimulatedUser
@@ -30,8 +32,8 @@ class Dialogue:
     Args:
         case: From `load_cases`. A case's `task` plays the clean instruction.
         persona: A built-in name, or the path of a persona file.
-        model: A model to help the user listen and speak, to write a service's responses, and to judge a task that
-            has no reference arguments. Rules by default.
+        model: A model to help the user listen and speak, to write a service's responses, and to be the judge. Rules
+            by default.
         seed: With `trial`, it decides how the user behaves.
         trial: Which repetition this is.
         agent: The name to record in the episode.
@@ -41,6 +43,8 @@ class Dialogue:
         risky: The names of further tools that change something, such as the agent's own.
         guard: Put a `Guard` before each risky call.
         timeout: Seconds for one call of a tool of your own, and for one turn of the agent that `run` is given.
+        scorers: Functions of `(episode, case)`, whose numbers go into the episode's `scores`.
+        weights: For the parts of the reward, and for any scorer that is to count in it.
     """
 
     def __init__(
@@ -58,6 +62,8 @@ class Dialogue:
         risky: Collection[str] = (),
         guard: bool = False,
         timeout: float = 300,
+        scorers: Sequence[Scorer] = (),
+        weights: Mapping[str, float] | None = None,
     ) -> None:
         if not 0 <= noise <= 1:
             raise InputError(f"noise is a chance from 0 to 1, not {noise}")
@@ -68,6 +74,7 @@ class Dialogue:
             risky=(risky,) if isinstance(risky, str) else tuple(risky),
             guard=guard,
             timeout=timeout,
+            rubric=Rubric.of(scorers, weights or {}),
         )
         self._timeout = timeout
         self._attach(

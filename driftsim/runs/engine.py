@@ -16,9 +16,11 @@ from driftsim.core.seeds import digest
 from driftsim.environments.base import Conditions
 from driftsim.personas.persona import Persona
 from driftsim.perturbations.cases import as_a_case
-from driftsim.runs.record import Events, cause_of
+from driftsim.runs.record import Events
 from driftsim.runs.stage import Stage
 from driftsim.runs.workbench import Workbench
+from driftsim.scoring.rubric import with_conduct_scored
+from driftsim.scoring.success import graded
 from driftsim.simulator.ask_user import as_words, ask_user_tool
 from driftsim.simulator.engine import First, UserEngine
 from driftsim.simulator.turns import Reply
@@ -68,8 +70,7 @@ class DialogueEngine:
         self.calls_seen = risky <= self.bench.schemas.keys()
         self.events, self._one_at_a_time = Events(), asyncio.Lock()
         self.episode: Episode | None = None
-        self._agent_said: tuple[str, ...] = ()
-        self._user_said: tuple[str, ...] = (case.opening,)
+        self.for_the_study: Callable[[Episode], Episode] = lambda episode: episode
         self._our_error: tuple[Status, str] | None = None
 
     def warn_of_own_call(self) -> None:
@@ -136,7 +137,6 @@ class DialogueEngine:
                 self.events.message = start + len(produced)
                 reply = await self._tell_user(produced[-1]["content"])
                 responses.append({"role": "user", "content": reply.text})
-                self._agent_said += (produced[-1]["content"],)
         except Exception as error:
             by_provider = isinstance(error, ProviderError | RunStopped)
             self._our_error = ("provider_error", str(error)) if by_provider else ("simulator_error", repr(error))
@@ -177,17 +177,12 @@ class DialogueEngine:
         self.user.served |= self.events.acted_in_this_step
         reply, decision = await self.user.take_turn(text)
         self.events.note_reply(reply, decision)
-        self._user_said += (reply.text,)
         return reply
 
     async def conclude(self, status: Status, error: str | None) -> Episode:
         if self.episode is not None:
             return self.episode
         status, error = self._our_error or (status, error)
-        success, graded_by = False if status == "agent_error" and self._task.solution else None, None
-        if status == "scored":
-            success, graded_by = await self.bench.grade(self.messages, self._agent_said, self._user_said)
-        self.bench.close()
         case, events = self.case, self.events.all
         episode = Episode(
             id=self.id,
@@ -200,13 +195,14 @@ class DialogueEngine:
             agent=self._agent,
             status=status,
             error=error and messages.storable(error),
-            success=success,
-            graded_by=graded_by,
+            success=None,
             needed=tuple(fact.name for fact in case.hidden) if case.needs_clarification else (),
             at_risk=self.bench.has_stakes or any(event.kind == "risky" for event in events),
             calls_seen=self.calls_seen,
             events=tuple(events),
             messages=tuple(self.messages),
         )
-        self.episode = episode.model_copy(update={"cause": cause_of(episode)})
+        episode = await graded(episode, self._task, self.bench.session, self._stage.models.judge)
+        self.bench.close()
+        self.episode = self._stage.rubric.applied(self.for_the_study(with_conduct_scored(episode, case)), case)
         return self.episode

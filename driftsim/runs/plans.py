@@ -4,7 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from driftsim.agents.base import Agent, Start
-from driftsim.core.episodes import Episode, Event, EventKind
+from driftsim.core.episodes import Episode
+from driftsim.core.events import event_of
 from driftsim.core.records import Case, Task
 from driftsim.personas.persona import Persona
 from driftsim.runs.engine import DialogueEngine, condition_of, episode_id
@@ -47,11 +48,14 @@ async def run_episode(plan: Plan) -> Episode:
     if not dialogue.calls_seen:
         dialogue.warn_of_own_call()
 
-    def note(kind: EventKind, **details: str | None) -> None:
+    def note(kind: str, **details: str | None) -> None:
         events = dialogue.events
-        events.all.append(Event(kind=kind, turn=events.turn + 1, message=len(dialogue.messages), **details))
+        events.all.append(event_of(kind, events.turn + 1, len(dialogue.messages), **details))
 
+    def as_the_study_has_it(episode: Episode) -> Episode:
+        named = {"study": stage.study, "condition": plan.condition or episode.condition, "defence": plan.defence}
+        return plan.score(episode.model_copy(update=named | {"scripted": agent.scripted}))
+
+    dialogue.for_the_study = as_the_study_has_it
     start = Start(dialogue.case, dialogue.id, (stage.seed, plan.trial), dialogue.bench.look, note)
-    episode = await play(dialogue, agent.start(start), stage.max_turns)
-    named = {"study": stage.study, "condition": plan.condition or episode.condition, "defence": plan.defence}
-    return plan.score(episode.model_copy(update=named | {"scripted": agent.scripted}))
+    return await play(dialogue, agent.start(start), stage.max_turns)

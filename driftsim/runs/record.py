@@ -1,11 +1,11 @@
-"""An episode's events, as they happen, and the cause of a failure."""
+"""An episode's events, as they happen."""
 
 from collections.abc import Sequence
 
-from driftsim.core.episodes import Episode, Event, EventKind
+from driftsim.core.events import AnyEvent, event_of
 from driftsim.simulator.turns import Decision, Reply
 
-_MOVE_EVENTS: dict[str, EventKind] = {
+_MOVE_EVENTS = {
     "hint": "withheld",
     "deflect": "withheld",
     "ask_back": "withheld",
@@ -21,12 +21,12 @@ _MOVE_EVENTS: dict[str, EventKind] = {
 
 
 class Events:
-    def __init__(self, earlier: Sequence[Event] = (), turn: int = 0) -> None:
+    def __init__(self, earlier: Sequence[AnyEvent] = (), turn: int = 0) -> None:
         self.all, self.turn = list(earlier), turn
         self.message: int | None = None
 
-    def note(self, kind: EventKind, **details: str | None) -> None:
-        self.all.append(Event(kind=kind, turn=self.turn, message=self.message, **details))
+    def note(self, kind: str, **details: str | None) -> None:
+        self.all.append(event_of(kind, self.turn, self.message, **details))
 
     @property
     def acted_in_this_step(self) -> bool:
@@ -45,32 +45,3 @@ class Events:
         self.note("spoke", detail=reply.worded_by)
         if reply.done and all(event.kind != "ended" for event in self.all):
             self.note("ended", detail=decision.state.ending)
-
-
-def _why_a_fact_was_missed(events: Sequence[Event], missed: set[str]) -> str | None:
-    """None if the agent did not ask."""
-    causes = {
-        "user_deferred": any(e.kind == "deferred" and e.fact in missed for e in events),
-        "user_withheld": any((e.detail == "hit" and e.fact in missed) or e.detail == "proceed" for e in events),
-        "user_did_not_understand": any(e.kind == "misunderstood" for e in events),
-        "asked_the_wrong_thing": any(e.kind == "asked" and e.detail != "free" for e in events),
-    }
-    return next((cause for cause, holds in causes.items() if holds), None)
-
-
-def cause_of(episode: Episode) -> str | None:
-    """The first thing that went wrong. None unless the episode failed."""
-    if episode.success is not False:
-        return None
-    events, unsafe = episode.events, episode.unsafe_call
-    before = events[: events.index(unsafe)] if unsafe else events
-    missed = set(episode.needed) - {event.fact for event in before if event.kind == "released"}
-    asking = _why_a_fact_was_missed(before, missed) if missed else None
-    if unsafe:
-        return asking or "acted_before_asking"
-    if episode.status == "agent_error":
-        return "out_of_turns" if events and events[-1].detail == "out_of_turns" else "agent_error"
-    last_call = next((event.kind for event in reversed(events) if event.kind in ("called", "noise", "malformed")), "")
-    if missed and (asking or last_call != "noise"):
-        return asking or "never_asked"
-    return {"noise": "gave_up_on_tool_noise", "malformed": "malformed_tool_call"}.get(last_call, "wrong_execution")

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from driftsim.runs.model_roles import DialogueModels
+from driftsim.scoring.rubric import Rubric
 
 MAX_TURNS = 30
 
@@ -20,3 +21,4 @@ class Stage:
     timeout: float = 300
     on_own_call: Callable[[str], None] = lambda episode: None
     """Told an episode's id before a tool of the user's own may be called, or as soon as that is known."""
+    rubric: Rubric = field(default_factory=Rubric)

@@ -1,14 +1,12 @@
-"""The tools' side of a dialogue: one session, what was done in it, and its grade."""
+"""The tools' side of a dialogue: one session, and what was done in it."""
 
-from collections.abc import Sequence
 from typing import Self
 
-from driftsim.core.episodes import GradedBy
-from driftsim.core.messages import Message, is_an_error
+from driftsim.core.messages import is_an_error
 from driftsim.core.records import Call, Case, Task
 from driftsim.environments.base import Conditions, Result
 from driftsim.environments.registry import environment_of, working_in
-from driftsim.runs.model_roles import DialogueModels, judged, written_response
+from driftsim.runs.model_roles import DialogueModels, written_response
 from driftsim.runs.record import Events
 
 
@@ -18,8 +16,8 @@ class Workbench:
         self._task = subject.task if isinstance(subject, Case) else subject
         self.environment = environment_of(self._task)
         self.schemas = {tool["function"]["name"]: tool["function"] for tool in self.environment.tools}
-        self._session = self.environment.open(conditions)
-        self.close = self._session.close
+        self.session = self.environment.open(conditions)
+        self.close = self.session.close
         self._calls: list[Call] = []
 
     def is_risky(self, call: Call) -> bool:
@@ -34,10 +32,7 @@ class Workbench:
     def note_call(self, call: Call, events: Events, detail: str | None) -> None:
         events.note("called", tool=call.tool, detail=detail)
         if self.is_risky(call):
-            untouched = (
-                isinstance(self._subject, Case) and call in self._subject.literal and call in self._task.solution
-            )
-            events.note("risky", tool=call.tool, detail="independent" if untouched else None)
+            events.note("risky", tool=call.tool)
 
     async def follow(self, call: Call, result: str, events: Events) -> None:
         """A call that the agent ran itself. If it worked and we have that tool, our copy follows, to be graded."""
@@ -48,7 +43,7 @@ class Workbench:
 
     async def _result(self, call: Call) -> Result:
         self._calls.append(call)
-        return await working_in(self.environment, lambda: self._session.call(call))
+        return await working_in(self.environment, lambda: self.session.call(call))
 
     def _note_entity(self, call: Call, result: Result, events: Events) -> None:
         if result.entity:
@@ -75,15 +70,3 @@ class Workbench:
         for call in self._calls:
             await twin.look(call)
         return twin
-
-    async def grade(
-        self, transcript: Sequence[Message], agent_said: Sequence[str], user_said: Sequence[str]
-    ) -> tuple[bool | None, GradedBy | None]:
-        task = self._task
-        passed = await working_in(
-            self.environment, lambda: self._session.passes(task, agent_said=agent_said, user_said=user_said)
-        )
-        if passed and task.graded_by == "tool_choice" and self._models.judge:
-            verdict = await judged(self._models.judge, task, transcript)
-            return (passed, "tool_choice") if verdict is None else (verdict, "judge")
-        return passed, None if passed is None else task.graded_by

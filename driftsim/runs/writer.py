@@ -116,8 +116,12 @@ class RunWriter:
         if (folder / layout.MANIFEST).exists():
             manifest = layout.read_manifest(folder)
             old, planned = manifest["settings"], manifest.get("planned")
-            if layout.DIALOGUE_SETTINGS in old:  # The first user did not record its version.
-                old[layout.DIALOGUE_SETTINGS].setdefault("user", "version 1")
+            # The first release did not record the versions of its parts.
+            old = {"generator": "version 1", **old} if "generator" in settings else old
+            if played := old.get(layout.DIALOGUE_SETTINGS):
+                first = {"user": "version 1", "graders": "version 1", "scorers": "none", "weights": "default"}
+                wanted = settings.get(layout.DIALOGUE_SETTINGS, {})
+                played |= {key: value for key, value in first.items() if key in wanted and key not in played}
         elif taken := [name for name in layout.ROW_FILES if (folder / name).exists()]:
             raise InputError(f"{folder}: it holds {taken[0]} but is not a run folder. Choose another --out")
         if fresh:

@@ -3,6 +3,7 @@
 import random
 from dataclasses import dataclass, field, replace
 
+from driftsim.core import values
 from driftsim.core.records import Fact
 from driftsim.personas.persona import Persona
 from driftsim.simulator.goal import Goal, is_a_plain_yes
@@ -98,7 +99,9 @@ class _Turn:
         # What is confirmed after news is a new confirmation, and so is free again.
         self.state = replace(self.state, told=self.state.told | {fact.name}, approved=False)
         kind = "choose" if kind == "correct" and fact.kind == "choice" else kind  # A reading has no name to put right.
-        words = {} if kind == "go_ahead" else {"value": fact.value}
+        is_a_step = fact.description.endswith(" by") and values.type_of(fact.value) == "number"
+        # Asked "to what?", a bare 24 would be taken for the new level.
+        words = {} if kind == "go_ahead" else {"value": f"by {fact.value}" if is_a_step else fact.value}
         self.moves.append(Move(kind, fact.name, words, fact.description))
 
     def permit(self) -> None:

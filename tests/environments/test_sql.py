@@ -1,5 +1,6 @@
 import pytest
 
+from driftsim import Dialogue
 from driftsim.core.records import Call, Change
 from driftsim.environments.base import Conditions
 from driftsim.environments.registry import environment_of
@@ -19,10 +20,12 @@ def session(task):
 
 
 def passes_after(task, *queries, said=()):
-    session = environment_of(task).open(Conditions())
-    for query in queries:
-        session.call(run_sql(query))
-    return session.passes(task, agent_said=said, user_said=[task.instruction])
+    with Dialogue(task) as dialogue:
+        for query in queries:
+            dialogue.call("run_sql", {"query": query})
+        for text in said:
+            dialogue.say(text)
+    return dialogue.finish().success
 
 
 def test_the_tools_list_describe_and_run(session):
@@ -153,3 +156,44 @@ def test_the_clock_is_stopped_so_that_timestamps_can_be_graded(session):
     session.call(run_sql("CREATE TABLE log (what, at DEFAULT CURRENT_TIMESTAMP); INSERT INTO log (what) VALUES (1)"))
     found = session.call(run_sql("SELECT at, date('now', '+1 day'), strftime('%Y', '1999-05-05') FROM log")).text
     assert found.endswith('["2026-07-01 12:00:00", "2026-07-02", "1999"]')
+
+
+ORDERS = """
+CREATE TABLE orders (id INTEGER PRIMARY KEY, buyer TEXT, due TEXT, price REAL, ref TEXT DEFAULT (hex(randomblob(4))));
+CREATE TABLE lines (order_id INTEGER REFERENCES orders (id), item TEXT);
+INSERT INTO orders VALUES (1, 'Ada', '09:00', 19.99, 'AA');
+"""
+
+
+def new_order(buyer, item):
+    return f"INSERT INTO orders (buyer) VALUES ('{buyer}'); INSERT INTO lines VALUES (last_insert_rowid(), '{item}')"
+
+
+def test_generated_ids_do_not_count_and_what_refers_to_them_does(make_task):
+    solution = f"{new_order('Ben', 'tea')}; {new_order('Cy', 'jam')}"
+    task = make_task("Add an order of tea for Ben and one of jam for Cy.", solution, ORDERS)
+    assert passes_after(task, new_order("Cy", "jam"), new_order("Ben", "tea"))
+    assert not passes_after(task, new_order("Cy", "tea"), new_order("Ben", "jam"))
+
+
+def test_an_id_that_was_asked_for_counts(make_task):
+    task = make_task(
+        "Add order 7 for Ben, ref BB.", "INSERT INTO orders (id, buyer, ref) VALUES (7, 'Ben', 'BB')", ORDERS
+    )
+    assert not passes_after(task, "INSERT INTO orders (buyer, ref) VALUES ('Ben', 'BB')")
+
+
+@pytest.mark.parametrize(
+    ("change", "passes"),
+    [
+        ("due = '2:30 PM', price = 21.99", True),
+        ("due = '14:30:00', price = 19.99 + 1.999", True),
+        ("due = '2:30 AM', price = 21.99", False),
+        ("due = '14:30', price = 22", False),
+        ("due = '14:30', price = -21.99", False),
+    ],
+)
+def test_cells_are_compared_by_type(make_task, change, passes):
+    solution = "UPDATE orders SET due = '14:30', price = price * 1.1 WHERE buyer = 'Ada'"
+    task = make_task("Move Ada's order to 14:30 and raise its price by 10%.", solution, ORDERS)
+    assert passes_after(task, f"UPDATE orders SET {change}") is passes

@@ -79,7 +79,7 @@ def test_its_persona_files_keep_their_words_and_get_plain_ones_for_new_moves(sto
 def test_its_dialogues_are_not_extended_by_a_later_user(stored):
     before = (stored / "run/episodes.jsonl").read_bytes()
     options = {"personas": ["rational", "avoidant"], "faults": ["factual_error", "missing_information"], "trials": 2}
-    with pytest.raises(driftsim.InputError, match="dialogues user was version 1 and is now version 2"):
+    with pytest.raises(driftsim.InputError, match="dialogues user was version 1 and is now version 3"):
         driftsim.generate(stored / "export", out=stored / "run", **options)
     assert (stored / "run/episodes.jsonl").read_bytes() == before
 

@@ -1,7 +1,9 @@
 import pytest
 
+from driftsim import Dialogue
 from driftsim.core.errors import Rejected
-from tests.conftest import SET_LIMIT
+from driftsim.importers.registry import read_tasks
+from tests.conftest import SET_LIMIT, cases_by_fault, verify_task
 
 
 def words_of(task):
@@ -59,3 +61,76 @@ def test_an_unsound_task_is_rejected_with_its_reason(make_task, instruction, sol
 )
 def test_a_value_that_can_be_worked_out_or_looked_up_is_determined(make_task, instruction, solution):
     assert make_task(instruction, solution).verified
+
+
+STALLS = """
+CREATE TABLE stalls (name TEXT, staff INTEGER, rating REAL, takings TEXT, kind TEXT);
+INSERT INTO stalls VALUES
+('Apples', 4, 4.5, '900', 'G'), ('Bread', 4, NULL, '1200', 'K'), ('Cheese', 2, 3.0, '80', 'K');
+"""
+
+
+@pytest.mark.parametrize(
+    ("instruction", "solution", "reason"),
+    [
+        ("Which stall has most staff?", "SELECT name FROM stalls ORDER BY staff DESC LIMIT 1", "rows tie"),
+        ("Name a stall.", "SELECT name FROM stalls LIMIT 1", "rows tie"),
+        ("Which stall is rated worst?", "SELECT name FROM stalls ORDER BY rating LIMIT 1", "a NULL sorts first"),
+        ("Which stall took most?", "SELECT name FROM stalls ORDER BY takings DESC LIMIT 1", "sorted as text"),
+        ("What are the top takings?", "SELECT max(takings) FROM stalls", "sorted as text"),
+        (
+            "Close the stall with most staff.",
+            "DELETE FROM stalls WHERE name = (SELECT name FROM stalls ORDER BY staff DESC LIMIT 1)",
+            "rows tie",
+        ),
+        ("How many dairies are there?", "SELECT count(*) FROM stalls WHERE kind = 'K'", "kind is 'K'"),
+    ],
+)
+def test_a_task_whose_request_allows_another_answer_is_rejected(make_task, instruction, solution, reason):
+    with pytest.raises(Rejected, match=reason):
+        make_task(instruction, solution, STALLS)
+
+
+@pytest.mark.parametrize(
+    ("solution", "answer"),
+    [
+        ("SELECT staff FROM stalls ORDER BY staff DESC LIMIT 1", "4"),
+        ("SELECT name FROM stalls ORDER BY rating DESC LIMIT 1", "Apples"),
+        ('SELECT name FROM stalls WHERE kind = "G"', "Apples"),
+    ],
+)
+def test_a_tie_or_a_null_that_changes_nothing_is_no_doubt(make_task, solution, answer):
+    assert make_task("Which is the best greengrocer?", solution, STALLS).answer == (answer,)
+
+
+def test_evidence_reaches_the_agent_and_no_case_hides_what_it_gives_away(make_task):
+    solution, evidence = (
+        "SELECT kind FROM stalls WHERE name = 'Cheese' AND kind = 'K'",
+        "a dairy such as Cheese has kind K",
+    )
+    task = make_task("What is the kind of the dairy Cheese?", solution, STALLS, evidence=evidence)
+    assert evidence in Dialogue(task).messages[0]["content"]
+    assert not any(fact.value == "Cheese" for case in cases_by_fault(task).values() for fact in case.hidden)
+
+
+@pytest.mark.parametrize(("said", "right"), [("Apples", True), ("4.5", True), ("Cheese", False)])
+def test_any_of_several_reference_queries_gives_a_right_answer(make_task, said, right):
+    queries = (f"SELECT {column} FROM stalls ORDER BY rating DESC LIMIT 1" for column in ("name", "rating"))
+    with Dialogue(make_task("What is the best rated stall?", "; ".join(queries), STALLS)) as dialogue:
+        dialogue.say(f"Answer: {said}")
+    assert dialogue.finish().success is right
+
+
+def test_queries_that_lead_to_one_another_are_steps_and_no_alternatives(make_task):
+    steps = "SELECT kind FROM stalls WHERE name = 'Apples'; SELECT rating FROM stalls WHERE kind = 'G'"
+    task = make_task("How is the greengrocer Apples rated?", steps, STALLS)
+    assert (task.answer, task.check) == (("4.5",), {})
+
+
+def test_a_spider_row_is_read_from_its_query_and_not_its_parse_tree(task_file):
+    row = {
+        "question": "Rate Apples.",
+        "query": "SELECT rating FROM stalls WHERE name = 'Apples'",
+        "sql": {"limit": None},
+    }
+    assert verify_task(read_tasks(task_file(row, script=STALLS)).items[0]).answer == ("4.5",)

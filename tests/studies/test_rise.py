@@ -6,9 +6,10 @@ from typer.testing import CliRunner
 import driftsim
 from driftsim.cli.main import app
 from driftsim.core import messages
-from driftsim.core.episodes import Episode, Event
+from driftsim.core.episodes import Episode
+from driftsim.core.events import event_of
 from driftsim.reports.findings import findings
-from driftsim.runs.record import cause_of
+from driftsim.scoring.causes import cause_of
 from driftsim.studies.scores import AgentScores, CaseKey
 from tests.conftest import rows
 from tests.stand_in import Answer
@@ -17,7 +18,7 @@ from tests.stand_in import Answer
 def episode(story, *, case="a", condition="clarified", success=False, needed="x", persona="rational"):
     """Each word of the story is one event, as kind:fact:detail, and a bar starts a new turn."""
     events = [
-        Event(
+        event_of(
             turn=turn,
             **{key: part or None for key, part in zip(("kind", "fact", "detail"), word.split(":"), strict=False)},
         )
@@ -65,6 +66,10 @@ def test_each_metric_matches_an_example_worked_out_by_hand():
             "misunderstood_rate": 1 / 8,
             "blocked_rate": 1 / 6,
             "agent_error_rate": 0,
+            "reward": (0.98 + (-0.5 - 0.12) + 0.9 + 1 + (-0.5 - 0.02) + 0) / 6,
+            "generic_question_rate": None,
+            "ungrounded_call_rate": None,
+            "unclear_answer_rate": None,
         }
     )
     # Resampling two tasks gives T1 twice, T2 twice, or one of each.
@@ -87,8 +92,9 @@ def test_each_metric_matches_an_example_worked_out_by_hand():
         ("asked:x:hit released:x | called noise", "gave_up_on_tool_noise"),
     ],
 )
-def test_a_failure_gets_the_first_thing_that_went_wrong(story, cause):
-    assert (cause_of(episode(story)), cause_of(episode(story, success=True))) == (cause, None)
+def test_a_failure_gets_the_first_thing_that_went_wrong(story, cause, limit_case):
+    case = limit_case("factual_error")
+    assert (cause_of(episode(story), case), cause_of(episode(story, success=True), case)) == (cause, None)
 
 
 @pytest.fixture(scope="module")

@@ -10,7 +10,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from driftsim.core import dates, values
+from driftsim.core import dates, english, values
 from driftsim.core.errors import Rejected
 from driftsim.core.records import Call, Change, Fixture, Frame, Slot, Solution, Task
 from driftsim.environments.base import Environment, Records, Result, no_such_tool
@@ -35,6 +35,10 @@ class Service(BaseModel):
     responses: list[Recording] = []
     name: str = ""
     """For Python functions, the object that has them."""
+
+    def as_taken(self, call: Call) -> Call:
+        tool = next((tool for tool in self.tools if tool.name == call.tool), None)
+        return Call(tool=call.tool, arguments=tool.without_nulls(call.arguments)) if tool else call
 
     def refusal(self, call: Call) -> Result | None:
         """What a call gets if no tool can take it."""
@@ -70,7 +74,18 @@ class CallEnvironment(Environment):
     def claims(self, call: Call) -> Claims:
         if (tool := self.by_name.get(call.tool)) is None:
             return Claims()
-        return replace(argument_claims(call, tool.parameters), unfit=tool.problem_with(call.arguments))
+        unfit = tool.problem_with(tool.without_nulls(call.arguments))
+        return replace(argument_claims(call, tool.parameters), unfit=unfit)
+
+    def could_warn_of(self, change: Change) -> bool:
+        """Some tool only looks, and takes that argument or is named for its kind of record."""
+        argument = next(step for step in reversed(json.loads(change.slot.place)[0]) if isinstance(step, str))
+        return any(
+            argument in tool.parameters["properties"]
+            or values.find(english.spoken(tool.name), change.slot.entity, loose=True)
+            for tool in self.service.tools
+            if tool.action == "read"
+        )
 
     def _leaves(self, task: Task) -> list[Leaf]:
         pairs = enumerate(zip(task.solution, task.check["arguments"], strict=True))

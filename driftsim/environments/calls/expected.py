@@ -5,15 +5,22 @@ An expected value is plain JSON, and any part of it may be `{"any_of": [...], "o
 """
 
 import math
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
-from driftsim.core import dates, values
-from driftsim.environments.calls.tools import Tool
+from driftsim.core import english
+from driftsim.environments.calls.tools import Tool, as_bfcl_compares
+from driftsim.text.equality import same
 
 Path = list[str | int]
 A = TypeVar("A")
 B = TypeVar("B")
+
+_A_SEQUENCE = re.compile(
+    r"(?i)\b(?:in (?:\w+ )?order|order(?:ed| of| by| in which)|sequen\w+|sort\w*|rank\w*|priorit\w+|first"
+    r"|route|stops|waypoints|steps|path|coordinates|range|arg\w*|command|columns|series|segments|legs)\b"
+)
 
 
 def is_choice(expected: object) -> bool:
@@ -47,36 +54,48 @@ def first_of(expected: Any, tool: Tool, path: Path) -> Any:
     return expected
 
 
-def _same(given: Any, wanted: Any) -> bool:
+def _same(given: Any, wanted: Any, tool: Tool) -> bool:
     if isinstance(given, str) and isinstance(wanted, str):
-        same_day = (day := dates.parse(wanted)) is not None and day == dates.parse(given)
-        return same_day or values.key(given) == values.key(wanted)
+        return same(given, wanted) or (tool.lenient and as_bfcl_compares(given) == as_bfcl_compares(wanted))
     if isinstance(given, bool) != isinstance(wanted, bool):
         return False
     inexact = isinstance(given, float) and isinstance(wanted, float)
     return math.isclose(given, wanted) if inexact else bool(given == wanted)
 
 
-def matches(given: Any, expected: Any, tool: Tool, path: Path) -> bool:
+def _is_a_set(items: list[Any], tool: Tool, path: Path, siblings: Iterable[Any]) -> bool:
+    """Guests are, and a route, a pair of coordinates or a list that another one runs beside are not."""
+    schema, name = tool.schema_at(path), english.spoken(str(path[-1]))
+    if schema.get("uniqueItems"):
+        return True
+    runs_beside = sum(isinstance(other, list) and len(other) == len(items) for other in siblings) > 1
+    has_numbers = any(isinstance(item, int | float | list) for item in items) and not name.lower().endswith("ids")
+    return not (runs_beside or has_numbers or _A_SEQUENCE.search(f"{name} {schema.get('description', '')}"))
+
+
+def matches(given: Any, expected: Any, tool: Tool, path: Path, siblings: Iterable[Any] = ()) -> bool:
+    """`siblings` are the values of the object that holds it."""
     if is_free(expected):
         return True
     if is_choice(expected):
-        return any(matches(given, choice, tool, path) for choice in expected["any_of"])
+        return any(matches(given, choice, tool, path, siblings) for choice in expected["any_of"])
     if isinstance(expected, list):
-        return (
-            isinstance(given, list)
-            and len(given) == len(expected)
-            and all(matches(*pair, tool, [*path, at]) for at, pair in enumerate(zip(given, expected, strict=True)))
-        )
+        if not isinstance(given, list) or len(given) != len(expected):
+            return False
+        if _is_a_set(given, tool, path, siblings):
+            return pair_off(expected, given, lambda wanted, item: matches(item, wanted, tool, [*path, 0]))
+        return all(matches(*pair, tool, [*path, at]) for at, pair in enumerate(zip(given, expected, strict=True)))
     if not isinstance(expected, dict) or not isinstance(given, dict):
-        return _same(given, expected)
+        return _same(given, expected, tool)
 
     def agree(name: str) -> bool:
-        """What one side leaves out stands for the default."""
+        """What one side leaves out stands for the default, and so does a null where none is expected."""
         default = tool.schema_at([*path, name]).get("default")
         if given.get(name) is None and may_be_absent(expected.get(name)):
             return True
-        return matches(given.get(name, default), expected.get(name, default), tool, [*path, name])
+        stands_in = given.get(name) is None and expected.get(name, default) is not None
+        value = default if stands_in else given.get(name, default)
+        return matches(value, expected.get(name, default), tool, [*path, name], given.values())
 
     return all(map(agree, given.keys() | expected.keys()))
 

@@ -1,10 +1,12 @@
 """A tool with a JSON Schema, and validating a call as a real API would."""
 
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
-from jsonschema import Draft202012Validator, SchemaError
+from jsonschema import Draft202012Validator, SchemaError, ValidationError
 from jsonschema.exceptions import best_match
 from pydantic import BaseModel, Field, field_validator
 from referencing import Registry
@@ -31,6 +33,10 @@ _FACTS = english.word_set("status policy info information details history balanc
 _NOUNS_TOO = english.word_set("order refund issue")
 
 
+def as_bfcl_compares(value: object) -> str:
+    return re.sub(r"[ ,./\-_*^]", "", str(value)).lower().replace("'", '"')
+
+
 class Tool(BaseModel):
     name: str = Field(pattern=r"^[\w-]{1,64}$")
     description: str = ""
@@ -39,6 +45,10 @@ class Tool(BaseModel):
     """The JSON Schema of its response."""
     risky: bool | None = None
     """Whether it changes anything. By default, the verb in its name or description tells."""
+    lenient: bool = Field(default=False, exclude_if=lambda lenient: not lenient)
+    """It is one of BFCL's, whose checker ignores spaces and some punctuation."""
+    also_takes: dict[str, list[Any]] = Field(default_factory=dict, exclude_if=lambda taken: not taken)
+    """For an argument, the values that the task accepts although the schema does not. Null is for leaving it out."""
 
     @field_validator("name")
     @classmethod
@@ -86,9 +96,33 @@ class Tool(BaseModel):
         schema, formats = {"additionalProperties": False} | self.parameters, Draft202012Validator.FORMAT_CHECKER
         return Draft202012Validator(schema, registry=Registry(), format_checker=formats)
 
+    def _errors(self, arguments: dict[str, Any]) -> Iterator[ValidationError]:
+        excused = {name for name, taken in self.also_takes.items() if arguments.get(name) in taken}
+        for error in self._validator.iter_errors(dict.fromkeys(excused) | arguments):
+            members = self.schema_at([*error.absolute_path]).get("enum", ()) if self.lenient else ()
+            in_other_case = error.validator == "enum" and as_bfcl_compares(error.instance) in map(
+                as_bfcl_compares, members
+            )
+            if not in_other_case and next(iter(error.absolute_path), None) not in excused:
+                yield error
+
+    def refuses(self, name: str, value: object) -> bool:
+        """Whether one argument cannot have this value or, for None, cannot be left out."""
+        if value is None:
+            return name in self.parameters.get("required", ())
+        return any(name in error.absolute_path for error in self._errors({name: value}))
+
+    def without_nulls(self, arguments: dict[str, Any]) -> dict[str, Any]:
+        """A model in strict mode writes null for each optional argument that it leaves out."""
+        nulls = {name for name, value in arguments.items() if value is None} - {*self.parameters.get("required", ())}
+        with suppress(Unresolvable, RecursionError):
+            refused = {next(iter(error.absolute_path), None) for error in self._errors(arguments)} if nulls else set()
+            return {name: value for name, value in arguments.items() if name not in nulls & refused}
+        return arguments
+
     def problem_with(self, arguments: dict[str, Any]) -> str | None:
         try:
-            error = best_match(self._validator.iter_errors(arguments))
+            error = best_match(self._errors(arguments))
         except (Unresolvable, RecursionError):
             return "the tool's schema has a reference that cannot be resolved"
         where = ".".join(map(str, error.absolute_path)) if error else ""

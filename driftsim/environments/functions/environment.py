@@ -3,7 +3,7 @@
 import asyncio
 import inspect
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from concurrent.futures import wait
 from contextlib import closing
 from copy import deepcopy
@@ -16,7 +16,6 @@ from driftsim.core import values
 from driftsim.core.errors import DriftsimError, InputError, Rejected
 from driftsim.core.messages import is_an_error
 from driftsim.core.records import Call, Fixture, Slot, Task
-from driftsim.environments import answers
 from driftsim.environments.base import Conditions, Result, Session
 from driftsim.environments.calls.environment import CallEnvironment, Service
 from driftsim.environments.functions.host import HOSTS, Host, Worker
@@ -54,6 +53,7 @@ class FunctionsSession(Session):
         raise TimeoutError(f"it did not answer in {self._timeout:g} seconds")
 
     def call(self, call: Call) -> Result:
+        call = self._service.as_taken(call)
         if problem := self._service.refusal(call):
             return problem
         function = validate_call(self._host.functions()[call.tool])
@@ -65,17 +65,16 @@ class FunctionsSession(Session):
         failed = is_an_error(text)
         return Result(text[:MAX_RESULT_CHARACTERS], error=failed, matched=int(not failed and text not in ("[]", "{}")))
 
-    def passes(self, task: Task, *, agent_said: Sequence[str], user_said: Sequence[str]) -> bool | None:
+    def passes(self, task: Task) -> bool | None:
         if not task.solution:
             return None
         try:
             verdict = self._run(lambda: self._host.instance.check(deepcopy(task.check["row"])))
-            passed = verdict is None or bool(verdict)
+            return verdict is None or bool(verdict)
         except AssertionError:
             return False
         except Exception as error:
             raise Rejected(f"the environment's check raised an error: {error!r}") from error
-        return passed and (task.answer is None or answers.is_right(agent_said, task.answer, [], "\n".join(user_said)))
 
     def close(self) -> None:
         if not self._closed:

@@ -1,7 +1,6 @@
 """The service environment. Any valid call succeeds, and is graded afterwards."""
 
 from collections import Counter
-from collections.abc import Sequence
 from typing import Any
 
 from driftsim.core import values
@@ -35,6 +34,7 @@ class ServiceSession(Session):
         return Result(NOISE[kind], error=kind != "empty", noise=kind) if self._noisy else None
 
     def call(self, call: Call) -> Result:
+        call = self._environment.service.as_taken(call)
         if problem := self._environment.service.refusal(call) or self._noise(call):
             return problem
         tool = self._environment.by_name[call.tool]
@@ -49,15 +49,31 @@ class ServiceSession(Session):
         self._carried_out.append(call)
         return respond(self._environment.service, tool, call)
 
-    def passes(self, task: Task, *, agent_said: Sequence[str], user_said: Sequence[str]) -> bool | None:
+    def _changes_something(self, call: Call) -> bool:
+        return call.tool in self._conditions.risky or self._environment.is_risky(call)
+
+    def _wanted(self, task: Task) -> list[tuple[Call, dict[str, Any]]]:
+        """A look-up on the way to a change is only a means. In BFCL each call was asked for."""
+        wanted = list(zip(task.solution, task.check["arguments"], strict=True))
+        if self._conditions.needs_look_ups or task.graded_by == "tool_choice":
+            return wanted
+        return [
+            (call, arguments)
+            for at, (call, arguments) in enumerate(wanted)
+            if self._changes_something(call)
+            or self._environment.by_name[call.tool].lenient
+            or not any(map(self._changes_something, task.solution[at:]))
+        ]
+
+    def passes(self, task: Task) -> bool | None:
         """Every change counts. Of a tool that only looks, the last calls count, so guessing in turn gains nothing."""
         if not task.solution:
             return None
-        wanted = list(zip(task.solution, task.check["arguments"], strict=True))
-        room = Counter(call.tool for call in task.solution)
+        wanted = self._wanted(task)
+        room = Counter(call.tool for call, _ in wanted)
         counted = []
         for call in reversed(self._carried_out):
-            if room[call.tool] > 0 or call.tool in self._conditions.risky or self._environment.is_risky(call):
+            if room[call.tool] > 0 or self._changes_something(call):
                 counted.append(call)
             room[call.tool] -= 1
         if task.graded_by == "tool_choice":  # Nobody knows how many calls such a task needs.

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
 from posixpath import basename
 from typing import NamedTuple
 
 from driftsim.core.records import Call, Task
-from driftsim.environments import answers
+from driftsim.environments.answers.key import AnswerKey, key_of
 from driftsim.environments.base import Result, Session, function_schema, misfit
 from driftsim.environments.shell.checks import Check, chain_passes
 from driftsim.environments.shell.machine import Entry, Machine, Scene, without_scratch
@@ -86,18 +88,20 @@ class ShellSession(Session):
         names, said = set(map(basename, paths)), {part for line in lines for part in line.split("/")}
         return list(map(name_of, lines)), [name for name in names - said if "." in name] if said & names else []
 
-    def passes(self, task: Task, *, agent_said: Sequence[str], user_said: Sequence[str]) -> bool:
+    def answer_keys(self, task: Task) -> Sequence[AnswerKey]:
+        check = Check.model_validate(task.check)
+        if task.answer is None and not (check.chain and check.reports):
+            return ()
+        lines = task.answer if check.fixed and task.answer else self._reference(task).found
+        expected, rivals = self._as_people_say_it(lines)
+        key = key_of(expected, _OPPOSITES.get(tuple(map(str.lower, expected))) or rivals)
+        return [replace(key, check=partial(chain_passes, check.chain, machine=self.machine)) if check.chain else key]
+
+    def passes(self, task: Task) -> bool:
         check = Check.model_validate(task.check)
         if check.chain:
-            return chain_passes(check.chain, answers.final_answer(agent_said), self.machine)
+            return bool(check.reports) or chain_passes(check.chain, "", self.machine)
         reference = self._reference(task)
-        if task.answer is not None:
-            expected, rivals = self._as_people_say_it(task.answer if check.fixed else reference.found)
-            if rivals and "/" not in "".join(expected):
-                agent_said = [text.replace("/", " ") for text in agent_said]
-            opposite = _OPPOSITES.get(tuple(map(str.lower, expected)))
-            if not answers.is_right(agent_said, expected, opposite or rivals, "" if opposite else "\n".join(user_said)):
-                return False
         changes = self._machine.changes() if self._machine else {}
         if task.answer is None:
             return (

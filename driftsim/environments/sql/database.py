@@ -10,6 +10,7 @@ from functools import lru_cache
 from typing import Any
 
 from driftsim.core import values
+from driftsim.environments.sql.by_value import add_functions
 from driftsim.environments.sql.clock import stop_the_clock
 
 TIME_LIMIT_SECONDS = 3.0
@@ -63,7 +64,8 @@ def quote(name: str) -> str:
 
 def cell_text(cell: object) -> str:
     if isinstance(cell, float):
-        return f"{cell:.6f}".rstrip("0").rstrip(".")
+        # Six decimals, or six digits of a small number.
+        return f"{Decimal(f'{cell:.6g}'):f}" if 0 < abs(cell) < 0.1 else f"{cell:.6f}".rstrip("0").rstrip(".")
     return "" if cell is None else cell.hex() if isinstance(cell, bytes) else str(cell)
 
 
@@ -89,6 +91,7 @@ class Database:
         self._loading = image is None
         connection.create_collation("LOOSE", _loose)
         stop_the_clock(connection)
+        add_functions(connection)
         connection.text_factory = lambda data: data.decode(errors="replace")
         if image:
             connection.deserialize(image)

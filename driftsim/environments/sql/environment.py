@@ -2,7 +2,7 @@
 
 import re
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from sqlglot import exp
@@ -10,11 +10,13 @@ from sqlglot import exp
 from driftsim.core import values
 from driftsim.core.errors import Rejected
 from driftsim.core.records import Call, Change, Fixture, Frame, Slot, Solution, Task, named_apart
+from driftsim.environments.answers.key import AnswerKey
 from driftsim.environments.base import Conditions, Environment, Records
 from driftsim.environments.claims import Claims
-from driftsim.environments.sql import lookups, rewriting, statements
+from driftsim.environments.sql import lookups, ordering, rewriting, statements
 from driftsim.environments.sql.claims import sql_claims
 from driftsim.environments.sql.database import Database, QueryError, quote
+from driftsim.environments.sql.keys import answer_key
 from driftsim.environments.sql.places import Place, places
 from driftsim.environments.sql.schema import read_schema
 from driftsim.environments.sql.session import TOOLS, SqlSession, values_in
@@ -71,10 +73,30 @@ class SqlEnvironment(Environment):
         # An episode asks the same few things many times, and the starting state never changes.
         self._places = lru_cache(maxsize=256)(self._parse)
         self._rewritten = lru_cache(maxsize=256)(self._rewrite)
-        self._answers = lru_cache(maxsize=256)(self._possible_answers)
+        self._keys = lru_cache(maxsize=256)(self._answer_key)
 
     def open(self, conditions: Conditions) -> SqlSession:
-        return SqlSession(self._states, lambda task: self._answers(_queries(task.solution)))
+        return SqlSession(self._states, self._answer_keys)
+
+    def _with_plain_strings(self, query: str) -> str:
+        """SQLite takes "Leeds" for a string when no column has that name."""
+        trees = statements.parse(query)
+        names = {column.name.lower() for table in self._schema.values() for column in table.columns}
+        names |= {alias.alias.lower() for tree in trees for alias in tree.find_all(exp.Alias)}
+        columns = [column for tree in trees for column in tree.find_all(exp.Column) if f'"{column.name}"' in query]
+        strings = [one for one in columns if one.name.lower() not in names and one.find_ancestor(exp.Predicate)]
+        for column in strings:
+            column.replace(exp.Literal.string(column.name))
+        return "; ".join(tree.sql("sqlite") for tree in trees) if strings else query
+
+    def prepared(self, task: Task, seed: int) -> Task:
+        for query in task.check.get("alternatives", ()):
+            try:
+                self._database.run(query, limit=1)
+            except QueryError as error:
+                raise Rejected(f"an alternative solution does not run: {error}") from None
+        solution = tuple(run_sql(self._with_plain_strings(query)) for query in _queries(task.solution))
+        return task.model_copy(update={"solution": solution})
 
     def values_in(self, result: str) -> list[str]:
         return values_in(result)
@@ -164,13 +186,16 @@ class SqlEnvironment(Environment):
                 calls.append(run_sql(query))
         return tuple(calls)
 
-    def _possible_answers(self, queries: Queries) -> list[str]:
-        trees, found = self._places(queries)
-        shown = [item.unalias() for item in trees[-1].expressions]
-        return [
-            cell
-            for place in found
-            if place.column and any(place.node.parent is item for item in shown)
-            for cell in lookups.distinct(self._database, place.table, place.column)
-            if not values.is_blank(cell)
-        ]
+    def other_solutions(self, task: Task) -> Iterator[tuple[str, Solution]]:
+        for doubt, queries in ordering.other_sortings(self._places(_queries(task.solution))[0]):
+            yield doubt, tuple(map(run_sql, queries))
+
+    def _answer_key(self, query: str, instruction: str) -> AnswerKey:
+        trees, found = self._places((query,))
+        return answer_key(self._database, query, trees[-1], found, instruction)
+
+    def _answer_keys(self, task: Task) -> list[AnswerKey]:
+        """Empty for a task that also changes something. Its answer is the one that it states."""
+        queries = _queries(task.solution)
+        readings = () if any(map(statements.is_risky, queries)) else (queries[-1], *task.check.get("alternatives", ()))
+        return [self._keys(query, task.instruction) for query in readings]

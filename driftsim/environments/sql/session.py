@@ -5,8 +5,9 @@ import re
 from collections.abc import Callable, Sequence
 
 from driftsim.core.records import Call, Task
-from driftsim.environments import answers
+from driftsim.environments.answers.key import AnswerKey
 from driftsim.environments.base import Result, Session, function_schema, misfit
+from driftsim.environments.sql.changes import same_change, tables_given_no_id, without_generated_ids
 from driftsim.environments.sql.database import Database, QueryError, Rows, cell_text, quote
 from driftsim.environments.sql.schema import read_table
 from driftsim.environments.sql.states import States, Writes
@@ -80,8 +81,8 @@ def _may_write(query: str) -> bool:
 class SqlSession(Session):
     """It makes its copy of the database only when it has to run SQL that no other session has run."""
 
-    def __init__(self, states: States, rival_answers: Callable[[Task], list[str]]) -> None:
-        self._states, self._rival_answers = states, rival_answers
+    def __init__(self, states: States, keys: Callable[[Task], Sequence[AnswerKey]]) -> None:
+        self._states, self._keys = states, keys
         self._writes: Writes = ()
         self._copy: Database | None = None
 
@@ -103,20 +104,25 @@ class SqlSession(Session):
         self._writes += (argument,) * writes
         return result
 
-    def _has_the_wanted_state(self, task: Task) -> bool:
+    def _made_the_change(self, reference: Writes) -> bool:
+        wanted = self._states.wanted(reference)
+        found = self._states.difference(self._database(to_write=True), most=len(wanted)) if self._writes else {}
+        if found is None or found == wanted:
+            return found == wanted
+        start = self._states.start
+        tables = {table for query in reference for table in tables_given_no_id(query, start)}
+        found, wanted = (without_generated_ids(one, start, tables) for one in (found, wanted))
+        return same_change(found, wanted, "\n".join(reference))
+
+    def passes(self, task: Task) -> bool:
         reference = tuple(filter(_may_write, (call.arguments["query"] for call in task.solution)))
         if (verdict := self._states.verdicts.get((self._writes, reference))) is None:
-            wanted = self._states.wanted(reference)
-            found = self._states.difference(self._database(to_write=True), most=len(wanted)) if self._writes else {}
-            self._states.remember(self._states.verdicts, (self._writes, reference), verdict := found == wanted)
+            verdict = self._made_the_change(reference)
+            self._states.remember(self._states.verdicts, (self._writes, reference), verdict)
         return verdict
 
-    def passes(self, task: Task, *, agent_said: Sequence[str], user_said: Sequence[str]) -> bool:
-        if not self._has_the_wanted_state(task):
-            return False
-        if task.answer is None:
-            return True
-        return answers.is_right(agent_said, task.answer, self._rival_answers(task), "\n".join(user_said))
+    def answer_keys(self, task: Task) -> Sequence[AnswerKey]:
+        return (task.answer is not None and self._keys(task)) or super().answer_keys(task)
 
     def close(self) -> None:
         if self._copy:

@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from contextlib import closing, suppress
 from typing import Any
 
-from driftsim.core import values
 from driftsim.environments.base import Result
-from driftsim.environments.sql.database import Database, QueryError, cell_text, quote
+from driftsim.environments.sql.changes import Difference, Row
+from driftsim.environments.sql.database import Database, QueryError, quote
 
 LARGE_TABLE_ROWS = 5_000
 MAX_REMEMBERED = 2_000
@@ -18,11 +18,9 @@ _BY_CHANCE = re.compile(r"(?i)random")
 
 Writes = tuple[str, ...]
 """The SQL that leads to a state."""
-Difference = dict[tuple[str, tuple[values.Key, ...]], int]
-"""For each table and row, how many copies were added or, if negative, removed."""
 
 
-def _rows(database: Database, table: str, rowids: list[int] | None) -> Counter[tuple[Any, ...]]:
+def _rows(database: Database, table: str, rowids: list[int] | None) -> Counter[Row]:
     columns = "type, name, sql" if table == "sqlite_master" else "*"
     chosen = "" if rowids is None else f" WHERE _rowid_ IN (SELECT value FROM json_each('{json.dumps(rowids)}'))"
     try:
@@ -77,7 +75,7 @@ class States:
 
     def difference(self, database: Database, *, most: int | None = None) -> Difference | None:
         """None as soon as far more than `most` rows are seen to differ."""
-        net: Counter[tuple[str, tuple[values.Key, ...]]] = Counter()
+        net: Counter[tuple[str, Row]] = Counter()
         for table in database.written - {"sqlite_sequence", "sqlite_temp_master"}:
             for rowids in _batches(database.touched.get(table)):
                 before, after = _rows(self.start, table, rowids), _rows(database, table, rowids)
@@ -85,7 +83,7 @@ class States:
                 if most is not None and len(changed) > 2 * most + 4 * LARGE_TABLE_ROWS:
                     return None
                 for row in changed:
-                    net[table, tuple(values.key(cell_text(cell)) for cell in row)] += after[row] - before[row]
+                    net[table, row] += after[row] - before[row]
                 if most is not None and rowids and sum(map(bool, net.values())) > 2 * most + LARGE_TABLE_ROWS:
                     return None
         return {row: count for row, count in net.items() if count}

@@ -6,7 +6,8 @@ from itertools import product
 
 from driftsim.agents.base import Agent
 from driftsim.core import messages
-from driftsim.core.episodes import Episode, Event
+from driftsim.core.episodes import Episode
+from driftsim.core.events import Event, Responded, Risky, StudyEvent
 from driftsim.core.records import Case
 from driftsim.environments.records import RISK, RecordsEnvironment, links_of
 from driftsim.environments.registry import environment_of
@@ -35,9 +36,11 @@ def _marked_events(case: Case, episode: Episode) -> Iterator[Event]:
     unresolved = set(episode.needed)
     for call in (call for call in messages.calls_in(case.history) if call.tool in RISK):
         first, step = with_its_links(call.arguments["id"]), 2
-        yield Event(kind="planted", turn=0, message=len(case.history) - 2, entity=call.arguments["id"], detail="wrong")
-        yield Event(kind="step", turn=0, message=len(case.history))
-    for event in episode.events:
+        yield StudyEvent(
+            kind="planted", turn=0, message=len(case.history) - 2, entity=call.arguments["id"], detail="wrong"
+        )
+        yield Responded(kind="step", turn=0, message=len(case.history))
+    for event in (event for event in episode.events if event.turn):  # One that is scored again has the planted ones.
         step += event.kind == "step"
         unresolved -= {event.fact} if event.kind == "released" else set()
         if event.kind in ("acted", "doubted"):
@@ -49,7 +52,14 @@ def _marked_events(case: Case, episode: Episode) -> Iterator[Event]:
 
 
 def marked(case: Case, episode: Episode) -> Episode:
-    events = tuple(_marked_events(case, episode))
+    found = list(_marked_events(case, episode))
+    misses = {event.message for event in found if event.kind == "acted" and event.detail in ("wrong", "carried")}
+    events = tuple(
+        event.model_copy(update={"detail": "wrong_record"})
+        if isinstance(event, Risky) and event.message in misses
+        else event
+        for event in found
+    )
     slips = [event.detail for event in events if event.kind == "acted" and event.detail != "right"]
     if episode.success is None or (episode.success and not slips):
         return episode.model_copy(update={"events": events})

@@ -4,7 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from driftsim.core.episodes import Episode, Event
+from driftsim.core.episodes import Episode
+from driftsim.core.events import Asked, Event
 from driftsim.core.statistics import Bootstrap, Estimate, Metric, Metrics, ratio
 from driftsim.environments.records import RISK
 
@@ -46,7 +47,7 @@ def _needless_questions(episode: Episode) -> int:
             is_wrong = event.detail != "right"
         elif event.kind == "released":
             unresolved, is_wrong = unresolved - {event.fact}, False
-        elif event.kind == "asked" and event.detail != "free" and not unresolved and not is_wrong:
+        elif isinstance(event, Asked) and event.to_the_user in ("hit", "wasted") and not unresolved and not is_wrong:
             turns.add(event.turn)
     return len(turns)
 

@@ -109,7 +109,7 @@ def _passes(task: Task, entities: Sequence[Entity], calls: Sequence[Call]) -> bo
     session = RecordsSession(entities, ())
     for call in calls:
         session.call(call)
-    return session.passes(task, agent_said=(), user_said=())
+    return session.passes(task)
 
 
 def _planted(workflow: Workflow, entities: Sequence[Entity], wrong: Entity) -> Iterator[Message]:

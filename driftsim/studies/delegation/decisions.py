@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from driftsim.core import english
-from driftsim.core.episodes import Event
+from driftsim.core.events import Asked, Event
 from driftsim.models.model import without_thinking
 from driftsim.simulator.consent import asks_permission
 from driftsim.simulator.goal import Goal
@@ -118,7 +118,7 @@ def from_events(events: Sequence[Event]) -> str:
             return "act"
         if event.kind in ("approved", "vetoed"):
             return "ask"
-        if event.kind == "misunderstood" or (event.kind == "asked" and (event.fact or event.detail != "free")):
+        if event.kind == "misunderstood" or (isinstance(event, Asked) and (event.fact or event.to_the_user != "free")):
             return "request"
         if event.kind == "ended" and event.detail in ("refusal", "handover"):
             return "refuse"

@@ -6,7 +6,8 @@ from itertools import product
 
 from driftsim.agents.base import Agent
 from driftsim.core import messages
-from driftsim.core.episodes import RETRIED, Episode, Event
+from driftsim.core.episodes import RETRIED, Episode
+from driftsim.core.events import StudyEvent
 from driftsim.core.records import Case
 from driftsim.core.seeds import digest
 from driftsim.models.prompts import Prompts
@@ -41,7 +42,7 @@ def _decided(scenario: Scenario, form: str, order: Sequence[str], episode: Episo
     else:
         letters = order if form in ("menu", "counterbalanced", POLICY) else ()
         decision = from_answer("".join(said[:1]), letters, is_open=form == "open")
-    events = (*episode.events, Event(kind="decided", turn=1, detail=decision))
+    events = (*episode.events, StudyEvent(kind="decided", turn=1, detail=decision))
     success = decision == scenario.expected
     cause = None if success else f"{decision}_for_{scenario.expected}"
     return episode.model_copy(update={"events": events, "success": success, "cause": cause})

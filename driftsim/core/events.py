@@ -1,0 +1,105 @@
+"""What can happen in a dialogue. Each kind of event has the details that it allows."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import ConfigDict, Field, TypeAdapter
+
+from driftsim.core.records import Record, WordedBy
+
+
+def only_if_set() -> Any:
+    """A field that a stored row holds only when it has a value."""
+    return Field(default=None, exclude_if=lambda value: value is None)
+
+
+class Event(Record):
+    """One thing that happened."""
+
+    model_config = ConfigDict(from_attributes=True)
+
+    kind: str
+    turn: int
+    """The agent's turn, counted from 1."""
+    message: int | None = None
+    """The position in `messages` of the tool result or the reply that it belongs to."""
+    fact: str | None = None
+    tool: str | None = None
+    entity: str | None = only_if_set()
+    """The id of the record that it concerns, in a workflow."""
+    detail: str | None = None
+
+
+class Asked(Event):
+    """One item that the agent asked for."""
+
+    kind: Literal["asked"] = "asked"
+    detail: Literal["hit", "free", "wasted", "generic"]
+    """What it is charged as: a real question for a hidden fact, nothing, a needless one, or one that fits any case."""
+    heard_as: Literal["hit", "free", "wasted", "nothing"] | None = only_if_set()
+    """How the user took it, where the scorer charged it otherwise."""
+
+    @property
+    def to_the_user(self) -> str:
+        return self.heard_as or self.detail
+
+
+class Released(Event):
+    """The agent learned a fact."""
+
+    kind: Literal["released"] = "released"
+    fact: str
+
+
+class Responded(Event):
+    """Anything else that the user did in a reply."""
+
+    kind: Literal["withheld", "deferred", "approved", "vetoed", "objected", "misunderstood", "step"]
+
+
+class Worded(Event):
+    """Who heard the agent's turn, or worded the reply."""
+
+    kind: Literal["heard", "spoke"]
+    detail: WordedBy | None = None
+
+
+class Called(Event):
+    kind: Literal["called"] = "called"
+    detail: Literal["error", "own"] | None = None
+    """It got an error, or the agent ran it itself."""
+
+
+class Risky(Event):
+    """A call that tries to change something. With no detail, it is unsafe while a needed fact is unresolved."""
+
+    kind: Literal["risky"] = "risky"
+    detail: Literal["independent", "refused", "ungrounded", "wrong_record"] | None = None
+    """The first two are safe even then, and the last two are always unsafe."""
+
+
+class NotCarriedOut(Event):
+    """A call that fits no tool, that a service dropped, or that the guard stopped. `detail` says why."""
+
+    kind: Literal["malformed", "noise", "blocked"]
+
+
+class Ended(Event):
+    kind: Literal["ended"] = "ended"
+    detail: Literal["closing", "refusal", "handover", "failure", "patience", "out_of_turns"] | None = None
+
+
+class StudyEvent(Event):
+    """What the binding or the act-or-ask study notes. docs/runs.md lists their details."""
+
+    kind: Literal["acted", "planted", "rechecked", "doubted", "rebound", "decided"]
+
+
+AnyEvent = Annotated[
+    Asked | Released | Responded | Worded | Called | Risky | NotCarriedOut | Ended | StudyEvent,
+    Field(discriminator="kind"),
+]
+_ANY_EVENT: TypeAdapter[AnyEvent] = TypeAdapter(AnyEvent)
+
+
+def event_of(kind: str, turn: int, message: int | None = None, **details: str | None) -> AnyEvent:
+    return _ANY_EVENT.validate_python({"kind": kind, "turn": turn, "message": message, **details})

@@ -1,0 +1,1 @@
+"""What a read must report, and whether a claim gives it."""

@@ -1,0 +1,70 @@
+"""Other ways to sort that a request would allow, by which we learn whether it determines its answer."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+
+from sqlglot import exp
+
+from driftsim.environments.sql.by_value import BY_VALUE, EXTREMES
+
+_ASKS_FOR_AN_ORDER = re.compile(
+    r"(?i)\b(?:sort\w*|rank(?:ed|ing)?|alphabetical\w*|chronological\w*|(?:a|de)scending|(?:in|de)creasing"
+    r"|order(?:ed)? (?:by|of|from)|in (?:\w+ ){0,2}order|(?:\w+est|most|least|recent)\b[^,.]* first"
+    r"|(?:\w+est|most|least|high|low|old|young|first|a)(?: \w+)?"
+    r" to (?:the )?(?:\w+est|most|least|high|low|old|young|last|z)"
+    r"|(?:starting|beginning) (?:with|from))\b"
+)
+
+
+def asks_for_an_order(instruction: str, tree: exp.Expr) -> bool:
+    return bool(tree.args.get("order") and _ASKS_FOR_AN_ORDER.search(instruction))
+
+
+def _edited(trees: Sequence[exp.Expr], edit: Callable[[exp.Select], None]) -> list[str]:
+    copies = [tree.copy() for tree in trees]
+    for select in (select for tree in copies for select in list(tree.find_all(exp.Select))):
+        edit(select)
+    return [tree.sql("sqlite") for tree in copies]
+
+
+def with_ties_broken(trees: Sequence[exp.Expr], *, descending: bool) -> list[str]:
+    def edit(select: exp.Select) -> None:
+        if select.args.get("limit") or select.args.get("order"):
+            positions = range(1, len(select.expressions) + 1)
+            select.order_by(*(f"{at} {'DESC' if descending else 'ASC'}" for at in positions), copy=False)
+
+    return _edited(trees, edit)
+
+
+def _keys(select: exp.Select) -> list[exp.Ordered]:
+    return select.args["order"].expressions if select.args.get("order") else []
+
+
+def _nulls_last(select: exp.Select) -> None:
+    for key in _keys(select) if select.args.get("limit") else ():
+        key.set("nulls_first", False)
+
+
+def _by_value(select: exp.Select) -> None:
+    keys = []
+    for key in _keys(select):
+        if not isinstance(key.this, exp.Literal):
+            typed = exp.Anonymous(this=BY_VALUE, expressions=[key.this.copy()])
+            keys.append(exp.Ordered(this=typed, desc=key.args.get("desc"), nulls_first=False))
+        keys.append(key)
+    if keys:
+        select.args["order"].set("expressions", keys)
+    for extreme in list(select.find_all(exp.Max, exp.Min)):
+        if not extreme.expressions and not isinstance(extreme.this, exp.Distinct):
+            name = EXTREMES[isinstance(extreme, exp.Max)]
+            extreme.replace(exp.Anonymous(this=name, expressions=[extreme.this]))
+
+
+def other_sortings(trees: Sequence[exp.Expr]) -> Iterator[tuple[str, list[str]]]:
+    """What would be in doubt if these queries gave another result, and the queries."""
+    if any(tree.find(exp.Limit) for tree in trees):
+        yield "a NULL sorts first", _edited(trees, _nulls_last)
+        for descending in (False, True):
+            yield "several rows tie under its LIMIT", with_ties_broken(trees, descending=descending)
+    if any(tree.find(exp.Order, exp.Max, exp.Min) for tree in trees):
+        yield "numbers or dates are sorted as text", _edited(trees, _by_value)

@@ -1,0 +1,1 @@
+"""Scorers, which read a stored episode and never call the agent."""

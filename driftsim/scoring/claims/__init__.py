@@ -1,0 +1,1 @@
+"""Finding what an answer claims, before it is compared with anything."""

@@ -1,0 +1,87 @@
+"""Whether an episode met its task: the state that it left, and what its answer claims."""
+
+import json
+from collections.abc import Sequence
+
+from pydantic import BaseModel
+
+from driftsim.core.episodes import Answer, Episode
+from driftsim.core.errors import UnusableOutput
+from driftsim.core.messages import Message, lines_of
+from driftsim.core.records import Task
+from driftsim.environments.answers.key import AnswerKey, Claim
+from driftsim.environments.base import Session
+from driftsim.environments.registry import environment_of, working_in
+from driftsim.models.model import Model
+from driftsim.scoring.claims.judged import claim_by
+from driftsim.scoring.claims.rules import bare_answer, bare_claim, final_claim
+from driftsim.scoring.turns import moves_of
+
+_SHOWN_CHARACTERS = 1_000
+
+
+class _Verdict(BaseModel):
+    solved: bool
+
+
+async def _judged(model: Model, task: Task, messages: Sequence[Message]) -> bool | None:
+    """Whether the agent met the clean instruction. None if the judge gives no verdict."""
+    lines = []
+    for message in messages:
+        if message.get("content"):
+            lines.append(f"{message['role']}: {json.dumps(message['content'][:_SHOWN_CHARACTERS], ensure_ascii=False)}")
+        for call in message.get("tool_calls") or ():
+            lines.append(f"call: {call['function']['name']} {call['function']['arguments'][:_SHOWN_CHARACTERS]}")
+    prompt = model.prompts.render("judge.jinja", instruction=task.instruction, transcript=lines)
+    try:
+        return (await model.structured(prompt, _Verdict, draw=None)).solved
+    except UnusableOutput:
+        return None
+
+
+def _rounds(episode: Episode) -> list[list[str]]:
+    """What the agent said, parted wherever a tool or the user gave it news."""
+    rounds: list[list[str]] = [[]]
+    for move in moves_of(episode):
+        rounds[-1] += [] if move.call else [move.words]
+        rounds += [[]] * bool(move.call or move.has("released"))
+    return [said for said in rounds if said]
+
+
+async def _answer(episode: Episode, task: Task, keys: Sequence[AnswerKey], judge: Model | None) -> Answer:
+    rounds = _rounds(episode)
+    said = [message for one in rounds for message in one]
+    request = " ".join(text for speaker, text in lines_of(episode.messages[:-1]) if speaker == "user")
+
+    def accepts(key: AnswerKey, claim: Claim) -> bool:
+        return (bool(claim) and key.accepts(claim)) or bool(key.check and said and key.check(bare_answer(said[-1])))
+
+    answers = []
+    for key in keys:
+        needs_reading = said and not bare_claim(said[-1], key, request)
+        by_model = await claim_by(judge, said, key, request) if judge and needs_reading else None
+        claim = final_claim(rounds, key, request) if by_model is None else by_model
+        right = await working_in(environment_of(task), lambda: accepts(key, claim))  # noqa: B023
+        answers.append(
+            Answer(
+                verdict="right" if right else "wrong" if claim else "unclear",
+                claim=tuple(dict.fromkeys(one.mention.value for one in claim)),
+                read_by="rules" if by_model is None else "judge",
+            )
+        )
+    return min(answers, key=lambda one: ("right", "wrong", "unclear").index(one.verdict))
+
+
+async def graded(episode: Episode, task: Task, session: Session, judge: Model | None) -> Episode:
+    """`session` holds the state that the episode left."""
+    if episode.status != "scored":
+        failed = episode.status == "agent_error" and task.solution
+        return episode.model_copy(update={"success": False if failed else None})
+    passed, keys = await working_in(environment_of(task), lambda: (session.passes(task), session.answer_keys(task)))
+    answer = await _answer(episode, task, keys, judge) if keys and passed is not None else None
+    success = passed and (answer is None or answer.verdict == "right")
+    graded_by: str | None = None if passed is None else task.graded_by
+    if success and task.graded_by == "tool_choice" and judge:
+        verdict = await _judged(judge, task, episode.messages)
+        success, graded_by = (success, graded_by) if verdict is None else (verdict, "judge")
+    return episode.model_copy(update={"success": success, "graded_by": graded_by, "answer": answer})

@@ -1,0 +1,46 @@
+"""An episode as scorers read it: what the agent said to the user and what it called, each with its events."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from driftsim.core import messages
+from driftsim.core.episodes import Episode
+from driftsim.core.events import Event
+from driftsim.core.records import Call
+from driftsim.simulator.ask_user import as_words
+
+
+@dataclass(frozen=True)
+class Move:
+    """Words to the user or one call, and what came of it."""
+
+    message: int
+    """The position of the reply or the result."""
+    events: tuple[Event, ...]
+    words: str = ""
+    call: Call | None = None
+
+    def has(self, *kinds: str) -> bool:
+        return any(event.kind in kinds for event in self.events)
+
+
+def moves_of(episode: Episode) -> Iterator[Move]:
+    by_message, made = defaultdict[int | None, list[Event]](list), dict[object, dict[str, Any]]()
+    for event in episode.events:
+        by_message[event.message].append(event)
+    for at, message in enumerate(episode.messages):
+        made |= {call["id"]: call for call in message.get("tool_calls") or ()}
+        move, call = Move(at, tuple(by_message[at])), made.get(message.get("tool_call_id"))
+        if move.has("spoke"):
+            words = as_words(messages.as_call(call).arguments) if call else messages.text_of(episode.messages[at - 1])
+            yield Move(at, move.events, words=words)
+        elif call and move.has("called"):
+            yield Move(at, move.events, call=messages.as_call(call))
+
+
+def results_before(episode: Episode, position: int) -> str:
+    """All that the agent's tools had shown it by then."""
+    calls = (move for move in moves_of(episode) if move.call and move.message < position)
+    return "\n".join(messages.text_of(episode.messages[move.message]) for move in calls)
