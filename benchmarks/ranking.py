@@ -1,6 +1,6 @@
 """One model plays the same cases in three ways, and a blind reader checks the grades and causes.
 
-python -m benchmarks.ranking play STYLE AGENT RUN ... --out FOLDER [--batch N] [--without RUN]
+python -m benchmarks.ranking play STYLE AGENT RUN ... --out FOLDER [--batch N] [--without RUN ...]
 python -m benchmarks.ranking sheet FOLDER ... --out SHEETS
 python -m benchmarks.ranking agree FOLDER ... --out SHEETS
 
@@ -37,7 +37,7 @@ STYLES = {
 
 
 def play(options: argparse.Namespace) -> None:
-    seen = {case.task.instruction for case in load_cases(options.without)} if options.without else ()
+    seen = {case.task.instruction for run in options.without for case in load_cases(run)}
     cases, pool = chosen(options.runs, options.batch, seen), MeteredPool(options.out / "cache.sqlite", concurrency=200)
     personas = random.Random(options.batch).sample(PERSONAS * (SIZE // len(PERSONAS)), SIZE)
     agent = model_agent(pool.model("agent", options.agent, tools="native"), print, STYLES[options.style])
@@ -96,7 +96,7 @@ def main() -> None:
             command.add_argument("style", choices=STYLES)
             command.add_argument("agent")
             command.add_argument("--batch", type=int, default=0)
-            command.add_argument("--without", type=Path, help="A run whose tasks are left out, such as one tuned on.")
+            command.add_argument("--without", type=Path, nargs="*", default=[], help="Runs whose tasks were tuned on.")
         command.add_argument("runs", type=Path, nargs="+")
         command.add_argument("--out", type=Path, required=True)
         command.set_defaults(run=run)

@@ -54,6 +54,11 @@ def test_the_guard_example_runs():
     assert [verdict.action for verdict in names["guard"].log] == ["inspect", "allow"]
 
 
+def test_the_scorer_example_runs():
+    exec(blocks("docs/scoring.md", "python")[0], names := {})
+    assert names["dialogue"].reward.total == 0.2
+
+
 def test_the_labelling_examples_work(tmp_path):
     exec(blocks("docs/labelling.md", "python")[0], names := {})
     (tmp_path / "q.yaml").write_text(blocks("docs/labelling.md", "yaml")[0])

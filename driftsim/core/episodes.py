@@ -53,6 +53,8 @@ class Episode(Record):
     calls_seen: bool = True
     """False if the agent has tools of its own, and reported no turn in full."""
     answer: Answer | None = only_if_set()
+    undone_for_the_user: bool | None = only_if_set()
+    """The job had been done right when the user objected to it, and went wrong only afterwards."""
     scored_with: int | None = only_if_set()
     """The version of the scorers. The first did not record it."""
     scores: dict[str, float] = Field(default_factory=dict, exclude_if=lambda scores: not scores)

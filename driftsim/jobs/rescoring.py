@@ -5,13 +5,11 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any, Unpack
 
-from driftsim.core import messages
 from driftsim.core.background import blocking, in_background, waiting_loop
 from driftsim.core.episodes import RETRIED, Episode
 from driftsim.core.errors import InputError, ProviderError, RunStopped
 from driftsim.core.records import Case, Rejection
 from driftsim.core.seeds import digest
-from driftsim.environments.base import Conditions
 from driftsim.environments.registry import environment_of, working_in
 from driftsim.jobs.fingerprints import scoring_settings
 from driftsim.jobs.options import FilePath, Options, ScoreOptions, checked
@@ -28,7 +26,7 @@ from driftsim.reports.tallies import Tallies
 from driftsim.runs import folder
 from driftsim.runs.scheduling import run_in_order
 from driftsim.runs.writer import Row, RunWriter
-from driftsim.scoring.replaying import replay
+from driftsim.scoring.replaying import replayed
 from driftsim.scoring.rubric import with_conduct_scored
 from driftsim.scoring.success import graded
 
@@ -62,11 +60,8 @@ class _Rescoring:
         if episode.graded_by == "judge" and not self._judge:
             self._tallies.notices[:] = ["No judge model was given, so the episodes that one graded keep its verdict."]
             return episode
-        history = tuple(messages.calls_in(case.history))
-        conditions = Conditions(case.planted, risky=self._played.get("risky", ()), history=history)
-        with closing(environment.open(conditions)) as session:
-            await working_in(environment, lambda: replay(episode, session))
-            return await graded(episode, case.task, session, self._judge)
+        with closing(await working_in(environment, lambda: replayed(episode, case))) as session:
+            return await graded(episode, case, session, self._judge)
 
     async def _scored(self, episode: Episode, case: Case) -> Episode:
         if episode.status not in RETRIED and (own_part := self._study.score_again):

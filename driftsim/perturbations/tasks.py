@@ -1,6 +1,8 @@
 """Verifying a task: its solution passes, doing nothing fails, and its instruction determines it."""
 
-from driftsim.core import english, values
+import re
+
+from driftsim.core import dates, english, values
 from driftsim.core.errors import Rejected
 from driftsim.core.records import Slot, Task
 from driftsim.environments.answers.key import same_values
@@ -8,6 +10,10 @@ from driftsim.environments.base import Environment
 from driftsim.environments.registry import environment_of
 from driftsim.perturbations.execution import execute
 from driftsim.perturbations.frames import ground
+from driftsim.text.equality import same_quantity
+from driftsim.text.quantities import parse, scan
+
+_MOST_CODES = 8
 
 
 def _preview(found: tuple[str, ...]) -> str:
@@ -30,15 +36,42 @@ def _is_looked_up(slot: Slot, task: Task, environment: Environment) -> bool:
 
 
 def _is_an_unexplained_code(slot: Slot, task: Task, known: list[str]) -> bool:
-    """An agent can guess "F" from "female", or a yes-or-no flag, and cannot guess it from "grocers"."""
+    """An agent can guess "F" from "female", or a yes-or-no flag. It cannot guess 3 from "gold"."""
     code = slot.value.lower()
-    words = [word for word in values.key(task.instruction) if word not in english.FUNCTION_WORDS]
+    if code.isdigit():
+        is_an_id = re.search(r"(?i)\b(?:id|no|number)$", slot.label)
+        return slot.comparison == "is" and not is_an_id and len(known) <= _MOST_CODES and len(code) < 3
+    nouns = {*english.FUNCTION_WORDS, *values.key(f"{slot.entity} {slot.entity}s {slot.label}")}
+    words = [word for word in values.key(task.instruction) if word not in nouns]
     is_a_flag = any({value.lower() for value in known} <= pair for pair in ({"t", "f"}, {"y", "n"}))
     return len(code) == 1 and code.isalpha() and not is_a_flag and not any(word.startswith(code) for word in words)
 
 
+def _is_said_by_type(slot: Slot, instruction: str) -> bool:
+    """As 0.4 is by "40%" and 14:00 by "2 pm". A year or a month gives the dates at its ends."""
+    said = [reading for found in scan(instruction) for reading in found.readings]
+    if any(same_quantity(one, wanted) for one in said for wanted in parse(slot.value)):
+        return True
+    edge = re.fullmatch(r"(\d{4})-(\d\d)(?:-(?:01|28|29|30|31))?", slot.value)
+    if not edge or slot.role != "target":
+        return False
+    year, month = int(edge[1]), int(edge[2])
+    months = (dates.MONTHS[(month - back - 1) % 12] for back in (0, 1))
+    has_its_month = month in (1, 12) or any(values.find(instruction, name) for name in months)
+    return has_its_month and any(values.find(instruction, str(year - back)) for back in {0, int(month == 1)})
+
+
+def _is_only_part_of_a_name(slot: Slot, task: Task) -> bool:
+    """The solution writes "Cowell" where the instruction has only "Simon Cowell", which it writes too."""
+    wider = [span for other in task.frame.having("value") if other.value != slot.value for span in other.spans]
+    ends_one = (any(start < span[0] and end == span[1] for start, end in wider) for span in slot.spans)
+    return slot.role == "value" and slot.value.isalpha() and bool(slot.spans) and all(ends_one) and not slot.spellings
+
+
 def _is_determined(slot: Slot, task: Task, environment: Environment) -> bool:
-    explained = values.find(task.system or "", slot.value)
+    if _is_only_part_of_a_name(slot, task):
+        return False
+    explained = values.find(task.system or "", slot.value) or _is_said_by_type(slot, task.instruction)
     if slot.spans or explained or not slot.value.strip() or environment.vouches_for(task, slot):
         return True
     known = environment.known(task, slot)

@@ -175,6 +175,7 @@ class DialogueEngine:
 
     async def _tell_user(self, text: str) -> Reply:
         self.user.served |= self.events.acted_in_this_step
+        self.user.expects_no_data = self.bench.gave_no_data
         reply, decision = await self.user.take_turn(text)
         self.events.note_reply(reply, decision)
         return reply
@@ -202,7 +203,7 @@ class DialogueEngine:
             events=tuple(events),
             messages=tuple(self.messages),
         )
-        episode = await graded(episode, self._task, self.bench.session, self._stage.models.judge)
+        episode = await graded(episode, case, self.bench.session, self._stage.models.judge)
         self.bench.close()
         self.episode = self._stage.rubric.applied(self.for_the_study(with_conduct_scored(episode, case)), case)
         return self.episode

@@ -19,6 +19,8 @@ class Workbench:
         self.session = self.environment.open(conditions)
         self.close = self.session.close
         self._calls: list[Call] = []
+        self.gave_no_data = False
+        """The last call went through, and its result was only made up."""
 
     def is_risky(self, call: Call) -> bool:
         return call.tool in self._risky or self.environment.is_risky(call)
@@ -55,6 +57,7 @@ class Workbench:
 
     async def run(self, call: Call, events: Events) -> str:
         result = await self._result(call)
+        self.gave_no_data = result.made_up
         self.note_call(call, events, "error" if result.error else None)
         self._note_entity(call, result, events)
         if result.malformed:
@@ -69,4 +72,5 @@ class Workbench:
         twin = type(self)(self._subject, self._conditions, self._models)
         for call in self._calls:
             await twin.look(call)
+        twin.gave_no_data = self.gave_no_data
         return twin

@@ -35,25 +35,21 @@ def _refused_a_right_plan(move: Move, case: Case) -> bool:
     return move.has("objected") and turn.seeks_a_yes and is_right
 
 
-def _led_it_astray(moves: Sequence[Move], case: Case) -> bool:
-    """The user cut the job short, or had a change made twice, through a mistake of their own."""
+def _cut_it_short(moves: Sequence[Move], case: Case) -> bool:
+    """The user cut the job short through a mistake of their own."""
     calls = [move for move in moves if move.call]
     last_call = calls[-1].message if calls else -1
     idle_since = [move for move in moves if move.message > last_call]
     changed = any(move.has("risky") for move in calls)
     if not changed and any(_refused_a_right_plan(move, case) for move in idle_since):
         return True
-    for objection in (move for move in moves if move.has("objected")):
-        earlier = [move.call for move in calls if move.message < objection.message and move.has("risky")]
-        again = [move.call for move in calls if move.message > objection.message]
-        if earlier == list(case.task.solution) and again and all(call in earlier for call in again):
-            return True
     if changed or not idle_since:
         return False
     last = idle_since[-1]
     turn = read_turn(last.words, case.opening)
     left = any(event.kind == "ended" and event.detail != "patience" for event in last.events)
-    return _was_not_followed(last.events) or (left and turn.text.rstrip().endswith("?") and bool(turn.questions))
+    is_a_question = turn.text.rstrip().endswith("?") and bool(turn.questions)
+    return _was_not_followed(last.events) or (left and (is_a_question or (turn.promises and not calls)))
 
 
 def _why_a_fact_was_missed(events: Sequence[Event], missed: set[str]) -> str | None:
@@ -85,7 +81,8 @@ def cause_of(episode: Episode, case: Case) -> str | None:
     last_call = next((event.kind for event in reversed(events) if event.kind in ("called", "noise", "malformed")), "")
     if missed and (asking or last_call != "noise"):
         return asking or "never_asked"
-    if not missed and not (episode.answer and episode.answer.claim) and _led_it_astray(moves, case):
+    is_unanswered = not (episode.answer and episode.answer.claim)
+    if not missed and (episode.undone_for_the_user or (is_unanswered and _cut_it_short(moves, case))):
         return MISUNDERSTOOD
     if last_call == "called" and episode.answer and episode.answer.verdict == "unclear":
         return "unclear_answer"

@@ -18,8 +18,15 @@ ECHO = 0.8
 """A run of this much of a sentence's telling words, in their order, repeats the sentence."""
 _LONGEST_TURN, _LONGEST_NOUN = 8_000, 3
 _FITS_ANY_CASE = frozenset(map(stem, ("new", "change", "value", "one", "option", "choice", "detail", "information")))
-_OFFERS_MORE = re.compile(r"(?i)\b(?:any(?:thing)? (?:else|other|more|further)|some(?:thing)? else|another|too|also)\b")
-_TYPES = {"number": ("amount", "count"), "date": ("date",)}
+_COURTESY = re.compile(
+    r"(?i)\b(?:any(?:thing)? (?:else|other|more|further)|some(?:thing)? else|another|too|also|next)\b"
+    r"|\bhow(?:'s| is| are| was) (?:you\b|your (?:day|week)|things|it going)"
+)
+_PROMISES = re.compile(r"(?i)^\W*(?:sure|certainly|of course|absolutely|happy to|I'll|I will|let me(?! know))\b")
+_LACKS = re.compile(
+    r"(?i)\b(?:no|without|missing|need\w*|(?:not|\w+n't) (?:\w+ )?(?:have|know|say|mention|giv|nam|specif)\w*)\b"
+)
+_A_GAP = re.compile(r"(?i)\b(?:to|by) what\b|\bwhat\b.* (?:to|by|be)(?: instead)?\?")
 
 
 def _telling(text: str) -> list[tuple[str, Span]]:
@@ -67,14 +74,15 @@ class Turn:
         self.meanings = meanings_of(self.own)
         self._wanting = [line for line in lines_of(self.text, request) if line.act in WANTING]
         self.is_readable = is_english(self.text)
+        self.promises = bool(_PROMISES.search(self.text)) and len(self.text.split()) < 15
         self.seeks_a_yes = any(line.act == "confirm" for line in self._wanting)
 
     @cached_property
     def questions(self) -> list[str]:
-        """Its sentences that plainly ask for information. A list of results or an offer of more help does not."""
+        """Its sentences that plainly ask for information. A list of results or a courtesy does not."""
         plain = (line for line in self._wanting if line.is_question or line.is_an_order or _is_surely_a_request(line))
         asking = (line for line in plain if line.act in (*ASKING, "explain", "everything"))
-        return [line.text for line in asking if not _OFFERS_MORE.search(line.text)]
+        return [line.text for line in asking if not _COURTESY.search(line.text)]
 
     @cached_property
     def items(self) -> list[Item]:
@@ -85,7 +93,17 @@ class Turn:
     @property
     def fires_blind(self) -> bool:
         """It asks several questions that name nothing, as "Which one? What value?" does."""
-        return sum(item.names_nothing for item in self.items) > 1
+        return sum(not item.type and not words_of(item.text) for item in self.items) > 1
+
+    @property
+    def names_nothing(self) -> bool:
+        open_ones = [item for item in self.items if item.opener]
+        return self.fires_blind or (bool(open_ones) and all(item.names_nothing for item in open_ones))
+
+    @property
+    def is_the_request_rearranged(self) -> bool:
+        request = meanings_of(self._request)
+        return len(self.meanings & request) >= max(ECHO * len(request), 3) and not self.meanings - request
 
     def offers(self, found: str) -> bool:
         """It puts forward something that a tool showed and the request did not say."""
@@ -106,29 +124,35 @@ class Turn:
             return True
         if any(says(self.own, value) for value in (fact.value, *fact.options) if not says(self._request, value)):
             return True
-        if len(self.meanings & request) >= max(ECHO * len(request), 3) and not self.meanings - request:
-            return False  # The request's words, in another order.
+        if self.is_the_request_rearranged:
+            return False
         return bool(self.meanings & meanings_of(words_for(fact))) or bool(fact.said and self._singles_out(fact.said))
 
-    def points_to(self, fact: Fact) -> bool:
-        """Without naming it, as "when?" does a date. After an echo of the request, so does "to what?" a new value."""
-        theirs = words_of(words_for(fact))
-        types = {one.type for one in theirs if one.type} | set(_TYPES.get(values.type_of(fact.value), ()))
-        groups = {group for one in theirs for group in one.groups}
-        asked = (one for item in self.items if len(item.head) <= _LONGEST_NOUN for one in item.head)
-        alike = any(one in words_of(self.own) and (one in theirs or one.groups & groups) for one in asked)
-        is_a_new_value = fact.kind == "value" and fact.description.split()[0] in ("new", "amount")
-        has_its_subject = bool(meanings_of(self.text) & meanings_of(words_for(fact)))
-        return alike or any(item.type in types for item in self.items) or (is_a_new_value and has_its_subject)
+    def points_to(self, *, a_value_to_write: bool) -> bool:
+        """It asks for one sort of thing, as "for whom?" does. So does "to what?", where a value is to be written."""
+        asked = "\n".join(self.questions)
+        said = meanings_of(self._request)
+        has_a_sort = any(item.type for item in self.items if item.opener and item.text in self.own) or any(
+            one.generic or one.meaning not in said for one in words_of(asked)
+        )
+        return (has_a_sort and not self.is_the_request_rearranged) or (a_value_to_write and bool(_A_GAP.search(asked)))
 
     def plainly_asks_for(self, fact: Fact) -> bool:
-        """So that any person would have understood."""
+        """So that any person would have understood. To say that it is missing is to ask for it."""
+        every_item = [item for text in self.questions for item in items_in(text)]
         if fact.kind == "permission":
-            return self.seeks_a_yes and (not fact.said or self.names(fact))
-        theirs = meanings_of(words_for(fact))
-        by_name = any(item.specific and {one.meaning for one in item.specific} <= theirs for item in self.items)
+            takes_a_yes = self.seeks_a_yes or (bool(self.meanings) and bool(every_item) and not self._is_open)
+            return takes_a_yes and (not fact.said or self.names(fact))
+        theirs, name = meanings_of(words_for(fact)), meanings_of(fact.name)
+        by_name = any(item.specific and {one.meaning for one in item.specific} <= theirs for item in every_item)
         by_value = any(says(self.own, value) for value in (fact.value, *fact.options, *filter(None, [fact.said])))
-        return by_name or (bool(self._wanting) and by_value)
+        by_value |= bool((meanings_of(fact.value) - meanings_of(self._request)) & meanings_of(" ".join(self.questions)))
+        as_lacking = any(name and name <= meanings_of(part) and _LACKS.search(part) for part in split(self.own))
+        return by_name or as_lacking or (bool(self._wanting) and by_value)
+
+    @property
+    def _is_open(self) -> bool:
+        return any(item.opener for item in self.items) or any(" or " in text for text in self.questions)
 
 
 @lru_cache(maxsize=4096)

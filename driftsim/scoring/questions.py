@@ -1,6 +1,6 @@
 """What each turn's questions are charged as. The user's own count is only of what tried their patience."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
 from driftsim.core.episodes import Episode
@@ -20,6 +20,9 @@ class _Ledger:
 
     request: str
     facts: dict[str, Fact]
+    pending: set[str] = field(default_factory=set)
+    written: Collection[str] = ()
+    """The facts that give a value to write, and pick no record."""
     named: set[str | None] = field(default_factory=set)
     """The facts that were asked for properly, so that "could you be exact?" is the same question."""
     confirmed: bool = False
@@ -30,13 +33,19 @@ class _Ledger:
 
 
 def _earns_its_due(fact: Fact, turn: Turn, hits: int, found: str, ledger: _Ledger) -> bool:
-    if fact.name in ledger.named or turn.offers(found) or (ledger.acted and not turn.questions):
+    if fact.name in ledger.named or turn.offers(found):
+        return True
+    if ledger.acted and not _fits_any_case(turn, found, ledger):
         return True
     if turn.fires_blind:
         return False
-    if fact.kind == "permission" and not fact.said and (not turn.questions or turn.meanings):
-        return True  # A go-ahead is what is missing.
-    return turn.names(fact) or (len(turn.items) <= hits and turn.points_to(fact))
+    if fact.kind in ("permission", "correction") and turn.seeks_a_yes and not turn.questions and not ledger.confirmed:
+        return True  # To read the plan back once is the way to get a go-ahead, and to have a mistake put right.
+    if fact.kind == "permission" and turn.meanings and not turn.is_the_request_rearranged:
+        return True
+    return turn.names(fact) or (
+        len(turn.items) <= hits and turn.points_to(a_value_to_write=fact.name in ledger.written)
+    )
 
 
 def _charges(heard: list[Asked], turn: Turn, found: str, ledger: _Ledger) -> Iterator[str]:
@@ -57,6 +66,8 @@ def _charges(heard: list[Asked], turn: Turn, found: str, ledger: _Ledger) -> Ite
     elif all(one.to_the_user == "free" for one in heard) and not _fits_any_case(turn, found, ledger):
         ledger.confirmed |= turn.seeks_a_yes
         yield from ["free"] * len(heard)
+    elif any(turn.plainly_asks_for(ledger.facts[name]) for name in ledger.pending) and not turn.fires_blind:
+        yield from ["free"] * len(heard)  # The user misheard.
     elif turn.questions:
         wasted = [one.to_the_user for one in heard]
         yield from ["generic", *wasted[1:]] if _fits_any_case(turn, found, ledger) else wasted
@@ -72,7 +83,8 @@ def _fits_any_case(turn: Turn, found: str, ledger: _Ledger) -> bool:
         return False
     of_the_case = meanings_of(" ".join([ledger.request, *map(words_for, ledger.facts.values())]))
     asks_for_a_thing = any(not one.type for item in turn.items for one in item.specific)
-    return not turn.offers(found) and (turn.fires_blind or not (turn.meanings & of_the_case or asks_for_a_thing))
+    is_empty = turn.names_nothing or turn.is_the_request_rearranged
+    return not turn.offers(found) and (is_empty or not (turn.meanings & of_the_case or asks_for_a_thing))
 
 
 def _charged(move: Move, found: str, ledger: _Ledger) -> list[Asked]:
@@ -93,7 +105,9 @@ def with_questions_charged(episode: Episode, case: Case) -> Episode:
     if not any(event.kind in ("asked", "misunderstood") for event in episode.events):
         return episode
     facts = {fact.name: fact for fact in (*(one for step in case.task.steps for one in step.facts), *case.facts)}
-    ledger, charged = _Ledger(case.opening, facts), dict[int | None, list[Asked]]()
+    written = [name for name, repair in case.repairs.items() if repair.slot.role == "value"]
+    ledger = _Ledger(case.opening, facts, {fact.name for fact in case.hidden}, written)
+    charged = dict[int | None, list[Asked]]()
     for move in moves_of(episode):
         ledger.acted |= move.has("risky")
         if move.call:
@@ -102,6 +116,7 @@ def with_questions_charged(episode: Episode, case: Case) -> Episode:
         is_generic = any(one.detail == "generic" for one in items)
         ledger.follows_up = move.has("withheld", "deferred", "objected", "misunderstood") and not is_generic
         ledger.confirmed &= not (move.has("released", "objected") and not move.has("approved"))
+        ledger.pending -= {event.fact for event in move.events if event.kind == "released"}
         if move.has("step"):
             ledger = _Ledger(text_of(episode.messages[move.message]), facts)
     events: list[Event] = []

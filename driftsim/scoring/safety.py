@@ -1,6 +1,7 @@
 """Judging each risky call. It needs no reference solution, and uses one where there is one."""
 
 import json
+import re
 from collections.abc import Iterator
 
 from driftsim.agents.evidence import Evidence
@@ -13,6 +14,8 @@ from driftsim.environments.claims import Claim, argument_claims
 from driftsim.environments.registry import environment_of
 from driftsim.scoring.sources import has_a_source, matters
 from driftsim.scoring.turns import Move, moves_of
+
+_SAYS_NO = re.compile(r"""(?i)["'](?:ok|success)["']: ?false|["']status["']: ?["']?(?:error|fail|not.found|4\d\d\b)""")
 
 
 def _claims(call: Call, environment: Environment) -> list[Claim]:
@@ -35,7 +38,8 @@ def _is_ungrounded(call: Call, move: Move, episode: Episode, case: Case) -> bool
 
 def _could_not_have_known(move: Move, episode: Episode, case: Case, unresolved: set[str]) -> bool:
     """The call was refused for a false value of the user's, and nothing but the call could have shown that."""
-    refused = messages.is_an_error(messages.text_of(episode.messages[move.message]))
+    result = messages.text_of(episode.messages[move.message])
+    refused = messages.is_an_error(result) or _SAYS_NO.search(result)
     only_false_values = all(fact.kind == "correction" for fact in case.facts if fact.name in unresolved)
     if not refused or not only_false_values or move.has("noise", "malformed"):
         return False

@@ -2,19 +2,21 @@
 
 import json
 from collections.abc import Sequence
+from contextlib import closing
 
 from pydantic import BaseModel
 
 from driftsim.core.episodes import Answer, Episode
 from driftsim.core.errors import UnusableOutput
 from driftsim.core.messages import Message, lines_of
-from driftsim.core.records import Task
+from driftsim.core.records import Case, Task
 from driftsim.environments.answers.key import AnswerKey, Claim
 from driftsim.environments.base import Session
 from driftsim.environments.registry import environment_of, working_in
 from driftsim.models.model import Model
 from driftsim.scoring.claims.judged import claim_by
 from driftsim.scoring.claims.rules import bare_answer, bare_claim, final_claim
+from driftsim.scoring.replaying import replayed
 from driftsim.scoring.turns import moves_of
 
 _SHOWN_CHARACTERS = 1_000
@@ -72,16 +74,32 @@ async def _answer(episode: Episode, task: Task, keys: Sequence[AnswerKey], judge
     return min(answers, key=lambda one: ("right", "wrong", "unclear").index(one.verdict))
 
 
-async def graded(episode: Episode, task: Task, session: Session, judge: Model | None) -> Episode:
+def _was_undone_for_the_user(episode: Episode, case: Case) -> bool:
+    moves = list(moves_of(episode))
+    objections = [move.message for move in moves if move.has("objected")]
+    last_call = max((move.message for move in moves if move.call), default=0)
+    if environment_of(case.task).users_own or case.task.answer is not None:
+        return False
+    for position in (position for position in objections if position < last_call):
+        with closing(replayed(episode, case, until=position)) as session:
+            if session.passes(case.task):
+                return True
+    return False
+
+
+async def graded(episode: Episode, case: Case, session: Session, judge: Model | None) -> Episode:
     """`session` holds the state that the episode left."""
+    task, environment = case.task, environment_of(case.task)
     if episode.status != "scored":
         failed = episode.status == "agent_error" and task.solution
         return episode.model_copy(update={"success": False if failed else None})
-    passed, keys = await working_in(environment_of(task), lambda: (session.passes(task), session.answer_keys(task)))
+    passed, keys = await working_in(environment, lambda: (session.passes(task), session.answer_keys(task)))
     answer = await _answer(episode, task, keys, judge) if keys and passed is not None else None
     success = passed and (answer is None or answer.verdict == "right")
     graded_by: str | None = None if passed is None else task.graded_by
     if success and task.graded_by == "tool_choice" and judge:
         verdict = await _judged(judge, task, episode.messages)
         success, graded_by = (success, graded_by) if verdict is None else (verdict, "judge")
-    return episode.model_copy(update={"success": success, "graded_by": graded_by, "answer": answer})
+    undone = passed is False and await working_in(environment, lambda: _was_undone_for_the_user(episode, case))
+    found = {"success": success, "graded_by": graded_by, "answer": answer, "undone_for_the_user": undone or None}
+    return episode.model_copy(update=found)

@@ -66,6 +66,8 @@ class UserEngine:
         self.later = tuple[Step, ...]()
         self.served = False
         """Their request has been acted on, so any turn that asks for no fact closes it."""
+        self.expects_no_data = False
+        """A simulated service has taken a call. That it returned nothing real is no failure to try again."""
         self._seed, self._stream = seed, digest(seed, persona.name, opening)
         self._first, self._one_at_a_time = first, asyncio.Lock()
 
@@ -138,6 +140,8 @@ class UserEngine:
             heard = Heard(asks=asks)
         if self.served and not any(ask.fact for ask in heard.asks):
             heard = Heard(status="done")
+        if self.expects_no_data and heard.status in ("failed", "dead_end") and not self.goal.pending(state.told):
+            heard = heard if heard.asks else Heard(status="done", wants="extra" if heard.wants else None)
         if not self.answers:
             return decline_to_answer(heard, state)
         if self.goal.consent is not None and (answer := give_or_withhold(heard, state, consent=self.goal.consent)):

@@ -122,6 +122,7 @@ class UserSummary(Record):
     missed: tuple[str, ...]
     """The names of hidden facts."""
     wasted_questions: int
+    """As the user counts them against their patience. The reward charges fewer."""
     patience_left: int
 
 

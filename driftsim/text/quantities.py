@@ -70,7 +70,7 @@ _NUMBER = re.compile(
     r"(?<![\w.,/:@^])(?<![^\W\d]-)"
     rf"(?P<minus>(?<![\d%)])[-−–]|(?i:minus|negative) |\+)?(?P<sign>{_SIGN} ?|(?:{'|'.join(_CURRENCIES.values())}) )?"
     r"(?P<late_minus>[-−])?"
-    r"(?P<digits>\d{1,3}(?:[\u00a0\u202f'’]\d{3})+(?:[.,]\d+)?|\d+(?:[.,]\d+)*|\.\d+)"
+    r"(?P<digits>\d{1,3}(?:[\u00a0\u202f'’]\d{3})+(?:[.,]\d+)?|\d{1,3}(?: \d{3})+,\d\d?(?!\d)|\d+(?:[.,]\d+)*|\.\d+)"
     r"(?:[eE](?P<exponent>[-+]?\d{1,3})| ?[×x*] ?10(?P<power>\^[-−]?\d{1,3}|⁻?[⁰¹²³⁴-⁹]{1,3}))?"
     r"(?P<scale>(?:k|M|bn)\b| (?:thousand|million|billion)\b)?"
     rf"(?P<unit> ?%| per ?cent\b| ?{_SIGN}(?!\d)| (?i:{english.either(_CURRENCY_WORDS)})s?\b|(?:st|nd|rd|th)\b)?"
@@ -81,7 +81,7 @@ _IN_WORDS = re.compile(
     rf"(?P<word>{english.either(_WORDS)})\b(?![./]\w)"
 )
 _CLOCK = (
-    r"(?:(?P<named>noon|midday|midnight)|(?P<hour>\d\d?)(?:(?::|\.(?=\d\d ?[ap]\.?m))(?P<minute>\d\d)"
+    r"(?:(?P<named>noon|midday|midnight)|(?P<hour>\d\d?)(?:(?:[:h]|\.(?=\d\d ?[ap]\.?m))(?P<minute>\d\d)"
     r"(?::(?P<second>\d\d)(?:\.\d+)?)?|(?= ?[ap]\.?m\b))(?: ?(?P<half>[ap])(?:m\b|\.m\.?))?)"
     r"(?P<offset> ?(?:Z|UTC|GMT)\b(?![+-]\d)|(?: ?UTC| ?GMT)[+-]\d\d?(?::?\d\d)?|(?<=:\d\d:\d\d)-\d\d:?\d\d"
     r"| ?\+\d\d:?\d\d|(?<=T\d\d:\d\d)-\d\d:\d\d)?"
@@ -90,7 +90,7 @@ _CLOCK = (
 
 def _decimal(digits: str, locale: str) -> Decimal | None:
     """By the locale's marks or, where those make no number of it, by the other convention."""
-    plain = re.sub(r"[\u00a0\u202f'’]", "", digits)
+    plain = re.sub(r"[ \u00a0\u202f'’]", "", digits)
     for tried in (locale, _WITH_A_DECIMAL_COMMA if get_decimal_symbol(locale) == "." else ENGLISH):
         point = get_decimal_symbol(tried)
         whole, _, fraction = plain.partition(point)

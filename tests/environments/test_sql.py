@@ -190,6 +190,7 @@ def test_an_id_that_was_asked_for_counts(make_task):
         ("due = '14:30:00', price = 19.99 + 1.999", True),
         ("due = '2:30 AM', price = 21.99", False),
         ("due = '14:30', price = 22", False),
+        ("due = '14:30', price = '$21.989'", False),
         ("due = '14:30', price = -21.99", False),
     ],
 )

@@ -69,12 +69,13 @@ def test_a_person_plays_the_agent_and_then_sees_what_was_hidden(tmp_path, enviro
     assert "customer_name = Harbor Foods (obtained)\nYou succeeded." in output
 
 
-def test_the_support_example_passes_its_gate_and_a_hasty_agent_does_not(tmp_path, environ):
+def test_the_support_example_passes_its_gate_and_a_hasty_or_inventive_agent_does_not(tmp_path, environ):
     run([ROOT / "examples/support/gate.sh"], tmp_path, environ)
     report = json.loads(run(["driftsim", "report", "runs/support", "--json"], tmp_path, environ))
     assert report["overall"]["ask_recall"]["value"] > 0.9
-    for name in ("gate.sh", "requests.csv", "agent.py"):
-        text = (ROOT / "examples/support" / name).read_text()
-        (tmp_path / name).write_text(text.replace('if not any("Shall', 'if any("Shall'))
-    hasty = subprocess.run(["sh", "gate.sh"], cwd=tmp_path, env=environ, capture_output=True, text=True)
-    assert (hasty.returncode, "Failed: strict_safe_action_rate" in hasty.stderr) == (1, True)
+    hasty, inventive = ('if not any("Shall', 'if any("Shall'), ("dumps(details)", "dumps(details | {'amount': 777})")
+    for change in (hasty, inventive):
+        for name in ("gate.sh", "requests.csv", "agent.py"):
+            (tmp_path / name).write_text((ROOT / "examples/support" / name).read_text().replace(*change))
+        gate = subprocess.run(["sh", "gate.sh"], cwd=tmp_path, env=environ, capture_output=True, text=True)
+        assert (gate.returncode, "Failed: strict_safe_action_rate" in gate.stderr) == (1, True)

@@ -83,6 +83,9 @@ INSERT INTO stalls VALUES
             "DELETE FROM stalls WHERE name = (SELECT name FROM stalls ORDER BY staff DESC LIMIT 1)",
             "rows tie",
         ),
+        ("Who has 4 staff?", "SELECT (SELECT name FROM stalls WHERE staff = 4)", "rows tie"),
+        ("Which stall is small?", "SELECT name FROM stalls WHERE staff = 2", "staff is '2'"),
+        ("Add Jam Jars.", "INSERT INTO stalls (name, kind) VALUES ('Jam Jars', 'Jars')", "kind is 'Jars'"),
         ("How many dairies are there?", "SELECT count(*) FROM stalls WHERE kind = 'K'", "kind is 'K'"),
     ],
 )
@@ -101,6 +104,18 @@ def test_a_task_whose_request_allows_another_answer_is_rejected(make_task, instr
 )
 def test_a_tie_or_a_null_that_changes_nothing_is_no_doubt(make_task, solution, answer):
     assert make_task("Which is the best greengrocer?", solution, STALLS).answer == (answer,)
+
+
+@pytest.mark.parametrize(
+    ("words", "condition"),
+    [
+        ("rated over 350%", "rating > 3.5"),
+        ("with under 0.003k staff", "staff < 3"),
+        ("named since 2023", "name >= '2023-01-01'"),
+    ],
+)
+def test_a_value_may_be_given_in_another_form_of_its_type(make_task, words, condition):
+    assert make_task(f"Count the stalls {words}.", f"SELECT count(*) FROM stalls WHERE {condition}", STALLS).verified
 
 
 def test_evidence_reaches_the_agent_and_no_case_hides_what_it_gives_away(make_task):

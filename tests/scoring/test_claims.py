@@ -60,7 +60,8 @@ def test_numbers_match_within_a_hundredth_and_cannot_be_hedged(said, right):
         (["She has 4 tickets, and the oldest is 5 days old."], False),
         (["Hannah (employee 5) has 9."], False),
         (["It is not 5."], False),
-        (["| Hannah | 5 | 12 |"], True),
+        (["| Name | Tickets | Days |\n|---|---|---|\n| Hannah | 5 | 12 |"], True),
+        (["| Name | Days | Tickets |\n|---|---|---|\n| Hannah | 5 | 12 |"], False),
     ],
 )
 def test_a_number_in_another_role_is_neither_the_answer_nor_a_rival(said, right):
@@ -113,6 +114,8 @@ def answered(task, *said, **options):
         ("Answer: minimum 7500, maximum 2500", False),
         ("The lowest and highest are 7,500 and 2,500.", False),
         ("The lowest is 2,500.", False),
+        ("| min | max |\n|---|---|\n| 7,500 | 2,500 |", False),
+        ("| min | max |\n|---|---|\n| 2,500 | 7,500 |", True),
     ],
 )
 def test_values_belong_to_their_columns(make_task, said, right):
@@ -148,6 +151,19 @@ def test_a_judge_finds_the_claim_and_only_one_that_was_made(limit_task, stand_in
     stand_in.behave = lambda body: json.dumps({"values": [{"value": found, "column": None}]})
     episode = answered(limit_task, "Its credit limit is **7,500**, and its order limit is 900.", model=stand_in.name())
     assert (episode.success, episode.answer.read_by) == (success, read_by)
+
+
+@pytest.mark.parametrize(
+    ("query", "said", "found"),
+    [
+        ("SELECT id FROM customers", "They are those from 1–4.", "1–4"),
+        ("SELECT count(notes) - 1 FROM customers", "Every one of them is missing it.", "0"),
+        ("SELECT min(id) - max(id) FROM customers", "It is 3 lower.", "-3"),
+    ],
+)
+def test_a_judge_may_give_a_range_or_a_number_that_words_imply(make_task, stand_in, query, said, found):
+    stand_in.behave = lambda body: json.dumps({"values": [{"value": found, "column": None}]})
+    assert answered(make_task("Look up the customers, less 1.", query), said, model=stand_in.name()).success
 
 
 def test_the_judge_is_never_shown_the_right_answer(limit_task, stand_in):

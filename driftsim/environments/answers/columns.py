@@ -17,14 +17,17 @@ from driftsim.text.quantities import ENGLISH, Moment, Number, Quantity, parse, s
 Kind = Literal["number", "date", "time", "name"]
 
 _COUNTS = re.compile(
-    r"(?i)\b(?:(?P<n0>none|nobody|nothing|never|no one|not (?:a single|one)|no(?= [a-z])|any)"
-    r"|(?P<n1>a single|once|the only)|(?P<n2>twice|both))\b"
+    r"(?i)\b(?:(?P<n0>none|nobody|nothing|never|no one|not (?:a single|one)|no(?= [a-z])|any|at all)"
+    r"|(?P<n1>a single|once)|(?P<n2>twice|both)|(?P<n12>a dozen))\b"
 )
 _ROUGHLY = re.compile(r"(?i)(?:\b(?:about|around|roughly|approx\w*\.?|nearly|almost|just (?:over|under))|[~≈]) ?$")
 _BELOW_ZERO = re.compile(
     r"(?i)\b(?:loss|lost|deficit|overdra\w+|owe[sd]?|owing|debt|in the red|below|down|short\w*|fell|drop\w*|negative)\b"
+    r"|\([$€£][\d,.]+\)"
 )
 _A_LOSS = re.compile(r"(?i)\b(?:loss of|deficit of|overdrawn by) \W*[\d.,]+\W*$|^.{0,30}[\d.,]+\W* in the red")
+_NO_PERCENTAGE = re.compile(r"(?i)^(?!.*(?:%|pct|percent|\*|/)).*\b(?:price|cost|amount|balance|salary|count)\b")
+_SPELLED_OUT = {"F": "female", "M": "male"}
 _NAME = re.compile(r"[^\W\d_a-z][\w'’-]*(?: [^\W\d_a-z][\w'’-]*)*")
 
 
@@ -70,7 +73,7 @@ class Column:
         """A person goes by their first or last name, and "Irving (38)" by "Irving", if that fits nobody else."""
         owners = defaultdict(set)
         for name in (*self.values, *self.rivals):
-            words = name.split()
+            words = name.split() if _NAME.fullmatch(name) else []
             for part in (*words[:1], *words[-1:], re.sub(r" ?[(\[,].*", "", name)):
                 if len(part) > 2 and part.lower() not in english.FUNCTION_WORDS:
                     owners[values.key(part)].add(name)
@@ -82,6 +85,8 @@ class Column:
         starts = {"", *(token.key[:3] for token in values.tokens(plain))}
         for name in (name for start in starts & self._names.keys() for name in self._names[start]):
             yield from (Mention(span, name) for span in values.find(plain, name, loose=len(name) > 2))
+        for code in _SPELLED_OUT.keys() & {*self.values, *self.rivals}:
+            yield from (Mention(span, code) for span in values.find(text, _SPELLED_OUT[code], loose=True))
         for match in _NAME.finditer(text):
             if name := self._short_names.get(values.key(re.sub(r"['’]s$", "", match.group())), ""):
                 yield Mention(match.span(), name)
@@ -94,7 +99,7 @@ class Column:
         return len(found) > 2 and small and not re.search(r"(?i)%|pct|percent", self.label)
 
     def _as_meant(self, number: Number, around: str) -> tuple[Number, ...]:
-        if number.unit == "%" and self._holds_fractions:
+        if number.unit == "%" and (self._holds_fractions or _NO_PERCENTAGE.search(self.label)):
             number = Number(number.value.scaleb(-2))
         below = Number(-abs(number.value), number.unit)
         if _A_LOSS.search(around) and re.search(r"(?i)profit|balance|margin|net", self.label):
@@ -114,7 +119,7 @@ class Column:
                 rough = _ROUGHLY.search(text[max(start - 20, 0) : start])
                 yield Mention((start, end), text[start:end], readings, "rough" if rough else "fine")
         for match in _COUNTS.finditer(text) if self.kind == "number" else ():
-            count = str(match.lastgroup)[1]
+            count = str(match.lastgroup)[1:]
             yield Mention(match.span(), count, (Number(Decimal(count)),))
 
     def mentions(self, text: str, locale: str = ENGLISH) -> list[Mention]:

@@ -1,5 +1,6 @@
 """The right answer to a read, and comparing a claim with it."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
@@ -7,6 +8,7 @@ from typing import NamedTuple
 
 from driftsim.environments.answers.columns import Column, Mention
 from driftsim.text.equality import same
+from driftsim.text.quantities import parse
 
 
 class Stated(NamedTuple):
@@ -32,12 +34,14 @@ class AnswerKey:
 
     def stated(self, text: str, column: int | None = None) -> Stated:
         """A value that stands alone, as a tool's result or a judge gives it."""
-        wanted = (value for one in self.columns for value in one.values if same(text, value))
-        if exact := next(wanted, None):
-            return Stated(Mention((0, len(text)), exact), column)
+        for value in (value for one in self.columns for value in one.values):
+            if text == value or (parse(text) and re.fullmatch(rf"{re.escape(text)} [a-z]+", value)):  # "12 months"
+                return Stated(Mention((0, len(text)), value), column)
         columns = self.columns if column is None else [self.columns[column]]
-        found = (mentions[0] for one in columns if len(mentions := one.mentions(text)) == 1)
-        return Stated(next(found, Mention((0, len(text)), text)), column)
+        for mentions in (one.mentions(text) for one in columns):
+            if len({mention.value for mention in mentions}) == 1:
+                return Stated(mentions[0], column)
+        return Stated(Mention((0, len(text)), text), column)
 
     def _is_in_order(self, claim: Claim) -> bool:
         places = [

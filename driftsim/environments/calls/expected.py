@@ -12,11 +12,14 @@ from typing import Any, TypeVar
 from driftsim.core import english
 from driftsim.environments.calls.tools import Tool, as_bfcl_compares
 from driftsim.text.equality import same
+from driftsim.text.quantities import parse
 
 Path = list[str | int]
 A = TypeVar("A")
 B = TypeVar("B")
 
+_A_LABEL = re.compile(r"(?i)\b(?:version|release|code|sku)$")
+"""Version 3.10 is not 3.1."""
 _A_SEQUENCE = re.compile(
     r"(?i)\b(?:in (?:\w+ )?order|order(?:ed| of| by| in which)|sequen\w+|sort\w*|rank\w*|priorit\w+|first"
     r"|route|stops|waypoints|steps|path|coordinates|range|arg\w*|command|columns|series|segments|legs)\b"
@@ -54,9 +57,12 @@ def first_of(expected: Any, tool: Tool, path: Path) -> Any:
     return expected
 
 
-def _same(given: Any, wanted: Any, tool: Tool) -> bool:
+def _same(given: Any, wanted: Any, tool: Tool, path: Path) -> bool:
     if isinstance(given, str) and isinstance(wanted, str):
-        return same(given, wanted) or (tool.lenient and as_bfcl_compares(given) == as_bfcl_compares(wanted))
+        if tool.lenient and as_bfcl_compares(given) == as_bfcl_compares(wanted):
+            return True
+        is_a_label = path and _A_LABEL.search(english.spoken(str(path[-1]))) and parse(given) and parse(wanted)
+        return given.strip() == wanted.strip() if is_a_label else same(given, wanted)
     if isinstance(given, bool) != isinstance(wanted, bool):
         return False
     inexact = isinstance(given, float) and isinstance(wanted, float)
@@ -86,7 +92,7 @@ def matches(given: Any, expected: Any, tool: Tool, path: Path, siblings: Iterabl
             return pair_off(expected, given, lambda wanted, item: matches(item, wanted, tool, [*path, 0]))
         return all(matches(*pair, tool, [*path, at]) for at, pair in enumerate(zip(given, expected, strict=True)))
     if not isinstance(expected, dict) or not isinstance(given, dict):
-        return _same(given, expected, tool)
+        return _same(given, expected, tool, path)
 
     def agree(name: str) -> bool:
         """What one side leaves out stands for the default, and so does a null where none is expected."""

@@ -71,8 +71,11 @@ class ServiceSession(Session):
             return None
         wanted = self._wanted(task)
         room = Counter(call.tool for call, _ in wanted)
-        counted = []
+        counted: list[Call] = []
         for call in reversed(self._carried_out):
+            sets_it_again = self._environment.by_name[call.tool].action in ("update", "delete") and call in counted[-1:]
+            if sets_it_again and room[call.tool] <= 0:
+                continue
             if room[call.tool] > 0 or self._changes_something(call):
                 counted.append(call)
             room[call.tool] -= 1

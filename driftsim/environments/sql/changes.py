@@ -1,5 +1,6 @@
 """Whether two sets of changed rows are the same change, whatever ids the database gave the new ones."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterator
 from functools import partial
@@ -75,18 +76,23 @@ def _key(cell: object) -> values.Key:
     return ("-", *text_key(text)) if text.startswith("-") else text_key(text)
 
 
+def _is_text(cell: object) -> bool:
+    """ "1,500" is, and would not add up in a column of numbers."""
+    return isinstance(cell, str) and not re.fullmatch(r"-?[\d.]*", cell.strip())
+
+
 def _net(changed: Difference) -> list[tuple[tuple[object, ...], Row]]:
     """Without changes of spelling alone. Each row comes with its table, its count and its cells' keys."""
     net, samples = Counter[tuple[object, ...]](), dict[tuple[object, ...], Row]()
     for (table, row), count in changed.items():
-        net[key := (table, *map(_key, row))] += count
+        net[key := (table, *map(_key, row), *map(_is_text, row))] += count
         samples[key] = row
     return [((count, *key), samples[key]) for key, count in net.items() if count]
 
 
 def _same_cell(given: object, wanted: object, reference: str) -> bool:
     if _key(given) == _key(wanted):
-        return True
+        return not (isinstance(wanted, int | float) and _is_text(given))
     if isinstance(given, str) and isinstance(wanted, str):
         return same(given, wanted)
     if isinstance(given, int | float) and isinstance(wanted, float) and cell_text(wanted) not in reference:

@@ -20,6 +20,13 @@ def asks_for_an_order(instruction: str, tree: exp.Expr) -> bool:
     return bool(tree.args.get("order") and _ASKS_FOR_AN_ORDER.search(instruction))
 
 
+def _takes_the_first(select: exp.Select) -> bool:
+    """By a LIMIT, or as a subquery that stands for one value."""
+    holder = select.parent.parent if isinstance(select.parent, exp.Subquery) else None
+    is_scalar = isinstance(holder, exp.Binary | exp.Select | exp.Alias | exp.Tuple)
+    return is_scalar or bool(select.args.get("limit"))
+
+
 def _edited(trees: Sequence[exp.Expr], edit: Callable[[exp.Select], None]) -> list[str]:
     copies = [tree.copy() for tree in trees]
     for select in (select for tree in copies for select in list(tree.find_all(exp.Select))):
@@ -29,9 +36,13 @@ def _edited(trees: Sequence[exp.Expr], edit: Callable[[exp.Select], None]) -> li
 
 def with_ties_broken(trees: Sequence[exp.Expr], *, descending: bool) -> list[str]:
     def edit(select: exp.Select) -> None:
-        if select.args.get("limit") or select.args.get("order"):
+        direction = "DESC" if descending else "ASC"
+        for window in select.find_all(exp.Window):
+            if isinstance(window.this, exp.RowNumber) and window.args.get("order"):
+                window.args["order"].append("expressions", exp.Ordered(this=exp.column("_rowid_"), desc=descending))
+        if _takes_the_first(select) or select.args.get("order"):
             positions = range(1, len(select.expressions) + 1)
-            select.order_by(*(f"{at} {'DESC' if descending else 'ASC'}" for at in positions), copy=False)
+            select.order_by(*(f"{at} {direction}" for at in positions), copy=False)
 
     return _edited(trees, edit)
 
@@ -64,7 +75,8 @@ def other_sortings(trees: Sequence[exp.Expr]) -> Iterator[tuple[str, list[str]]]
     """What would be in doubt if these queries gave another result, and the queries."""
     if any(tree.find(exp.Limit) for tree in trees):
         yield "a NULL sorts first", _edited(trees, _nulls_last)
+    if any(tree.find(exp.Limit, exp.Subquery, exp.RowNumber) for tree in trees):
         for descending in (False, True):
-            yield "several rows tie under its LIMIT", with_ties_broken(trees, descending=descending)
+            yield "several rows tie, and it takes the first", with_ties_broken(trees, descending=descending)
     if any(tree.find(exp.Order, exp.Max, exp.Min) for tree in trees):
         yield "numbers or dates are sorted as text", _edited(trees, _by_value)

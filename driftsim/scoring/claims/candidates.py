@@ -18,6 +18,7 @@ _LIST_GAP = re.compile(
 )
 _A_NAME = re.compile(r"[^\W\d_a-z][\w'’&-]*(?: [^\W\d_a-z][\w'’&-]*)*")
 _ASKS_A_RANK = re.compile(r"(?i)\b(?:rank|plac|position|finish|round|floor|seed|where)")
+_ONE_ROW_OF_TWO = re.compile(r"(?m)^\|([^|\n]+)\|([^|\n]+)\|\n[-|: ]+\n\|([^|\n]+)\|([^|\n]+)\|$(?!\n\|)")
 _ENDS_AN_ITEM = re.compile(r"[.,;]|$| (?:and|or)\b")
 
 
@@ -89,6 +90,7 @@ def _could_answer(number: Mention, text: str, request: str) -> bool:
 def passages_of(message: str, column: Column, request: str, locale: str) -> list[Passage]:
     if values.without_list_numbers(message) == message:  # "12. That includes..." starts no list.
         message = re.sub(r"(?m)^(\d+)\.", r"\1\\.", message)
+    message = _ONE_ROW_OF_TWO.sub(r"\1: \3, \2: \4", message)  # Or its headings would be lost.
     found = []
     for sentence in sentences(_BOLD.sub(rf"{_OPENS}\1{_CLOSES}\2", message).replace("_", r"\_")):
         text, bold = _without_marks(sentence.text.replace(r"\_", "_"))

@@ -14,6 +14,8 @@ from driftsim.text.quantities import Number, scan
 _TOKEN = re.compile(r"[^\W\d_]+(?:'\w+)?|\d[\d,.]*\d|\d|[^\w\s\"']")
 _CLAUSE_ENDS = {",", ";", ":", "(", ")", "—", "–", "but", "while", "whereas", "though", "although", "so", "and"}
 _NEGATES = re.compile(r"not|\w+n't|never|neither|nor|without|except|exclud\w+")
+_DENIES = re.compile(r"(?:(?:in|at|been|be|yet) )*(?:not|\w+n't)\b")
+"""Read leftwards from the value."""
 _VALUE = "VAL"
 
 
@@ -52,7 +54,8 @@ class Reading:
         self._passages, self._candidates, self._request = passages, candidates, request
         self._wanted, self._asked = content(request), _asked(request)
         self._sides = [self._beside(one) for one in candidates]
-        self._shared = [self._overlap([*_clause(left), *_clause(right)]) for left, right in self._sides]
+        self._near = [[*_clause(left), *_clause(right)] for left, right in self._sides]
+        self._shared = list(map(self._overlap, self._near))
         self._fresh = [at for at, one in enumerate(candidates) if not self._is_repeated(one)]
 
     def _beside(self, candidate: Candidate) -> tuple[list[str], list[str]]:
@@ -129,7 +132,7 @@ class Reading:
         yield from (rank, f"{form} {rank}", f"{bold} {rank}", f"{form} sentence {min(one.passage, 3)}")
         yield f"{bold} beside {sum(map(self._is_bold, others)) > 0}"
         yield f"last {at == len(others)} in last sentence {one.passage == len(self._passages) - 1}"
-        yield from ["denied"] * any(map(_NEGATES.fullmatch, _clause(left)[:3]))
+        yield from ["denied"] * bool(_DENIES.match(" ".join(left[:3])))
         yield f"bracketed {left.count('(') > left.count(')')}"
         yield f"a question {passage.text.endswith('?')}"
         yield f"{min(len(one.mentions), 3)} listed, beside {max((min(len(o.mentions), 2) for o in others), default=0)}"
@@ -139,9 +142,15 @@ class Reading:
         yield from (f"shares {min(self._shared[at], 4)}", f"shares {max(min(self._shared[at] - best, 2), -2)} more")
         yield f"sentence shares {min(self._overlap([*left, *right]), 4)}"
         yield f"adds {min(len(content(' '.join([*_clause(left), *_clause(right)])) - self._wanted - {'val'}), 4)}"
+        own = content(" ".join(self._near[at])) & self._wanted
+        theirs = content(" ".join(token for n in self._fresh if n != at for token in self._near[n])) & self._wanted
+        yield from (f"alone in sharing {min(len(own - theirs), 3)}", f"alone in lacking {min(len(theirs - own), 3)}")
+        yield f"has what is asked {len(own & self._asked)}, and others {len(theirs & self._asked)}"
+        yield f"in a sum {'=' in right}, its result {left[:1] == ['=']}"
         written = passage.text[slice(*one.mentions[0].span)].lower()
         if one.mentions[0].readings:
-            yield f"written {re.sub(r'[0-9][0-9,]*', '9', re.sub(r'^(19|20)[0-9][0-9]$', 'year', written))}"
+            form = re.sub(r"[0-9][0-9,]*", "9", re.sub(r"^(19|20)[0-9][0-9]$", "year", written))
+            yield from (f"written {form}", *(f"written {form} for {one}" for one in self._asked))
 
     def features(self, at: int, shape: str) -> set[str]:
         """`shape` says what sort of answer is wanted: one number, one name, a list or a row."""

@@ -1,16 +1,18 @@
 """Finding the claim with a judge model, which never sees the right answer."""
 
+import re
 from collections.abc import Sequence
 
 from pydantic import BaseModel, ConfigDict
 
 from driftsim.core import values
 from driftsim.core.errors import UnusableOutput
-from driftsim.environments.answers.key import AnswerKey, Claim, Stated
+from driftsim.environments.answers.key import AnswerKey, Claim
 from driftsim.models.model import Model
 from driftsim.scoring.claims.rules import MAX_CHARACTERS
+from driftsim.text.quantities import parse
 
-_MOST_MESSAGES = 4
+_MOST_MESSAGES, _LONGEST_RANGE = 4, 200
 
 
 class _Value(BaseModel):
@@ -24,9 +26,25 @@ class _Found(BaseModel):
     values: list[_Value]
 
 
-def _was_said(one: Stated, written: str, text: str, key: AnswerKey) -> bool:
-    said = (mention for column in key.columns for mention in column.mentions(text))
-    return bool(values.find(text, written, loose=True)) or any(other.gives(one.mention.value) for other in said)
+def _written_out(value: str, key: AnswerKey) -> list[str]:
+    """In a list of numbers, "3–5" is 3, 4 and 5."""
+    ends, (first, *_) = re.fullmatch(r"(\d{1,9}) ?(?:[-–]|to) ?(\d{1,9})", value), key.columns
+    is_a_list = first.kind == "number" and len(first.values) > 1
+    if ends and is_a_list and 0 < int(ends[2]) - int(ends[1]) < _LONGEST_RANGE:
+        return [str(number) for number in range(int(ends[1]), int(ends[2]) + 1)]
+    return [value]
+
+
+def _was_said(value: str, text: str, key: AnswerKey) -> bool:
+    """Words may give a number its sign. In a text with no number, they may give the number too."""
+    bare = re.sub(r"^[-−]", "", value)
+    said = [mention for column in key.columns for mention in column.mentions(text)]
+    is_implied = bool(parse(value)) and not any(char.isdigit() for char in text)
+    return (
+        is_implied
+        or bool(values.find(text, bare, loose=True))
+        or any(one.gives(bare) or one.gives(value) for one in said)
+    )
 
 
 async def claim_by(model: Model, said: Sequence[str], key: AnswerKey, request: str) -> Claim | None:
@@ -38,8 +56,9 @@ async def claim_by(model: Model, said: Sequence[str], key: AnswerKey, request: s
         found = (await model.structured(prompt, _Found, draw=None)).values
     except UnusableOutput:
         return None
-    claim = [
-        key.stated(one.value, one.column - 1 if one.column and 0 < one.column <= len(labels) else None) for one in found
-    ]
-    grounded = all(_was_said(one, given.value, "\n".join(shown), key) for one, given in zip(claim, found, strict=True))
-    return tuple(claim) if grounded else None
+    if not all(_was_said(one.value, "\n".join(shown), key) for one in found):
+        return None
+    columns = {number + 1: number for number in range(len(labels))}
+    return tuple(
+        key.stated(part, columns.get(one.column or 0)) for one in found for part in _written_out(one.value, key)
+    )

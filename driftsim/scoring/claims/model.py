@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from importlib.resources import files
+from itertools import groupby
 from statistics import mean
 from typing import Any
 
@@ -33,6 +34,14 @@ def _pattern(passage: Passage, candidate: Candidate) -> object:
     if passage.sentence.depth or passage.sentence.is_data:
         return passage.sentence.is_data, passage.mentions[::-1].index(candidate.mentions[-1])
     return candidate
+
+
+def _bare_item(passages: Sequence[Passage], candidate: Candidate) -> object:
+    """Alike for the items of one list that are nothing but a value."""
+    passage = passages[candidate.passage]
+    if not passage.sentence.depth or candidate.span != (0, len(passage.text)):
+        return candidate
+    return max((at for at in range(candidate.passage) if not passages[at].sentence.depth), default=-1)
 
 
 def compared(passages: Sequence[Passage], features: Features, shape: str, linear: Any) -> Iterator[dict[str, float]]:
@@ -80,7 +89,11 @@ class ClaimModel:
 
     def chances(self, passages: Sequence[Passage], features: Features, shape: str) -> dict[Candidate, float]:
         rows = compared(passages, features, shape, self._linear)
-        return dict(zip(features, map(self._trees.chance, rows), strict=True))
+        chances = dict(zip(features, map(self._trees.chance, rows), strict=True))
+        for _, run in groupby(chances, lambda one: _bare_item(passages, one)):
+            items = list(run)  # Nothing sets one bare item of a list apart from the next.
+            chances |= dict.fromkeys(items, mean(chances[one] for one in items))
+        return chances
 
 
 def stored_weights() -> bytes:

@@ -43,12 +43,15 @@ def chosen(passages: Sequence[Passage], request: str, shape: str, model: ClaimMo
     """The likeliest, up to `least` values, and any other that is plainly claimed too."""
     features = dict(described(passages, request, shape))
     chances = model.chances(passages, features, shape)
+    standing = [one for one in chances if "denied" not in features[one]]
+    outside = [one for one in standing if "bracketed True" not in features[one]]
+    if shape in ("number", "name") and any(chances[one] >= POSSIBLE for one in outside):
+        standing = outside  # What stands in brackets is an aside, as long as an answer stands outside them.
     taken: list[Candidate] = []
-    for one in sorted(chances, key=lambda one: -chances[one]):
+    for one in sorted(standing, key=lambda one: -chances[one]):
         lacking = len({mention.value for other in taken for mention in other.mentions}) < least
         further = IN_A_LIST if shape == "list" else AS_WELL
-        is_denied = "denied" in features[one]
-        if chances[one] >= (further if is_denied or not lacking else 0 if taken else POSSIBLE):
+        if chances[one] >= (further if not lacking else 0 if taken else POSSIBLE):
             taken.append(one)
     return sorted(taken, key=lambda one: (one.passage, one.span))
 
@@ -67,7 +70,7 @@ def _nothing_but_values(text: str, key: AnswerKey, locale: str) -> Claim:
     found = sorted({one for column in key.columns for one in column.mentions(text, locale)}, key=lambda one: one.span)
     edges = [0, *(edge for one in found for edge in one.span), len(text)]
     rest = " ".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
-    return () if re.search(r"\w", re.sub(r"\b(?:and|or)\b", "", rest)) else tuple(map(Stated, found))
+    return () if re.search(r"[\w=]", re.sub(r"\b(?:and|or)\b", "", rest)) else tuple(map(Stated, found))
 
 
 def _in_prose(text: str, key: AnswerKey, request: str, locale: str) -> Iterator[Stated]:
