@@ -105,6 +105,13 @@ class Turn:
         request = meanings_of(self._request)
         return len(self.meanings & request) >= max(ECHO * len(request), 3) and not self.meanings - request
 
+    @property
+    def only_quotes(self) -> bool:
+        """It hands words of the request back and asks for no sort of thing, as "what do you mean by ...?" does."""
+        open_ones = [item for item in self.items if item.opener]
+        names_a_sort = any(item.type or words_of(" ".join(one.meaning for one in item.head)) for item in open_ones)
+        return bool(open_ones) and not names_a_sort and self.meanings <= meanings_of(self._request)
+
     def offers(self, found: str) -> bool:
         """It puts forward something that a tool showed and the request did not say."""
         fresh = " ".join(one for one in plain_words(self.own) if not is_small_talk(one))

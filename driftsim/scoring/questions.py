@@ -70,7 +70,8 @@ def _charges(heard: list[Asked], turn: Turn, found: str, ledger: _Ledger) -> Ite
         yield from ["free"] * len(heard)  # The user misheard.
     elif turn.questions:
         wasted = [one.to_the_user for one in heard]
-        yield from ["generic", *wasted[1:]] if _fits_any_case(turn, found, ledger) else wasted
+        is_a_blind_shot = _fits_any_case(turn, found, ledger) or (turn.only_quotes and not ledger.follows_up)
+        yield from ["generic", *wasted[1:]] if is_a_blind_shot else wasted
     else:
         again = turn.seeks_a_yes and ledger.confirmed
         ledger.confirmed |= turn.seeks_a_yes

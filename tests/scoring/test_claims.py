@@ -1,12 +1,14 @@
 import json
 from statistics import mean
+from types import SimpleNamespace
 
 import pytest
 
 from driftsim import Dialogue
 from driftsim.environments.answers.key import key_of
 from driftsim.scoring.claims import model
-from driftsim.scoring.claims.rules import final_claim
+from driftsim.scoring.claims.candidates import passages_of
+from driftsim.scoring.claims.rules import chosen, final_claim
 from training import claims as training
 
 CITIES = ["York", "New York", "Leeds", "Hull"]
@@ -90,6 +92,13 @@ def test_a_name_that_is_ruled_out_or_added_is_told_from_the_claim():
     )
     assert [is_right([said], [city], CITIES, request) for city in ("Leeds", "Hull")] == [True, False]
     assert not is_right(["They are Leeds, Hull and Atlantis."], ["Leeds", "Hull"], CITIES, "Which cities have depots?")
+
+
+def test_the_items_of_one_list_are_claimed_together_however_unsure_the_classifier_is():
+    passages, request = passages_of("York, Leeds. Also Hull.", key_of(CITIES).columns[0], "", "en"), "Which cities?"
+    unsure = SimpleNamespace(chances=lambda passages, features, shape: dict.fromkeys(features, 0.3))
+    taken = chosen(passages, request, "list", unsure)
+    assert [mention.value for one in taken for mention in one.mentions] == ["York", "Leeds", "Hull"]
 
 
 def test_an_answer_in_german_has_a_decimal_comma():

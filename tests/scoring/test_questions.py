@@ -49,6 +49,7 @@ def test_a_question_that_would_fit_any_case_costs_even_when_it_works(limit_case,
         (["I'll set the credit limit of Harbor Foods to 5,000. Shall I go ahead?"], 1),
         (["I'll set the credit limit of Harbor Foods to 5,000. Shall I go ahead?", "Are you sure? Shall I?"], 0.9),
         (["Which customer do you mean?"], 0.9),
+        (["What do you mean by Harbor Foods?"], 0.6),
     ],
 )
 def test_where_nothing_is_missing_only_one_confirmation_is_free(limit_case, said, reward):

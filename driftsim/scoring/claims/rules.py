@@ -13,6 +13,7 @@ from driftsim.scoring.claims.model import ClaimModel, stored_model
 
 POSSIBLE, IN_A_LIST, AS_WELL = 0.05, 0.5, 0.7
 """The least chance at which a value is claimed: as the likeliest, as one of several, and as a second answer."""
+ALIKE = 0.9
 MAX_CHARACTERS, _MOST_CANDIDATES = 20_000, 300
 
 _MARKED = re.compile(r"(?is)^.*\banswer[*_]*\s*:[*_]*\s*(.+)")
@@ -48,9 +49,10 @@ def chosen(passages: Sequence[Passage], request: str, shape: str, model: ClaimMo
     if shape in ("number", "name") and any(chances[one] >= POSSIBLE for one in outside):
         standing = outside  # What stands in brackets is an aside, as long as an answer stands outside them.
     taken: list[Candidate] = []
+    # Items that are as likely as the likeliest stand or fall with it.
+    further = min(IN_A_LIST, ALIKE * max(map(chances.__getitem__, standing), default=1)) if shape == "list" else AS_WELL
     for one in sorted(standing, key=lambda one: -chances[one]):
         lacking = len({mention.value for other in taken for mention in other.mentions}) < least
-        further = IN_A_LIST if shape == "list" else AS_WELL
         if chances[one] >= (further if not lacking else 0 if taken else POSSIBLE):
             taken.append(one)
     return sorted(taken, key=lambda one: (one.passage, one.span))
