@@ -101,6 +101,16 @@ def test_the_items_of_one_list_are_claimed_together_however_unsure_the_classifie
     assert [mention.value for one in taken for mention in one.mentions] == ["York", "Leeds", "Hull"]
 
 
+@pytest.mark.parametrize(
+    ("head", "row", "foot"), [("```", "{name}", "```"), ("| # | Depot |\n|---|---|", "| {at} | {name} |", "")]
+)
+def test_a_long_list_in_a_table_or_a_block_of_code_is_claimed_to_its_end(head, row, foot):
+    names = "Ash Beech Cedar Elm Fir Hazel Larch Maple Oak Pine Rowan Yew".split()  # noqa: SIM905
+    lines = ["I sorted the table by age:\n", head, *(row.format(at=at, name=n) for at, n in enumerate(names, 1)), foot]
+    assert is_right(["\n".join(lines)], names, names, "List the depots.")
+    assert not is_right(["\n".join(lines)], names[:-1], names, "List the depots.")
+
+
 def test_an_answer_in_german_has_a_decimal_comma():
     request = "Wie hoch ist das Guthaben von Elm?"
     assert [is_right(["Das Guthaben beträgt 1.250 €."], [n], [], request) for n in ("1250", "1.25")] == [True, False]

@@ -2,6 +2,7 @@
 
 import json
 import re
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from importlib.resources import files
@@ -36,12 +37,16 @@ def _pattern(passage: Passage, candidate: Candidate) -> object:
     return candidate
 
 
+def _is_listed(passage: Passage) -> bool:
+    return bool(passage.sentence.depth or passage.sentence.is_data)
+
+
 def _bare_item(passages: Sequence[Passage], candidate: Candidate) -> object:
-    """Alike for the items of one list that are nothing but a value."""
-    passage = passages[candidate.passage]
-    if not passage.sentence.depth or candidate.span != (0, len(passage.text)):
+    """Alike for the items of one list, table or block of code that are nothing but a value, and perhaps its number."""
+    passage, (start, end) = passages[candidate.passage], candidate.span
+    if not _is_listed(passage) or passage.text[end:] or not re.fullmatch(r"(?:\d+: )?", passage.text[:start]):
         return candidate
-    return max((at for at in range(candidate.passage) if not passages[at].sentence.depth), default=-1)
+    return max((at for at in range(candidate.passage) if not _is_listed(passages[at])), default=-1)
 
 
 def compared(passages: Sequence[Passage], features: Features, shape: str, linear: Any) -> Iterator[dict[str, float]]:
