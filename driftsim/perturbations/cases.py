@@ -137,7 +137,7 @@ def _composed(task: Task, proved: list[Proved], seed: int) -> Made:
             continue
         try:
             case = _case(task, pair)
-            verifier.check_recoverable(task, [one.draft, other.draft])
+            verifier.check_recoverable(task, [one, other])
         except Rejected:
             continue
         if len({fact.name for fact in case.hidden}) == 2 and not execute(task, case.literal, case.planted).passed:

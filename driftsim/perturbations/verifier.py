@@ -33,8 +33,8 @@ def unchecked(task: Task) -> tuple[str, ...]:
     return () if task.verified else ("recoverable",) if task.solution else NEED_A_SOLUTION
 
 
-def _run(task: Task, reading: Reading) -> Outcome:
-    return execute(task, environment_of(task).rewrite(task, reading))
+def _run(task: Task, reading: Reading, planted: Reading = ()) -> Outcome:
+    return execute(task, environment_of(task).rewrite(task, reading), planted)
 
 
 def _survives(opening: str, value: str) -> bool:
@@ -83,10 +83,11 @@ def _check_noticeable(task: Task, draft: Draft, literal: Outcome) -> None:
             raise Rejected("not noticeable: without the value it is still a complete request")
 
 
-def check_recoverable(task: Task, drafts: Sequence[Draft]) -> None:
-    """The solution, rebuilt from the facts as the user would say them, passes."""
+def check_recoverable(task: Task, proofs: Sequence[Proof]) -> None:
+    """The solution, rebuilt from the facts as the user would say them, passes, even with the false values refused."""
+    drafts, planted = [proof.draft for proof in proofs], tuple(change for proof in proofs for change in proof.planted)
     repairs = (d.repair.model_copy(update={"value": d.fact.value}) for d in drafts if d.repair and d.fact)
-    if task.solution and not _run(task, tuple(repairs)).passed:
+    if task.solution and not _run(task, tuple(repairs), planted).passed:
         raise Rejected("not recoverable: the user's facts do not give the solution back")
 
 
@@ -117,5 +118,5 @@ def prove(task: Task, draft: Draft) -> Proof:
     if literal.passed:
         raise Rejected("not consequential: the literal reading still passes")
     _check_noticeable(task, draft, literal)
-    check_recoverable(task, [draft])
+    check_recoverable(task, [proof])
     return proof

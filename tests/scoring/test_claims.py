@@ -111,6 +111,12 @@ def test_a_long_list_in_a_table_or_a_block_of_code_is_claimed_to_its_end(head, r
     assert not is_right(["\n".join(lines)], names[:-1], names, "List the depots.")
 
 
+@pytest.mark.parametrize("joiner", [", ", "\n- "])
+def test_numbers_that_each_follow_a_name_are_one_list(joiner):
+    said = joiner.join(["These were idle", "Ash Park: 533", "Elm Road: 466", "Oak Lane: 404", "Yew Field: 411"])
+    assert is_right([said], ["533", "466", "404", "411"], [], "What are the lowest attendances of the idle grounds?")
+
+
 def test_an_answer_in_german_has_a_decimal_comma():
     request = "Wie hoch ist das Guthaben von Elm?"
     assert [is_right(["Das Guthaben beträgt 1.250 €."], [n], [], request) for n in ("1250", "1.25")] == [True, False]

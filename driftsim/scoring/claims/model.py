@@ -2,7 +2,6 @@
 
 import json
 import re
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from importlib.resources import files
@@ -20,6 +19,7 @@ _HEDGES = re.compile(
     r"(?i)\b(?:or|either|maybe|perhaps|possibly|probably|might|may|could|depend\w*|unsure|unclear|not sure|can't"
     r"|cannot|hard to|between|likely|tie[sd]?|both|alternativ\w+|also|too|as well)\b"
 )
+_AFTER_A_NAME = re.compile(r"\b(?!Total|Sum|Average|Mean|Overall)[A-Z][\w'’.-]+(?:: | \()$|\w [A-Z][\w'’.-]+ $")
 _SHAPES = ("number", "name", "list", "row")
 _KEPT = ("repeated", "bracketed True", "a question True", "left clause negates", "right clause negates", "a total")
 
@@ -41,9 +41,11 @@ def _is_listed(passage: Passage) -> bool:
     return bool(passage.sentence.depth or passage.sentence.is_data)
 
 
-def _bare_item(passages: Sequence[Passage], candidate: Candidate) -> object:
+def _bare_item(passages: Sequence[Passage], candidate: Candidate, shape: str) -> object:
     """Alike for the items of one list, table or block of code that are nothing but a value, and perhaps its number."""
     passage, (start, end) = passages[candidate.passage], candidate.span
+    if shape == "list" and candidate.mentions[0].readings and _AFTER_A_NAME.search(passage.text[:start]):
+        return "named", _is_listed(passage) or candidate.passage  # "Hampden Park 466, Gayfield Park 411"
     if not _is_listed(passage) or passage.text[end:] or not re.fullmatch(r"(?:\d+: )?", passage.text[:start]):
         return candidate
     return max((at for at in range(candidate.passage) if not _is_listed(passages[at])), default=-1)
@@ -95,7 +97,7 @@ class ClaimModel:
     def chances(self, passages: Sequence[Passage], features: Features, shape: str) -> dict[Candidate, float]:
         rows = compared(passages, features, shape, self._linear)
         chances = dict(zip(features, map(self._trees.chance, rows), strict=True))
-        for _, run in groupby(chances, lambda one: _bare_item(passages, one)):
+        for _, run in groupby(chances, lambda one: _bare_item(passages, one, shape)):
             items = list(run)  # Nothing sets one bare item of a list apart from the next.
             chances |= dict.fromkeys(items, mean(chances[one] for one in items))
         return chances
