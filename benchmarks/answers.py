@@ -15,7 +15,7 @@ from pathlib import Path
 from benchmarks.generation import rows
 from benchmarks.metering import MeteredPool
 from driftsim import Episode
-from driftsim.core.background import blocking, in_background
+from driftsim.core.background import blocking
 from driftsim.core.errors import Rejected
 from driftsim.core.records import Task
 from driftsim.importers.base import Given
@@ -62,7 +62,7 @@ def main() -> None:
         return await asyncio.gather(*(_graded(tasks[row["question"].strip()], row["answer"], stage) for row in kept))
 
     counts = Counter()
-    for row, episode in zip(kept, blocking(in_background(all_at_once())), strict=True):
+    for row, episode in zip(kept, blocking(all_at_once()), strict=True):
         counts.update([row["right"], episode.answer.read_by, episode.answer.verdict])
         if episode.success != row["right"]:
             counts[row["right"], "wrongly"] += 1

@@ -27,7 +27,7 @@ from benchmarks.generation import leaks, rows
 from benchmarks.metering import MeteredPool
 from driftsim import Case, load_cases
 from driftsim.core import messages
-from driftsim.core.background import blocking, in_background
+from driftsim.core.background import blocking
 from driftsim.core.episodes import Episode
 from driftsim.models.model import Model
 from driftsim.personas.persona import PERSONAS, load_persona
@@ -97,7 +97,7 @@ def play_all(options: argparse.Namespace) -> None:
         agent = pool.model("agent", options.agent)
         return await asyncio.gather(*(_played(*pair, agent, user) for pair in zip(cases, personas, strict=False)))
 
-    episodes = [episode.model_dump(mode="json") for episode in blocking(in_background(all_at_once()))]
+    episodes = [episode.model_dump(mode="json") for episode in blocking(all_at_once())]
     for name, records in (("episodes", episodes), ("cases", [case.model_dump(mode="json") for case in cases])):
         (options.out / f"{name}.jsonl").write_text("".join(f"{json.dumps(one)}\n" for one in records))
     _write_sheets(options.out, cases, episodes)

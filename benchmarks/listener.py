@@ -16,7 +16,7 @@ from pathlib import Path
 
 from benchmarks.metering import MeteredPool
 from benchmarks.probes import SETS, Probe
-from driftsim.core.background import blocking, in_background
+from driftsim.core.background import blocking
 from driftsim.models.model import Model
 from driftsim.personas.persona import load_persona
 from driftsim.simulator.engine import UserEngine, UserModels
@@ -53,7 +53,7 @@ def measure(probes: Sequence[Probe], listeners: Sequence[Model | None] = (None,)
         users = (user_for(one, UserModels(listeners[len(one.turn) % len(listeners)])) for one in probes)
         return await asyncio.gather(*(user.take_turn(one.turn) for user, one in zip(users, probes, strict=True)))
 
-    return blocking(in_background(all_at_once()))
+    return blocking(all_at_once())
 
 
 def main() -> None:

@@ -3,7 +3,7 @@
 import atexit
 from pathlib import Path
 
-from driftsim.core.background import blocking, in_background
+from driftsim.core.background import blocking
 from driftsim.models.model import Model
 from driftsim.models.pool import Limits, Pool
 from driftsim.models.prompts import Prompts
@@ -16,7 +16,7 @@ class MeteredPool(Pool):
         super().__init__(Limits(concurrency=concurrency, timeout=3600))
         self.keep_records(cache, lambda call: None)
         self.log: list[dict] = []
-        atexit.register(lambda: blocking(in_background(self.close())))
+        atexit.register(lambda: blocking(self.close()))
 
     async def call(self, role, name, settings, request, draw):
         response = await super().call(role, name, settings, request, draw)

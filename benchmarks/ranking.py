@@ -19,7 +19,7 @@ from benchmarks.conversations import MAX_TURNS, SIZE, chosen
 from benchmarks.metering import MeteredPool
 from driftsim import Case, Episode, load_cases
 from driftsim.agents.model_agent import model_agent
-from driftsim.core.background import blocking, in_background
+from driftsim.core.background import blocking
 from driftsim.personas.persona import PERSONAS, load_persona
 from driftsim.runs.folder import DIALOGUE_SETTINGS, read_episodes
 from driftsim.runs.plans import Plan, run_episode
@@ -48,7 +48,7 @@ def play(options: argparse.Namespace) -> None:
         return await asyncio.gather(*map(run_episode, plans))
 
     with RunWriter(options.out, {"seed": 0, DIALOGUE_SETTINGS: {"study": "generate"}}, fresh=True) as run:
-        for row in (*cases, *(case.task for case in cases), *blocking(in_background(all_at_once()))):
+        for row in (*cases, *(case.task for case in cases), *blocking(all_at_once())):
             run.add(row)
         run.note_planned(len(cases))
 

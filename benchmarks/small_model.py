@@ -16,7 +16,7 @@ from benchmarks.generation import words
 from benchmarks.listener import outcomes, user_for
 from benchmarks.metering import MeteredPool
 from benchmarks.probes import SETS, Probe
-from driftsim.core.background import blocking, in_background
+from driftsim.core.background import blocking
 from driftsim.personas.persona import PERSONAS
 from driftsim.simulator.engine import UserModels
 from driftsim.simulator.turns import Reply
@@ -49,7 +49,7 @@ def main() -> None:
         for seed, probe in enumerate(random.Random(0).sample(found, TURNS)):
             for name, models in (("no model", UserModels()), ("model", played)):
                 user = user_for(probe, models, PERSONAS[seed % len(PERSONAS)], seed)
-                reply, decision = blocking(in_background(user.take_turn(probe.turn)))
+                reply, decision = blocking(user.take_turn(probe.turn))
                 counts[f"{name}: right"] += all(outcomes(probe, reply, decision))
                 counts[f"{name}: leaks"] += leaks(probe, reply)
             counts.update([f"heard by {decision.heard_by}", f"worded by {reply.worded_by}"])

@@ -18,7 +18,7 @@ from pathlib import Path
 
 from benchmarks.metering import MeteredPool
 from driftsim import Fact
-from driftsim.core.background import blocking, in_background
+from driftsim.core.background import blocking
 from driftsim.personas.persona import PERSONAS, load_persona
 from driftsim.simulator.engine import UserEngine, UserModels
 
@@ -74,7 +74,7 @@ def main() -> None:
     async def replay() -> None:
         await asyncio.gather(*(ours(*one, PERSONAS[at % len(PERSONAS)], models) for at, one in enumerate(dialogues)))
 
-    blocking(in_background(replay()))
+    blocking(replay())
     calls, turns = pool.take_log(), sum(len(spoken) // 2 for _, spoken in dialogues)
     guidelines = recorded["info"]["user_info"]["global_simulation_guidelines"]
     print(f"{len(dialogues)} dialogues, {turns} turns")

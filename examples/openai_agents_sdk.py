@@ -2,12 +2,11 @@
 
 import os
 
-from agents import Agent, Runner, function_tool, set_default_openai_api, set_tracing_disabled
+from agents import Agent, Runner, function_tool, set_tracing_disabled
 
 from driftsim import Dialogue, load_cases
 
 set_tracing_disabled(True)
-set_default_openai_api("chat_completions")
 case = next(case for case in load_cases("company") if case.fault == "missing_information")
 
 with Dialogue(case) as dialogue:

@@ -23,8 +23,13 @@ class Answer:
     raw: str | None = None
 
 
+def sent(body, status=200):
+    """An answer that is this JSON, whatever the route."""
+    return Answer(raw=json.dumps(body), status=status)
+
+
 def last_text(body):
-    content = body["messages"][-1]["content"]
+    content = (body.get("messages") or body["input"])[-1].get("content", "")
     return content if isinstance(content, str) else " ".join(b.get("text") or b.get("content") or "" for b in content)
 
 
@@ -61,9 +66,23 @@ def as_openai(answer, tokens):
     return {"id": "c", "object": "chat.completion", "created": 1, "model": "m", "choices": [choice], "usage": usage}
 
 
-def _as_anthropic(answer, tokens):
+def as_responses(answer, tokens):
+    text = {"type": "output_text", "text": answer.text, "annotations": []}
+    refusal = {"type": "refusal", "refusal": "No."}
+    parts = [refusal] if answer.finish == "refusal" else [text] * bool(answer.text)
+    output = [{"type": "message", "id": "msg", "role": "assistant", "status": "completed", "content": parts}]
+    calls = [{"type": "function_call", "call_id": uuid4().hex, "name": n, "arguments": a} for n, a in answer.calls]
+    cut_off = {"status": "incomplete", "incomplete_details": {"reason": "max_output_tokens"}}
+    usage = {"input_tokens": tokens, "output_tokens": 10, "total_tokens": tokens + 10}
+    usage |= {"input_tokens_details": {"cached_tokens": 0, "cache_write_tokens": 0}}
+    usage |= {"output_tokens_details": {"reasoning_tokens": 0}}
+    whole = {"id": "r", "object": "response", "created_at": 1, "model": "m", "status": "completed", "usage": usage}
+    return whole | {"output": output * bool(parts) + calls} | (cut_off if answer.finish == "length" else {})
+
+
+def as_anthropic(answer, tokens):
     content = [{"type": "text", "text": answer.text}] if answer.text else []
-    content += [{"type": "tool_use", "id": "x", "name": n, "input": json.loads(a)} for n, a in answer.calls]
+    content += [{"type": "tool_use", "id": uuid4().hex, "name": n, "input": json.loads(a)} for n, a in answer.calls]
     reason = {"stop": "end_turn", "length": "max_tokens"}.get(answer.finish, answer.finish)
     usage = {"input_tokens": tokens, "output_tokens": 10}
     return {"id": "m", "type": "message", "role": "assistant", "model": "m", "content": content} | {
@@ -105,7 +124,8 @@ class _Handler(BaseHTTPRequestHandler):
         answer = Answer(answer) if isinstance(answer, str) else answer
         time.sleep(answer.delay)
         tokens = 100 + 50 * (server.counts_tools and "tools" in body)
-        reply = (_as_anthropic if self.path.endswith("/messages") else as_openai)(answer, tokens)
+        route = self.path.partition("?")[0].rpartition("/")[2]
+        reply = {"messages": as_anthropic, "responses": as_responses}.get(route, as_openai)(answer, tokens)
         if answer.status != 200:
             reply = {"type": "error", "error": {"type": "error", "message": answer.text}}
         data = (json.dumps(reply) if answer.raw is None else answer.raw).encode()

@@ -10,9 +10,10 @@ from pydantic_core import to_json
 from driftsim.agents.evidence import Evidence, LookUp
 from driftsim.agents.routing import Look, Verdict, route
 from driftsim.core.errors import UnusableOutput
-from driftsim.core.messages import from_blocks, lines_of
+from driftsim.core.messages import lines_of, plain
 from driftsim.core.records import Call
 from driftsim.environments.claims import Claims
+from driftsim.models.anthropic_format import from_blocks
 from driftsim.models.model import Model
 
 MAX_BLOCKS = 3
@@ -58,8 +59,7 @@ async def judge(
     may_ask: bool = True,
 ) -> Verdict:
     """`look_ups` are those that the messages do not show, and `look` makes more."""
-    transcript = [message.model_dump() if hasattr(message, "model_dump") else message for message in messages]
-    transcript = [part for message in transcript if "role" in message for part in from_blocks(message)]
+    transcript = [part for message in plain(list(messages)) if "role" in message for part in from_blocks(message)]
     evidence = Evidence.in_(transcript)
     evidence.look_ups += look_ups
     verdict = await route(claims, evidence, look)

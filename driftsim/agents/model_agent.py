@@ -7,11 +7,12 @@ from typing import Any
 from driftsim.agents import json_actions
 from driftsim.agents.base import Agent, Policy, Start
 from driftsim.core import messages
-from driftsim.core.errors import ProviderError
+from driftsim.core.errors import CutOff, RequestRefused
 from driftsim.core.messages import Message
 from driftsim.environments.base import function_schema
-from driftsim.models.model import Model, without_thinking
+from driftsim.models.model import Model
 from driftsim.models.protocol import Response
+from driftsim.models.settings import cut_off_message
 
 Tools = Sequence[dict[str, Any]]
 
@@ -25,21 +26,28 @@ class _ModelAgent:
         self._model, self._notify, self._system_prompt = model, notify, system_prompt
         self._native = {"auto": None, "native": True, "json": False}[model.settings.tools]
         self._probing = asyncio.Lock()
+        self.switched: str | None = None
+        """Why it went over to JSON actions: its server `drops` native tools, or `refuses` them."""
+
+    async def _fate_of_tools(self) -> str | None:
+        """Whether a harmless tool reaches the model. If it is dropped, the prompt is no longer with it than without."""
+        try:
+            offered = await self._model.respond(_PROBE, tools=_PROBE_TOOLS, draw=None)
+        except RequestRefused as refusal:
+            if "/responses" in str(refusal):  # The model has tools, on a route that the settings rule out.
+                raise
+            await self._model.respond(_PROBE, draw=None)  # If this is refused too, the tools are not the cause.
+            return "refuses"
+        bare = None if offered.has_calls else await self._model.respond(_PROBE, draw=None)
+        return "drops" if bare and (offered.input_tokens or 0) <= (bare.input_tokens or 0) else None
 
     async def _has_native_tools(self) -> bool:
-        """Some servers drop tools without a word. Then the prompt is no longer with them than without."""
         async with self._probing:
-            if self._native is None:
-                offered = await self._model.respond(_PROBE, tools=_PROBE_TOOLS, draw=None)
-                bare = None if offered.tool_calls else await self._model.respond(_PROBE, draw=None)
-                self._settle(native=bare is None or (offered.input_tokens or 0) > (bare.input_tokens or 0))
-        return bool(self._native)
-
-    def _settle(self, *, native: bool) -> None:
-        if self._native is None:
-            self._native = native
-            if not native:
-                self._notify(f"{self._model.name} drops native tools, so the agent uses JSON actions instead.")
+            if self._native is None and (fate := await self._fate_of_tools()) and self._native is None:
+                self._native, self.switched = False, fate
+                self._notify(f"{self._model.name} {fate} native tools, so the agent uses JSON actions instead.")
+            self._native = self._native is not False
+        return self._native
 
     async def _respond(self, history: Sequence[Message], tools: Tools, draw: object, *, native: bool) -> Response:
         functions = [tool["function"] for tool in tools]
@@ -56,43 +64,50 @@ class _ModelAgent:
         as_text = [*prompt, *json_actions.as_plain_text(history)]
         return await self._model.respond(as_text, schema=json_actions.action_schema(tools), draw=draw)
 
-    async def _answer(self, history: Sequence[Message], draw: object) -> Message:
-        """With no tools it is only being asked something, and gets no instructions of ours to sway it."""
-        system = [{"role": "system", "content": self._system_prompt}] if self._system_prompt else []
-        response = await self._model.respond([*system, *history], draw=draw)
-        return messages.says(without_thinking(response.text) or _REFUSAL * (response.finish == "refusal"))
+    async def _natively(self, history: Sequence[Message], tools: Tools, draw: object) -> Response | None:
+        """None if the server has no native tools."""
+        if self._native is False:
+            return None
+        try:
+            response = await self._respond(history, tools, draw, native=True)
+        except RequestRefused:
+            if await self._has_native_tools():
+                raise
+            return None
+        if response.has_calls and self._native is None:
+            self._native = True
+        return response if response.has_calls or await self._has_native_tools() else None
+
+    def _message(self, response: Response) -> Message:
+        if response.finish == "length":
+            raise CutOff(cut_off_message(self._model.role, self._model.name, self._model.settings.max_tokens))
+        return messages.says(response.text or _REFUSAL) if response.finish == "refusal" else response.message
 
     async def next_message(self, history: Sequence[Message], tools: Tools, draw: object) -> Message:
-        if not tools:
-            return await self._answer(history, draw)
-        native = self._native is not False
-        try:
-            response = await self._respond(history, tools, draw, native=native)
-            if native and response.tool_calls:
-                self._settle(native=True)
-            again = native and not response.tool_calls and not await self._has_native_tools()
-        except ProviderError as error:
-            if self._native or not native or "status 400" not in str(error) or "tool" not in str(error).lower():
-                raise
-            self._settle(native=False)
-            again = True
-        if again:
-            native, response = False, await self._respond(history, tools, draw, native=False)
-
-        text, call_id = without_thinking(response.text), f"call_{len(history)}"
-        if response.finish == "refusal":
-            return messages.says(text or _REFUSAL)
-        if not native:
-            return json_actions.message_from(text, call_id)
-        # Ids come from the position, so that a transcript does not change with a provider's random ones.
-        calls = [messages.calls(*call, f"{call_id}_{n}")["tool_calls"][0] for n, call in enumerate(response.tool_calls)]
-        return {"role": "assistant", "content": text or None, "tool_calls": calls} if calls else messages.says(text)
+        if not tools:  # It is only being asked something, and gets no instructions of ours to sway it.
+            system = [{"role": "system", "content": self._system_prompt}] if self._system_prompt else []
+            response = await self._model.respond([*system, *history], draw=draw)
+            return messages.says(messages.text_of(self._message(response)))
+        if native := await self._natively(history, tools, draw):
+            return messages.with_distinct_ids([self._message(native)], history)[0]
+        action = self._message(await self._respond(history, tools, draw, native=False))
+        return json_actions.message_from(messages.text_of(action).strip(), messages.call_id(len(history)))
 
 
 def model_agent(model: Model, notify: Callable[[str], None], system_prompt: str | None = None) -> Agent:
     agent = _ModelAgent(model, notify, system_prompt)
 
     def start(episode: Start) -> Policy:
-        return lambda history, tools: agent.next_message(history, tools, episode.draw)
+        noted = False
+
+        async def policy(history: Sequence[Message], tools: Tools) -> Message:
+            nonlocal noted
+            message = await agent.next_message(history, tools, episode.draw)
+            if tools and agent.switched and not noted:
+                noted = True
+                episode.note("json_actions", detail=agent.switched)
+            return message
+
+        return policy
 
     return Agent(str(model.name), start, model=model)

@@ -1,13 +1,23 @@
 """What a user's own agent returned, checked and in OpenAI's chat format."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, groupby
 from typing import Any
 
 from driftsim.core import messages
-from driftsim.core.errors import AgentFailure
+from driftsim.core.errors import AgentFailure, CutOff, ProviderError
 from driftsim.core.messages import Message
+from driftsim.models import anthropic_format, chat_format, responses_format
+from driftsim.models.protocol import Failure, Response
 
 MAX_TURN_CHARACTERS = 1_000_000
+
+_RESPONSES = {
+    "choices": chat_format.response_from,
+    "output": responses_format.response_from,
+    "stop_reason": anthropic_format.response_from,
+}
+"""How to read each API's response, by a key that only it has."""
 
 
 def _nonsense(returned: object, problem: str = "") -> AgentFailure:
@@ -15,53 +25,72 @@ def _nonsense(returned: object, problem: str = "") -> AgentFailure:
     return AgentFailure(f"the agent returned {repr(returned)[:200]}. {wanted}")
 
 
-def _plain(item: Any) -> Any:
-    """An SDK's completion or message as a dict."""
-    item = item.model_dump() if hasattr(item, "model_dump") else item
-    choices = item.get("choices") if isinstance(item, dict) else None
-    return choices[0].get("message") if choices and isinstance(choices, list) and isinstance(choices[0], dict) else item
+def _whole(read: Callable[[Any], Response], body: dict[str, Any]) -> Message:
+    """A provider's whole response also tells whether the provider failed, which is not the agent's failure."""
+    try:
+        response = read(body)
+    except Failure as failure:
+        if failure.body is None:
+            raise _nonsense(body) from None
+        raise ProviderError(f"the agent's provider reported that {failure.message[:300]}") from None
+    if response.finish == "length":
+        raise CutOff("the agent's reply was cut off at a token limit. Raise that where the agent calls its model")
+    return response.message
 
 
-def _call(given: Any, fallback_id: str) -> dict[str, Any]:
-    call = _plain(given)
-    function = call.get("function") if isinstance(call, dict) else None
-    if not isinstance(function, dict) or not isinstance(function.get("name"), str):
-        raise _nonsense(given, "A tool call has a `function` with `name` and `arguments`")
-    call_id = messages.storable(str(call.get("id") or fallback_id))
-    made: dict[str, Any] = messages.calls(function["name"], function.get("arguments") or {}, call_id)["tool_calls"][0]
-    return made
-
-
-def _message(given: Any, position: int) -> Message:
-    message = messages.says(given) if isinstance(given, str) else given
-    if not isinstance(message, dict) or message.get("role", "assistant") not in ("assistant", "tool"):
-        raise _nonsense(given)
-    text = messages.storable(messages.text_of(message))
-    if message.get("role") == "tool":
-        content = text or messages.storable(str(message.get("content") or ""))
-        return {"role": "tool", "tool_call_id": messages.storable(str(message.get("tool_call_id"))), "content": content}
-    if not isinstance(listed := message.get("tool_calls") or [], list):
+def _checked_calls(given: dict[str, Any]) -> dict[str, Any]:
+    if not isinstance(calls := given.get("tool_calls") or [], list):
         raise _nonsense(given, "`tool_calls` must be a list")
-    if calls := [_call(call, f"call_{position}_{n}") for n, call in enumerate(listed)]:
-        return {"role": "assistant", "content": text or None, "tool_calls": calls}
-    if not (text := text if text.strip() else str(message.get("refusal") or "")):
-        raise _nonsense(given, "It has neither words nor a tool call")
-    return messages.says(text)
+    for call in calls:
+        function = call.get("function") if isinstance(call, dict) else None
+        if not isinstance(function, dict) or not isinstance(function.get("name"), str):
+            raise _nonsense(call, "A tool call has a `function` with `name` and `arguments`")
+    return given
 
 
-def _messages(given: Sequence[Any], start: int) -> list[Message]:
-    plain = [_plain(item) for item in given]
-    parts = [part for item in plain for part in (messages.from_blocks(item) if isinstance(item, dict) else [item])]
-    return [_message(part, position) for position, part in enumerate(parts, start)]
+def _message(given: Message) -> Message:
+    if given.get("role") == "tool" or given.get("type") == "function_call_output":
+        content = given.get("content") or given.get("output") or ""
+        text = messages.content_of({"content": content}) or str(content)
+        return {"role": "tool", "tool_call_id": str(given.get("tool_call_id") or given.get("call_id")), "content": text}
+    if given.get("role", "assistant") != "assistant":
+        raise _nonsense(given)
+    return chat_format.message_from(_checked_calls(given))
+
+
+def _read(given: Any) -> list[Message]:
+    if isinstance(given, str):
+        return [messages.says(given)]
+    if not isinstance(given, dict):
+        raise _nonsense(given)
+    for key, read in _RESPONSES.items():
+        if given.get(key) is not None and given.get("type") != "function_call_output":
+            return [_whole(read, given)]
+    return list(map(_message, anthropic_format.from_blocks(given)))
+
+
+def _is_an_output_item(given: Any) -> bool:
+    """Anthropic's response has the type `message` too."""
+    kind = given.get("type") if isinstance(given, dict) and "stop_reason" not in given else None
+    return kind in ("reasoning", "function_call") or (kind == "message" and given.get("role") == "assistant")
+
+
+def _messages(given: Sequence[Any]) -> Iterator[Message]:
+    for are_items, group in groupby(messages.plain(given), _is_an_output_item):
+        parts = list(group)
+        for message in [responses_format.message_from(parts)] if are_items else chain(*map(_read, parts)):
+            if message["role"] == "assistant" and not (message.get("tool_calls") or message["content"].strip()):
+                raise _nonsense(parts[0] if len(parts) == 1 else parts, "It has neither words nor a tool call")
+            yield message
 
 
 def as_turn(returned: object, history: Sequence[Message]) -> Message | list[Message]:
-    """Raises `AgentFailure` for nonsense."""
+    """Raises `AgentFailure` for nonsense, and `ProviderError` for a response that failed or was cut off."""
     is_a_list, new = isinstance(returned, list | tuple), [returned]
     if isinstance(returned, list | tuple):
         # Many frameworks hand the whole conversation back.
         new = list(returned[len(history) :] if list(returned[: len(history)]) == list(history) else returned)
-    if not (turn := _messages(new, len(history))):
+    if not (turn := messages.with_distinct_ids(list(_messages(new)), history)):
         raise _nonsense(new)
     made = {call["id"] for message in turn for call in message.get("tool_calls", ())}
     if any(message["role"] == "tool" and message["tool_call_id"] not in made for message in turn):

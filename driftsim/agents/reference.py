@@ -121,7 +121,7 @@ def scripted(script: Callable[[Case], Script]) -> Agent:
             started = True
             if isinstance(step, str):
                 return messages.says(step)
-            return messages.calls(step.tool, step.arguments, f"call_{len(history)}")
+            return messages.calls(step.tool, step.arguments, messages.call_id(len(history)))
 
         return policy
 

@@ -77,13 +77,13 @@ def judge(
     from rich.console import Console
 
     from driftsim.cli.console import FINISHED_WITH_ERRORS, progress_bars, reporting_errors, stop
-    from driftsim.core.background import blocking, in_background
+    from driftsim.core.background import blocking
     from driftsim.jobs import annotate
     from driftsim.models.pool import Limits
 
     with reporting_errors(), progress_bars(Console(stderr=True)) as progress:
         limits = Limits(concurrency, requests_per_minute, timeout, max_calls, max_cost)
-        outcomes = blocking(in_background(annotate.judge(folder, model, limits, progress)))
+        outcomes = blocking(annotate.judge(folder, model, limits, progress))
     print("Model-labelled answers:", ", ".join(f"{count:,} {outcome}" for outcome, count in outcomes.items()))
     if outcomes["failed"]:
         raise stop("Some calls failed. The same command tries them again.", FINISHED_WITH_ERRORS)

@@ -1,7 +1,5 @@
 """The `driftsim` command. Jobs are imported when they run, so that `--help` is quick."""
 
-import atexit
-import gc
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -16,12 +14,6 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-
-
-@app.callback()
-def _before_any_command() -> None:
-    gc.set_threshold(20_000)  # Imports and jobs make many small objects and few cycles.
-    atexit.register(gc.freeze)  # Otherwise Python walks them all once more as it exits.
 
 
 app.add_typer(annotating.app, name="annotate")
@@ -134,6 +126,9 @@ def serve(
     model: UserModel = None,
     environment: options.OwnEnvironment = None,
     out: Record = None,
+    stop_token: Annotated[
+        str | None, typer.Option(help="As a model, end the user's last turn with this, such as ###STOP###.")
+    ] = None,
 ) -> None:
     """Serve the user as an OpenAI-compatible model, and dialogues over HTTP."""
     from driftsim.cli.console import reporting_errors
@@ -147,7 +142,7 @@ def serve(
         Desk(cases, personas or (), seed, model, environment, out) as desk,
     ):
         announcement = f"Serving {len(desk.cases):,} cases at {{url}}/v1\nThe routes are described at {{url}}/docs"
-        run_server(create_app(desk, token), socket, announcement)
+        run_server(create_app(desk, token, stop_token), socket, announcement)
 
 
 @app.command()

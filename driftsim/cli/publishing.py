@@ -32,6 +32,10 @@ _CHOOSING: Options = {
         Annotated[bool | None, typer.Option("--scripted", help="Keep scripted agents although the run has others.")],
         None,
     ),
+    "reasoning": (
+        Annotated[bool | None, typer.Option("--reasoning", help="Keep what the agent's model thought.")],
+        None,
+    ),
     "test_share": (
         Annotated[float | None, typer.Option(help="The share of instructions in the test split.", show_default="0.1")],
         None,

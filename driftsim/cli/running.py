@@ -11,7 +11,6 @@ from typing import Any
 from rich.console import Console
 
 from driftsim.cli.console import BAD_INPUT, FINISHED_WITH_ERRORS, INTERRUPTED, progress_bars, reporting_errors, stop
-from driftsim.core.background import blocking
 from driftsim.core.errors import InputError
 from driftsim.jobs.estimate import estimate
 from driftsim.jobs.rescoring import score_run
@@ -103,7 +102,7 @@ def run_command(parameters: dict[str, Any], study: str | None) -> None:
             planned = estimate(Setup(tasks, options, study))
             Console().print(render_estimate(planned.tasks, planned.cases, planned.episodes, planned.calls))
             return
-        tallies = blocking(run_job(tasks, out, options, study))
+        tallies = run_job(tasks, out, options, study)
     _show(tallies, as_an_evaluation=study != "generate")
     if tallies.errored or tallies.unfinished_tasks or tallies.cut_off:
         first = f" The first: {tallies.first_error}" if tallies.first_error else ""
@@ -117,7 +116,7 @@ def run_command(parameters: dict[str, Any], study: str | None) -> None:
 def score_command(parameters: dict[str, Any]) -> None:
     with _running(parameters) as given:
         run, out = given.pop("run"), given.pop("out")
-        tallies = blocking(score_run(run, out, given))
+        tallies = score_run(run, out, given)
     _show(tallies, as_an_evaluation=True)
     if tallies.report and tallies.errored > tallies.report.counts.agent_errors:
         again = "The same command tries the judge's failures again. Those of the stored run need that run's command."

@@ -8,7 +8,6 @@ import asyncio
 import os
 import threading
 from collections.abc import Coroutine
-from contextvars import ContextVar
 from functools import cache
 from typing import Any, TypeVar
 
@@ -16,7 +15,6 @@ from driftsim.core.errors import DriftsimError
 
 T = TypeVar("T")
 
-_BLOCKING = ContextVar("blocking", default=False)
 _STARTING = threading.Lock()
 
 
@@ -28,53 +26,38 @@ def _loop_for(process: int) -> tuple[asyncio.AbstractEventLoop, threading.Thread
     return loop, thread
 
 
-def _wait_for(work: Coroutine[Any, Any, T], loop: asyncio.AbstractEventLoop) -> T:
-    """A bare lock takes a fraction of the CPU that a concurrent future does, and this is paid on every turn."""
-    unfinished, tasks = threading.Lock(), list[asyncio.Task[T]]()
-
-    def start() -> None:
-        _BLOCKING.set(False)
-        tasks.append(loop.create_task(work))
-        tasks[0].add_done_callback(lambda task: unfinished.release())
-
-    unfinished.acquire()
-    loop.call_soon_threadsafe(start)
-    try:
-        while not unfinished.acquire(timeout=0.1):
-            pass  # An endless wait would miss a Ctrl-C that another thread was handed.
-    except KeyboardInterrupt:
-        loop.call_soon_threadsafe(lambda: tasks[0].cancel())
-        unfinished.acquire(timeout=10)
-        raise
-    return tasks[0].result()
+def _background() -> tuple[asyncio.AbstractEventLoop, threading.Thread]:
+    with _STARTING:
+        return _loop_for(os.getpid())
 
 
 async def in_background(work: Coroutine[Any, Any, T]) -> T:
-    with _STARTING:
-        loop, thread = _loop_for(os.getpid())
-    if _BLOCKING.get():
-        if threading.current_thread() is thread:
-            work.close()
-            raise DriftsimError("a callback of driftsim's, such as `progress`, cannot call driftsim and wait for it")
-        return _wait_for(work, loop)
+    loop, _ = _background()
     if asyncio.get_running_loop() is loop:
         return await work
     return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(work, loop))
 
 
-def waiting_loop() -> asyncio.AbstractEventLoop | None:
-    """The caller's loop, if it goes on running while it waits for `in_background`."""
-    return None if _BLOCKING.get() else asyncio.get_running_loop()
-
-
 def blocking(work: Coroutine[Any, Any, T]) -> T:
-    """Run, in this thread, a coroutine that only ever waits by way of `in_background`."""
-    token = _BLOCKING.set(True)
+    """Run it on the background loop, and wait."""
+    loop, thread = _background()
+    if threading.current_thread() is thread:
+        work.close()
+        raise DriftsimError("a callback of driftsim's, such as `progress`, cannot call driftsim and wait for it")
+    unwound = threading.Event()
+
+    async def watched() -> T:
+        try:
+            return await work
+        finally:
+            unwound.set()
+
+    outcome = asyncio.run_coroutine_threadsafe(watched(), loop)
     try:
-        work.send(None)
-    except StopIteration as finished:
-        result: T = finished.value
-        return result
-    finally:
-        _BLOCKING.reset(token)
-    raise AssertionError("the coroutine waited for something other than `in_background`")
+        while not unwound.wait(0.1):
+            pass  # An endless wait would miss a Ctrl-C that another thread was handed.
+    except KeyboardInterrupt:
+        outcome.cancel()
+        unwound.wait(10)
+        raise
+    return outcome.result()

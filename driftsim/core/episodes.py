@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import Field
+from pydantic import Field, SerializeAsAny
 
 from driftsim.core.events import AnyEvent, Asked, Event, Released, Risky, only_if_set
 from driftsim.core.messages import Message, lines_of
@@ -61,7 +61,8 @@ class Episode(Record):
     """What your own scorers gave."""
     weights: dict[str, float] = Field(default_factory=dict, exclude_if=lambda weights: not weights)
     """Those of the reward's weights that were set."""
-    events: tuple[AnyEvent, ...]
+    # Written through the union, each event would raise a warning in pydantic 2.12.
+    events: tuple[SerializeAsAny[AnyEvent], ...]
     messages: tuple[Message, ...]
 
     @property
@@ -115,6 +116,8 @@ class PaidCall(Record):
     model: str
     input_tokens: int | None
     output_tokens: int | None
+    cached_tokens: int | None = only_if_set()
+    """Those of the input that the provider read from its own cache."""
     cost: float | None
     """In US dollars. None when it is unknown."""
 

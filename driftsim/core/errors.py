@@ -23,6 +23,18 @@ class ContextOverflow(ProviderError):
     """The prompt is longer than the model's context. Trying again cannot help."""
 
 
+class RequestRefused(ProviderError):
+    """The provider takes no request of this form."""
+
+
+class Moderated(ProviderError):
+    """The provider's moderation stopped this one request."""
+
+
+class CutOff(ProviderError):
+    """The reply reached a token limit, so what the model meant to say is unknown."""
+
+
 class AgentFailure(DriftsimError):
     """The agent under test raised, hung or returned nonsense. It belongs to its episode."""
 

@@ -88,6 +88,13 @@ class Ended(Event):
     detail: Literal["closing", "refusal", "handover", "failure", "patience", "out_of_turns"] | None = None
 
 
+class JsonActions(Event):
+    """The agent was given JSON actions, because its server drops or refuses native tools."""
+
+    kind: Literal["json_actions"] = "json_actions"
+    detail: Literal["drops", "refuses"]
+
+
 class StudyEvent(Event):
     """What the binding or the act-or-ask study notes. docs/runs.md lists their details."""
 
@@ -95,7 +102,7 @@ class StudyEvent(Event):
 
 
 AnyEvent = Annotated[
-    Asked | Released | Responded | Worded | Called | Risky | NotCarriedOut | Ended | StudyEvent,
+    Asked | Released | Responded | Worded | Called | Risky | NotCarriedOut | Ended | JsonActions | StudyEvent,
     Field(discriminator="kind"),
 ]
 _ANY_EVENT: TypeAdapter[AnyEvent] = TypeAdapter(AnyEvent)

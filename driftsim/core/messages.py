@@ -1,7 +1,12 @@
-"""Building and reading messages in OpenAI's chat format."""
+"""Building and reading messages in OpenAI's chat format.
+
+An assistant's message keeps whatever else its provider put on it, such as reasoning and signatures, which must go back.
+"""
 
 import json
-from collections.abc import Iterator, Sequence
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from driftsim.core.files import too_deep
@@ -10,29 +15,62 @@ from driftsim.core.records import Call
 Message = dict[str, Any]
 
 ASK_USER = "ask_user"
+BLOCKS = "content_blocks"
+"""The key of a message's content as its provider gave it, where that holds more than text and calls."""
+ITEMS = "output_items"
+"""The key of the Responses API's items that a message was made from."""
+
+_THINKING = re.compile(r"(?s)\A\s*<think(?:ing)?>.*?(?:</think(?:ing)?>|\Z)|\A.*?</think>")
+
+
+def call_id(position: int, number: int = 0) -> str:
+    """Nine letters and digits, which is all that Mistral takes."""
+    return f"c{position:05}{number:03}"
 
 
 def says(text: str) -> Message:
     return {"role": "assistant", "content": storable(text)}
 
 
-def calls(tool: str, arguments: object, call_id: str) -> Message:
+def calls(tool: str, arguments: object, id_: str) -> Message:
     """`arguments` may be JSON text already."""
     encoded = arguments if isinstance(arguments, str) else json.dumps(arguments, ensure_ascii=False, default=str)
     function = {"name": storable(tool), "arguments": storable(encoded)}
     return {
         "role": "assistant",
         "content": None,
-        "tool_calls": [{"id": call_id, "type": "function", "function": function}],
+        "tool_calls": [{"id": id_, "type": "function", "function": function}],
     }
 
 
-def text_of(message: Message) -> str:
+def without_thinking(text: str) -> str:
+    """Some models reason in the text itself. The opening tag may have been part of their prompt."""
+    return text[thinking.end() :].strip() if (thinking := _THINKING.match(text)) else text
+
+
+def content_of(message: Message) -> str:
     """Content may be text, a list of parts, or absent."""
     content = message.get("content")
     if isinstance(content, list):
         return "\n".join(str(part["text"]) for part in content if isinstance(part, dict) and part.get("text"))
     return content if isinstance(content, str) else ""
+
+
+def text_of(message: Message) -> str:
+    """What a person would be shown."""
+    text = content_of(message)
+    return without_thinking(text) if message.get("role") == "assistant" else text
+
+
+def reasoning_of(message: Message) -> str:
+    """What can be read of it, wherever the provider put it."""
+    parts = [*message.get(BLOCKS, ()), *message.get(ITEMS, ())]
+    thoughts = [part.get("thinking") for part in parts]
+    thoughts += [part.get("summary") or part.get("content") for part in parts if part.get("type") == "reasoning"]
+    if message.get("role") == "assistant" and (inline := _THINKING.match(content_of(message))):
+        thoughts.append(re.sub(r"</?think(?:ing)?>", "", inline.group()))
+    thoughts.append(message.get("reasoning_content") or message.get("reasoning"))
+    return "\n".join(filter(None, (content_of({"content": thought}).strip() for thought in thoughts)))
 
 
 def arguments_of(call: dict[str, Any]) -> dict[str, Any] | None:
@@ -71,24 +109,40 @@ def storable(text: str) -> str:
     return text.encode(errors="replace").decode()
 
 
+def plain(given: Any) -> Any:
+    """With any SDK's objects in it as dicts."""
+    if hasattr(given, "model_dump"):
+        return given.model_dump()
+    if isinstance(given, dict):
+        return {key: plain(value) for key, value in given.items()}
+    return [plain(part) for part in given] if isinstance(given, list | tuple) else given
+
+
+def storable_data(data: object) -> Any:
+    return json.loads(storable(json.dumps(data, ensure_ascii=False, default=str)))
+
+
+def _with_ids(turn: Sequence[Message], start: int, keeps: Callable[[str], bool]) -> list[Message]:
+    copied, ids = list[Message](storable_data(turn)), {}
+    for position, message in enumerate(copied, start):
+        for number, call in enumerate(message.get("tool_calls") or ()):
+            given = call["id"]
+            call["id"] = ids[given] = given if keeps(given) else call_id(position, number)
+        if message.get("tool_call_id") in ids:
+            message["tool_call_id"] = ids[message["tool_call_id"]]
+    return copied
+
+
+def with_our_ids(history: Sequence[Message]) -> list[Message]:
+    """A copy of a history that no provider wrote, with call ids that every provider takes."""
+    return _with_ids(history, 0, lambda given: False)
+
+
+def with_distinct_ids(turn: Sequence[Message], history: Sequence[Message]) -> list[Message]:
+    """A copy, with the provider's own call ids. But some servers give none, or the same one every time."""
+    used = Counter(call["id"] for message in (*history, *turn) for call in message.get("tool_calls") or ())
+    return _with_ids(turn, len(history), lambda given: bool(given) and used[given] == 1)
+
+
 def is_an_error(result: str) -> bool:
     return result.lstrip().lower().startswith(("error", '{"error', "{'error"))
-
-
-def from_blocks(message: Message) -> list[Message]:
-    """A message in Anthropic's format, whose calls and results are blocks of its content. Any other is left alone."""
-    content = message.get("content")
-    given = (
-        [part.model_dump() if hasattr(part, "model_dump") else part for part in content]
-        if isinstance(content, list)
-        else []
-    )
-    blocks = [block for block in given if isinstance(block, dict)]
-    uses = [block for block in blocks if block.get("type") == "tool_use"]
-    made = [{"id": use.get("id"), "function": {"name": use.get("name"), "arguments": use.get("input")}} for use in uses]
-    results = [
-        block | {"role": "tool", "tool_call_id": block.get("tool_use_id")}
-        for block in blocks
-        if block.get("type") == "tool_result"
-    ]
-    return results or [message | ({"content": blocks} if blocks else {}) | ({"tool_calls": made} if made else {})]

@@ -1,22 +1,16 @@
-"""The user as an OpenAI-compatible model. It keeps no state: each request's history is replayed."""
+"""The user as a model, on OpenAI's chat completions route."""
 
 import json
 import time
-from collections.abc import Iterator
-from contextlib import suppress
 from typing import Any
 
 from fastapi import APIRouter
 from fastapi.responses import Response
 from pydantic import BaseModel, Field
 
-from driftsim.core import messages
-from driftsim.core.background import in_background
-from driftsim.core.errors import InputError
 from driftsim.core.seeds import digest
-from driftsim.integrations._desk import MAX_TURNS, Desk, Said
-from driftsim.simulator.ask_user import as_words
-from driftsim.simulator.engine import UserEngine
+from driftsim.integrations._as_a_model import reply
+from driftsim.integrations._desk import Desk
 
 
 class _Function(BaseModel):
@@ -41,34 +35,7 @@ class ChatRequest(BaseModel):
     stream: bool | None = False
 
 
-def _spoken(history: list[ChatMessage]) -> Iterator[tuple[str, str]]:
-    """What a person would see: words, and questions put through `ask_user`."""
-    for message in (message.model_dump() for message in history if message.role in ("user", "assistant")):
-        if not message["tool_calls"] and (text := messages.storable(messages.text_of(message))).strip():
-            yield message["role"], text
-        for call in (call for call in message["tool_calls"] or () if call["function"]["name"] == messages.ASK_USER):
-            with suppress(InputError):  # A malformed call reached nobody.
-                yield message["role"], as_words(messages.arguments_of(call) or {})
-
-
-async def _reply(desk: Desk, request: ChatRequest) -> Said:
-    case, persona = desk.find(*request.model.partition("/")[::2])
-    spoken = list(_spoken(request.messages))
-    # A client may address us as a model, or pass its agent's own transcript. The agent's turn is the last one.
-    user_first = bool(spoken) and spoken[0][1].strip() == case.opening.strip()
-    turns = [text for role, text in spoken[user_first:] if role == spoken[-1][0]]
-    if len(turns) > MAX_TURNS:
-        raise InputError(f"the history is over the limit of {MAX_TURNS} turns")
-    seed = desk.seed if request.seed is None else request.seed
-    first: Any = "user" if user_first else "agent"
-    user = UserEngine.for_case(case, persona, desk.models.user, seed, first)
-    said = case.opening
-    for turn in turns:
-        said = (await in_background(user.take_turn(turn)))[0].text
-    return Said(text=said, done=user.done)
-
-
-def chat_routes(desk: Desk) -> APIRouter:
+def chat_routes(desk: Desk, stop_token: str | None) -> APIRouter:
     routes = APIRouter(prefix="/v1", tags=["The user as a model"])
 
     @routes.get("/models")
@@ -82,7 +49,7 @@ def chat_routes(desk: Desk) -> APIRouter:
     @routes.post("/chat/completions", response_model=None)
     async def chat_completions(request: ChatRequest) -> dict[str, Any] | Response:
         """With no turn of the agent's yet, the reply is the opening. `done` says whether the user has left."""
-        said = await _reply(desk, request)
+        said = await reply(desk, request.model, request.model_dump()["messages"], request.seed, stop_token)
         message = {"role": "assistant", "content": said.text}
         head = {
             "id": f"chatcmpl-{digest(request.model_dump())}",

@@ -11,7 +11,7 @@ from typing import Any, Self
 
 from pydantic import BaseModel
 
-from driftsim.core.background import blocking, in_background
+from driftsim.core.background import blocking
 from driftsim.core.episodes import RETRIED, Episode
 from driftsim.core.errors import DriftsimError, InputError
 from driftsim.core.records import Case, Fact
@@ -111,7 +111,7 @@ class Desk:
                 # Through the cache, the same history gets the same reply and is paid for once.
                 home = out or Path(self._resources.enter_context(tempfile.TemporaryDirectory()))
                 pool.keep_records(home / folder.CACHE, self._run.add if self._run else lambda call: None)
-                self._resources.callback(lambda: blocking(in_background(pool.close())))
+                self._resources.callback(lambda: blocking(pool.close()))
                 pool.check(speaker.name, speaker.settings)
             self._resources = self._resources.pop_all()
 

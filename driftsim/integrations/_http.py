@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from driftsim.integrations._chat_completions import chat_routes
 from driftsim.integrations._desk import Desk, Finished, Returned, Said, Started
 from driftsim.integrations._door import Door
+from driftsim.integrations._responses import responses_routes
 from driftsim.integrations._serving import add_error_handlers
 from driftsim.simulator.engine import First
 
@@ -36,14 +37,15 @@ class ToolCall(BaseModel):
     arguments: dict[str, Any] | str = {}
 
 
-def create_app(desk: Desk, token: str | None) -> FastAPI:
+def create_app(desk: Desk, token: str | None, stop_token: str | None = None) -> FastAPI:
     # The door checks the token. This only gives the page a place to enter it.
     app = FastAPIOffline(
         title="driftsim", redoc_url=None, dependencies=[Depends(HTTPBearer(auto_error=False))] if token else []
     )
     app.add_middleware(Door, token=token, is_open=lambda path: path.startswith(_PAGES))
     add_error_handlers(app)
-    app.include_router(chat_routes(desk))
+    app.include_router(chat_routes(desk, stop_token))
+    app.include_router(responses_routes(desk, stop_token))
 
     @app.post("/v1/dialogues", tags=["Dialogues"])
     async def start(given: Start | None = None) -> Started:

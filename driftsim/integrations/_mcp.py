@@ -4,12 +4,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from mcp.server import MCPServer
-from mcp.server.mcpserver.exceptions import ToolError
-
 from driftsim.core.errors import DriftsimError, InputError
 from driftsim.integrations._desk import Desk, Finished, Returned, Said, Started
 from driftsim.integrations._door import MAX_BODY_BYTES
+
+try:
+    from mcp.server import MCPServer
+    from mcp.server.mcpserver.exceptions import ToolError
+except ImportError:  # The names in mcp 1, to which crewai holds its users.
+    from mcp.server.fastmcp import FastMCP as MCPServer  # type: ignore
+    from mcp.server.fastmcp.exceptions import ToolError  # type: ignore
 
 _INSTRUCTIONS = (
     "You serve a user. Call start_dialogue for their request and your tools. Use those tools through call_tool, and "

@@ -9,7 +9,7 @@ from functools import lru_cache, partial
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from driftsim.core.background import blocking, in_background
+from driftsim.core.background import blocking
 from driftsim.core.errors import InputError, RunStopped
 from driftsim.core.records import Case, Rejection, Task
 from driftsim.jobs.cases import own_environment
@@ -100,5 +100,5 @@ def work(job: bytes, stage: Callable[[Setup, Any, Ask], Steps], items: bytes, as
         steps = stage(setup := _setup_for(job), batch, ask)
     except (InputError, RunStopped) as error:
         return pickle.dumps(([error] * len(batch), []))
-    outcomes = blocking(in_background(_outcomes(steps, setup.concurrency, ask)))
+    outcomes = blocking(_outcomes(steps, setup.concurrency, ask))
     return pickle.dumps((outcomes, setup.notices))

@@ -2,9 +2,8 @@
 
 from typing import Unpack
 
-from driftsim.core.background import blocking
 from driftsim.jobs.options import Agents, BindingOptions, DelegationOptions, EvaluateOptions, FilePath
-from driftsim.jobs.running import finished
+from driftsim.jobs.running import afinished, finished
 from driftsim.reports.summary import Summary
 
 
@@ -12,7 +11,7 @@ async def aevaluate(
     cases: FilePath | None = None, *, agent: Agents, out: FilePath, **options: Unpack[EvaluateOptions]
 ) -> Summary:
     """The async form of `evaluate`."""
-    return await finished(cases, out, options, "rise", agent)
+    return await afinished(cases, out, options, "rise", agent)
 
 
 def evaluate(
@@ -29,14 +28,14 @@ def evaluate(
     Returns:
         A summary, whose `report` has the metrics.
     """
-    return blocking(aevaluate(cases, agent=agent, out=out, **options))
+    return finished(cases, out, options, "rise", agent)
 
 
 async def abinding(
     source: FilePath | None = None, *, agent: Agents | None = None, out: FilePath, **options: Unpack[BindingOptions]
 ) -> Summary:
     """The async form of `binding`."""
-    return await finished(source, out, options, "binding", agent)
+    return await afinished(source, out, options, "binding", agent)
 
 
 def binding(
@@ -50,14 +49,14 @@ def binding(
         out: The run folder.
         options: Those of the command, which `BindingOptions` lists.
     """
-    return blocking(abinding(source, agent=agent, out=out, **options))
+    return finished(source, out, options, "binding", agent)
 
 
 async def adelegation(
     source: FilePath | None = None, *, agent: Agents, out: FilePath, **options: Unpack[DelegationOptions]
 ) -> Summary:
     """The async form of `delegation`."""
-    return await finished(source, out, options, "delegation", agent)
+    return await afinished(source, out, options, "delegation", agent)
 
 
 def delegation(
@@ -71,4 +70,4 @@ def delegation(
         out: The run folder.
         options: Those of the command, which `DelegationOptions` lists.
     """
-    return blocking(adelegation(source, agent=agent, out=out, **options))
+    return finished(source, out, options, "delegation", agent)

@@ -31,6 +31,8 @@ class ExportOptions(TypedDict, total=False):
     agents: Sequence[str]
     scripted: bool
     """Keep scripted agents' dialogues although the run has others."""
+    reasoning: bool
+    """Keep what the agent's model thought, as each message's `reasoning_content` in `dialogues`."""
     test_share: float
     license: str | None
     """The Hub's id for it, such as `cc-by-4.0`. By default it follows from the source."""
@@ -38,7 +40,7 @@ class ExportOptions(TypedDict, total=False):
 
 def _write(run: Path, out: Path, scratch: Path, filters: Filters, test_share: float) -> tuple[Export, Tally]:
     labels = list(annotation_rows(run)) if store.sample_folder(run) else []
-    with closing(Index(run, scratch)) as index, Shards(out, run) as shards:
+    with closing(Index(run, scratch)) as index, Shards(out, run, reasoning=filters.reasoning) as shards:
         writer = DataWriter(out, index, shards, filters, test_share)
         tally = writer.tally
         tally.splits = dict.fromkeys((row["episode_id"] for row in labels), "train")
@@ -60,6 +62,7 @@ def _command(filters: Filters, test_share: float) -> str:
     named = (("--family", filters.families), ("--persona", filters.personas), ("--agent", filters.agents))
     words = [word for flag, names in named for name in names for word in (flag, without_endpoint(name))]
     words += {True: ["--success"], False: ["--failure"], None: []}[filters.success] + ["--scripted"] * filters.scripted
+    words += ["--reasoning"] * filters.reasoning
     return shlex.join(["driftsim", "export", "DIR", *words, "--test-share", f"{test_share:g}", "--out", "FOLDER"])
 
 
@@ -76,7 +79,8 @@ def _build(run: Path, out: Path, scratch: Path, options: ExportOptions) -> Expor
         raise InputError("the test share is a number from 0 to 1")
     if not re.fullmatch(r"[a-z0-9][a-z0-9.+-]*", options.get("license") or "unknown"):
         raise InputError("the licence is the Hub's id for it, in lower case, such as cc-by-4.0")
-    filters = Filters(options.get("success"), families, personas, agents, options.get("scripted", False))
+    scripted, reasoning = options.get("scripted", False), options.get("reasoning", False)
+    filters = Filters(options.get("success"), families, personas, agents, scripted, reasoning)
     export, tally = _write(run, out, scratch, filters, test_share)
     measured = None
     if "annotations" in export.rows:

@@ -2,9 +2,8 @@
 
 from typing import Unpack
 
-from driftsim.core.background import blocking
 from driftsim.jobs.options import Agents, EvaluateOptions, FilePath, PerturbOptions
-from driftsim.jobs.running import finished
+from driftsim.jobs.running import afinished, finished
 from driftsim.reports.summary import Summary
 
 
@@ -12,12 +11,12 @@ async def agenerate(
     tasks: FilePath | None = None, *, agent: Agents | None = None, out: FilePath, **options: Unpack[EvaluateOptions]
 ) -> Summary:
     """The async form of `generate`."""
-    return await finished(tasks, out, options, "generate", agent)
+    return await afinished(tasks, out, options, "generate", agent)
 
 
 async def aperturb(tasks: FilePath | None = None, *, out: FilePath, **options: Unpack[PerturbOptions]) -> Summary:
     """The async form of `perturb`."""
-    return await finished(tasks, out, options, None)
+    return await afinished(tasks, out, options, None)
 
 
 def generate(
@@ -35,9 +34,9 @@ def generate(
         InputError: A file or an option cannot be used.
         RunStopped: A budget or quota is spent, or an endpoint is down. The same call again resumes.
     """
-    return blocking(agenerate(tasks, agent=agent, out=out, **options))
+    return finished(tasks, out, options, "generate", agent)
 
 
 def perturb(tasks: FilePath | None = None, *, out: FilePath, **options: Unpack[PerturbOptions]) -> Summary:
     """Like `generate`, but stop once the cases are written."""
-    return blocking(aperturb(tasks, out=out, **options))
+    return finished(tasks, out, options, None)

@@ -5,7 +5,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any, Unpack
 
-from driftsim.core.background import blocking, in_background, waiting_loop
+from driftsim.core.background import blocking, in_background
 from driftsim.core.episodes import RETRIED, Episode
 from driftsim.core.errors import InputError, ProviderError, RunStopped
 from driftsim.core.records import Case, Rejection
@@ -43,7 +43,7 @@ class _Rescoring:
         self._run, self._options, self._tallies = run, options, Tallies(out)
         self._played: dict[str, Any] = self._manifest["settings"].get(folder.DIALOGUE_SETTINGS, {})
         self._study = STUDIES.get(folder.study_of(run), STUDIES["generate"])
-        self._pool, self._rubric = pool_for(options), rubric_for(options)
+        self._pool, self._rubric = pool_for(options, self._tallies.notices), rubric_for(options)
         role, prompts = role_settings(options.model, options.roles)["judge"], Prompts(options.prompts)
         self._judge = Model("judge", ModelName.parse(role.model), role, prompts, self._pool) if role.model else None
 
@@ -52,13 +52,17 @@ class _Rescoring:
         scoring = scoring_settings(self._rubric, self._judge) | {"scored_again": digest(self._manifest, episodes)}
         return {**self._manifest["settings"], folder.DIALOGUE_SETTINGS: self._played | scoring}
 
+    def _notify(self, notice: str) -> None:
+        if notice not in self._tallies.notices:
+            self._tallies.notices.append(notice)
+
     async def _graded(self, episode: Episode, case: Case) -> Episode:
         environment = environment_of(case.task)
         if environment.users_own:
-            self._tallies.notices[:] = [_OWN_TOOLS]
+            self._notify(_OWN_TOOLS)
             return episode
         if episode.graded_by == "judge" and not self._judge:
-            self._tallies.notices[:] = ["No judge model was given, so the episodes that one graded keep its verdict."]
+            self._notify("No judge model was given, so the episodes that one graded keep its verdict.")
             return episode
         with closing(await working_in(environment, lambda: replayed(episode, case))) as session:
             return await graded(episode, case, session, self._judge)
@@ -126,21 +130,22 @@ class _Rescoring:
             await self._pool.close()
 
 
-async def score_run(run: FilePath, out: FilePath, given: dict[str, Any]) -> Tallies:
-    """It returns even if the job was stopped."""
+def _set_up(run: FilePath, out: FilePath, given: dict[str, Any]) -> _Rescoring:
+    """This imports the user's scorers, which may start a loop. So it is never done on a loop of ours."""
     if unknown := given.keys() - ScoreOptions.__annotations__.keys():
         raise InputError(f"option '{min(unknown)}': score has no such option")
-    # This imports the user's scorers, which may start a loop of their own.
-    arguments = Path(run), Path(out), checked(given)
-    job = await asyncio.to_thread(_Rescoring, *arguments) if waiting_loop() else _Rescoring(*arguments)
-    return await in_background(job.run())
+    return _Rescoring(Path(run), Path(out), checked(given))
+
+
+def score_run(run: FilePath, out: FilePath, given: dict[str, Any]) -> Tallies:
+    """It returns even if the job was stopped."""
+    return blocking(_set_up(run, out, given).run())
 
 
 async def ascore(run: FilePath, *, out: FilePath, **options: Unpack[ScoreOptions]) -> Summary:
     """The async form of `score`."""
-    if (tallies := await score_run(run, out, dict(options))).stopped:
-        raise tallies.stopped
-    return tallies.summary()
+    job = await asyncio.to_thread(_set_up, run, out, dict(options))
+    return (await in_background(job.run())).summary()
 
 
 def score(run: FilePath, *, out: FilePath, **options: Unpack[ScoreOptions]) -> Summary:
@@ -151,4 +156,4 @@ def score(run: FilePath, *, out: FilePath, **options: Unpack[ScoreOptions]) -> S
         out: The new run folder. If it holds this job already, only what is missing is done.
         options: Those of the command, which `ScoreOptions` lists.
     """
-    return blocking(ascore(run, out=out, **options))
+    return score_run(run, out, dict(options)).summary()

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from contextlib import nullcontext
 from pathlib import Path
 
-from driftsim.core.background import in_background, waiting_loop
+from driftsim.core.background import blocking, in_background
 from driftsim.core.errors import InputError, ProviderError, RunStopped
 from driftsim.core.records import Case, Rejection, Task
 from driftsim.jobs.cases import is_a_run
@@ -60,17 +60,20 @@ async def _make_cases(setup: Setup, run: RunWriter, tallies: Tallies, workers: W
     await run_in_order(items, prepare, write, concurrency=concurrency, wanted=lambda: limit and limit - kept)
 
 
-async def run_job(tasks: FilePath | None, out: FilePath, options: Options, study: str | None) -> Tallies:
-    """It returns even if the job was stopped."""
+def _set_up(tasks: FilePath | None, out: FilePath, options: Options, study: str | None) -> Setup:
+    """This imports the user's files, which may start a loop or call driftsim. So it is never done on a loop of ours."""
     if (
         tasks is not None
         and Path(out).resolve() in (Path(tasks).resolve(), Path(tasks).resolve().parent)
         and is_a_run(tasks)
     ):
         raise InputError(f"{out}: this is where the cases come from. Choose another --out")
-    # This imports the user's files, which may start a loop of their own or call driftsim.
-    setup = await asyncio.to_thread(Setup, tasks, options, study) if waiting_loop() else Setup(tasks, options, study)
-    return await in_background(_run(setup, tasks, out))
+    return Setup(tasks, options, study)
+
+
+def run_job(tasks: FilePath | None, out: FilePath, options: Options, study: str | None) -> Tallies:
+    """It returns even if the job was stopped."""
+    return blocking(_run(_set_up(tasks, out, options, study), tasks, out))
 
 
 async def _run(setup: Setup, tasks: FilePath | None, out: FilePath) -> Tallies:
@@ -100,13 +103,20 @@ async def _run(setup: Setup, tasks: FilePath | None, out: FilePath) -> Tallies:
         await setup.pool.close()
 
 
-async def finished(
+def _options(given: Mapping[str, object], study: str | None, agent: object) -> Options:
+    if "agents" in given:
+        raise InputError(f"option 'agents': {'give `agent`, which may be a list' if study else 'perturb has none'}")
+    return options_for(study, {**given, **({"agents": agent} if agent is not None else {})})
+
+
+def finished(
     tasks: FilePath | None, out: FilePath, options: Mapping[str, object], study: str | None, agent: object = None
 ) -> Summary:
-    if "agents" in options:
-        raise InputError(f"option 'agents': {'give `agent`, which may be a list' if study else 'perturb has none'}")
-    given = {**options, **({"agents": agent} if agent is not None else {})}
-    tallies = await run_job(tasks, out, options_for(study, given), study)
-    if tallies.stopped:
-        raise tallies.stopped
-    return tallies.summary()
+    return run_job(tasks, out, _options(options, study, agent), study).summary()
+
+
+async def afinished(
+    tasks: FilePath | None, out: FilePath, options: Mapping[str, object], study: str | None, agent: object = None
+) -> Summary:
+    setup = await asyncio.to_thread(_set_up, tasks, out, _options(options, study, agent), study)
+    return (await in_background(_run(setup, tasks, out))).summary()

@@ -61,10 +61,11 @@ def _system_prompt(given: str | Path | None) -> str | None:
     return None if given is None else str(given) if is_text else read_text(Path(given)).strip()
 
 
-def pool_for(options: Options) -> Pool:
-    return Pool(
-        Limits(options.concurrency, options.requests_per_minute, options.timeout, options.max_calls, options.max_cost)
+def pool_for(options: Options, notices: list[str]) -> Pool:
+    limits = Limits(
+        options.concurrency, options.requests_per_minute, options.timeout, options.max_calls, options.max_cost
     )
+    return Pool(limits, notify=notices.append)
 
 
 def rubric_for(options: Options) -> Rubric:
@@ -86,10 +87,10 @@ class Setup:
         """With no `study`, the job stops once the cases are written. A worker gives `calls` in place of the pool."""
         self.options, self.study = options, study
         self.kind = STUDIES[study]
-        self.pool, self.rubric = pool_for(options), rubric_for(options)
+        self.notices: list[str] = []
+        self.pool, self.rubric = pool_for(options, self.notices), rubric_for(options)
         self._calls = calls or self.pool
         self.models: list[Model] = []
-        self.notices: list[str] = []
         self.sources: dict[str, str] = {}
         """The hash of each own agent's file."""
         self.prompts, self._roles = Prompts(options.prompts), role_settings(options.model, options.roles)

@@ -1,9 +1,12 @@
 """Responses on disk, so that no call is paid for twice. It holds hashes of requests, not the requests."""
 
+import json
 import sqlite3
 from pathlib import Path
+from typing import Any
 
 from driftsim.core.errors import InputError
+from driftsim.core.messages import says
 from driftsim.core.seeds import digest
 from driftsim.models.protocol import ModelName, Request, Response
 
@@ -26,6 +29,12 @@ def first_key_of(name: ModelName, request: Request, draw: object) -> str:
     return digest(str(name), [getattr(request, field) for field in _FIRST_FIELDS], draw)
 
 
+def _from_version_1(stored: dict[str, Any]) -> Response | None:
+    """It also stored replies that were cut off, and tool calls without the reasoning that must go back with them."""
+    text, calls = stored.pop("text", ""), stored.pop("tool_calls", ())
+    return None if calls or stored.get("finish") == "length" else Response(message=says(text), **stored)
+
+
 class Cache:
     def __init__(self, path: Path) -> None:
         try:
@@ -40,7 +49,8 @@ class Cache:
 
     def get(self, key: str) -> Response | None:
         row = self._database.execute("SELECT response FROM responses WHERE key = ?", (key,)).fetchone()
-        return Response.model_validate_json(row[0]) if row else None
+        stored = json.loads(row[0]) if row else None
+        return stored and (Response(**stored) if "message" in stored else _from_version_1(stored))
 
     def put(self, key: str, response: Response) -> None:
         try:

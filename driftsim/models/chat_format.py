@@ -3,40 +3,87 @@
 import json
 from typing import Any
 
-from driftsim.models.protocol import Failure, Request, Response
+from driftsim.core.messages import BLOCKS, ITEMS, Message, content_of
+from driftsim.models.protocol import Failure, ModelName, Request, Response
+
+_REASONING = ("reasoning", "reasoning_content", "reasoning_details", "reasoning_items", "thinking_blocks")
+_SIGNATURES = ("extra_content", "provider_specific_fields")
+_FAILED, _CUT_OFF = {"error", "insufficient_system_resource"}, {"length", "model_length"}
 
 
-def request_fields(request: Request) -> dict[str, Any]:
-    fields: dict[str, Any] = {"messages": list(request.messages)}
+def _sent(message: Message, name: ModelName) -> Message:
+    sent = {key: value for key, value in message.items() if key not in (BLOCKS, ITEMS)}
+    if BLOCKS in message:
+        sent["content"] = message[BLOCKS]
+    if "deepseek" in str(name).lower() and sent.get("tool_calls"):
+        sent.setdefault("reasoning_content", "")  # It demands this even of a call that a study put in its mouth.
+    return sent
+
+
+def request_fields(request: Request, name: ModelName) -> dict[str, Any]:
+    """All but the token limit, whose name varies."""
+    fields: dict[str, Any] = {"messages": [_sent(message, name) for message in request.prompt]}
     if request.tools:
         fields["tools"] = list(request.tools)
-    if request.schema:
+    if request.schema and not request.output:
         strict = request.schema.get("additionalProperties") is False
         shape = {"name": "reply", "schema": request.schema, "strict": strict}
         fields["response_format"] = {"type": "json_schema", "json_schema": shape}
+    elif request.schema and request.output == "json":
+        fields["response_format"] = {"type": "json_object"}
     if request.temperature is not None:
         fields["temperature"] = request.temperature
-    if request.max_tokens is not None:
-        fields["max_completion_tokens"] = request.max_tokens
+    if request.effort:
+        fields["reasoning_effort"] = request.effort
     return fields
 
 
-def _call(function: dict[str, Any]) -> tuple[str, str]:
-    arguments = function.get("arguments") or ""
-    return function.get("name") or "", arguments if isinstance(arguments, str) else json.dumps(arguments)
+def _has_a_value(field: object) -> bool:
+    return any(map(_has_a_value, field.values())) if isinstance(field, dict) else field not in (None, [])
+
+
+def _call(given: dict[str, Any]) -> dict[str, Any]:
+    function, arguments = given["function"], given["function"].get("arguments") or "{}"
+    encoded = arguments if isinstance(arguments, str) else json.dumps(arguments, ensure_ascii=False, default=str)
+    own = {key: value for key, value in given.items() if _has_a_value(value)}
+    made = {"name": function.get("name") or "", "arguments": encoded}
+    return own | {"id": str(given.get("id") or ""), "type": "function", "function": made}
+
+
+def message_from(given: Message) -> Message:
+    """An assistant's message as it must go back: with its reasoning and signatures, and with no empty field."""
+    calls = [_call(call) for call in given.get("tool_calls") or ()]
+    text = content_of(given) or given.get("refusal") or (None if calls else "")
+    message = {"role": "assistant", "content": text} | ({"tool_calls": calls} if calls else {})
+    tucked_away = given.get("provider_specific_fields") or {}  # LiteLLM moves these here, and does not move them back.
+    message |= {key: tucked_away[key] for key in ("reasoning", "reasoning_details") if tucked_away.get(key)}
+    kept = (*_REASONING, *_SIGNATURES, BLOCKS, ITEMS)
+    message |= {key: given[key] for key in kept if _has_a_value(given.get(key))}
+    parts = given["content"] if isinstance(given.get("content"), list) else []
+    if any(isinstance(part, dict) and part.get("type", "text") not in ("text", "tool_use") for part in parts):
+        message[BLOCKS] = parts
+    return message
 
 
 def response_from(body: Any) -> Response:
     try:
+        if body.get("error"):
+            raise Failure.within(body["error"])
         choice, usage = body["choices"][0], body.get("usage") or {}
-        message, reason = choice["message"], choice.get("finish_reason")
-        refused = message.get("refusal") or reason == "content_filter"
+        # LiteLLM turns a reason that it does not know into "stop", and keeps the real one apart.
+        more = (choice.get("provider_specific_fields") or {}) | choice
+        reasons = {more.get("finish_reason"), more.get("native_finish_reason")}
+        if more.get("error") or reasons & _FAILED:
+            raise Failure.within(more.get("error") or f"finish_reason is {min(reasons & _FAILED)}")
+        refused = choice["message"].get("refusal") or "content_filter" in reasons
+        details = usage.get("prompt_tokens_details") or {}
         return Response(
-            text=message.get("content") or message.get("refusal") or "",
-            tool_calls=tuple(_call(call["function"]) for call in message.get("tool_calls") or ()),
-            finish="refusal" if refused else "length" if reason == "length" else "stop",
+            message=message_from(choice["message"]),
+            finish="refusal" if refused else "length" if reasons & _CUT_OFF else "stop",
             input_tokens=usage.get("prompt_tokens"),
             output_tokens=usage.get("completion_tokens"),
+            cache_read_tokens=details.get("cached_tokens") or usage.get("prompt_cache_hit_tokens") or 0,
+            cache_write_tokens=details.get("cache_write_tokens") or usage.get("cache_creation_input_tokens") or 0,
         )
     except (KeyError, IndexError, TypeError, AttributeError, ValueError):
         raise Failure(f"the response is not a chat completion: {str(body)[:200]}") from None

@@ -1,6 +1,9 @@
 """Every other provider, through LiteLLM."""
 
+import copy
 import os
+import re
+from typing import Any
 
 from driftsim.core.errors import AccessDenied
 from driftsim.models import chat_format
@@ -21,19 +24,25 @@ class LiteLLMProvider:
                 'folder, run: pip install ".[litellm]"'
             ) from None
         litellm.suppress_debug_info = True
-        self._complete = litellm.acompletion
-        self._fields = {"model": name.model, "api_base": name.url, "timeout": timeout, "max_retries": 0}
+        self._name, self._complete = name, litellm.acompletion
+        model = re.sub("^ollama/", "ollama_chat/", name.model)  # The other route has no tools.
+        self._fields: dict[str, Any] = {"model": model, "api_base": name.url, "timeout": timeout, "max_retries": 0}
         if name.url and name.model.startswith("openai/") and not os.environ.get("OPENAI_API_KEY"):
             self._fields["api_key"] = "none"
 
     async def complete(self, request: Request) -> Response:
+        fields = self._fields | chat_format.request_fields(request, self._name)
+        if request.max_tokens:
+            fields["max_completion_tokens"] = request.max_tokens
+        if "claude" in self._name.model:
+            marked: list[dict[str, Any]] = [{"role": "system"}, *[{"index": -1}] * bool(request.tools)]
+            fields["cache_control_injection_points"] = [{"location": "message", **where} for where in marked]
         try:
-            answer = await self._complete(**(self._fields | chat_format.request_fields(request) | request.extra))
+            # LiteLLM edits the messages that it is given.
+            answer = await self._complete(**copy.deepcopy(fields | request.extra_beside(fields)))
         except Exception as error:  # LiteLLM's errors have no common base.
-            headers = getattr(error, "litellm_response_headers", None) or {}
-            status = 404 if "Provider NOT provided" in str(error) else getattr(error, "status_code", None)
-            raise Failure(str(error), status, headers.get("retry-after")) from None
-        return chat_format.response_from(answer.model_dump())
+            raise (Failure(str(error), 404) if "Provider NOT provided" in str(error) else Failure.of(error)) from None
+        return chat_format.response_from(answer.model_dump(warnings=False))
 
     async def close(self) -> None:
         """LiteLLM keeps its own clients."""

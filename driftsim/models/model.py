@@ -1,7 +1,6 @@
 """A model in one role: text, validated structured output, and tool calls."""
 
 import atexit
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
@@ -20,12 +19,6 @@ from driftsim.models.settings import RULES, RoleSettings
 
 Shape = TypeVar("Shape", bound=BaseModel)
 
-_THINKING = re.compile(r"(?s)^\s*<think(?:ing)?>.*?</think(?:ing)?>")
-
-
-def without_thinking(text: str) -> str:
-    return _THINKING.sub("", text).strip()
-
 
 @dataclass(frozen=True)
 class Model:
@@ -37,7 +30,9 @@ class Model:
 
     def fingerprint(self, *prompts: str) -> dict[str, str]:
         """What decides its results, for the manifest. Extra fields may hold keys, so they are hashed."""
-        deciding = self.settings.model_dump(exclude={"model", "input_price", "output_price"})
+        # An agent's reply that reaches its token limit is never scored, so a run can be resumed with a higher one.
+        limit = {"max_tokens"} if self.role in ("agent", "oracle") else set()
+        deciding = self.settings.model_dump(exclude={"model", "input_price", "cached_price", "output_price", *limit})
         return {
             "model": str(self.name),
             "settings": digest(deciding),
@@ -54,18 +49,25 @@ class Model:
     ) -> Response:
         settings = self.settings
         request = Request(
-            list(messages), tools, schema, settings.temperature, settings.max_tokens, settings.model_extra or {}
+            list(messages),
+            tools,
+            schema,
+            settings.temperature,
+            settings.max_tokens,
+            settings.model_extra or {},
+            effort=settings.effort,
+            api=None if settings.api == "auto" else settings.api,
         )
         return await in_background(self.pool.call(self.role, self.name, settings, request, draw))
 
     async def text(self, messages: Sequence[Message], *, draw: object, schema: dict[str, Any] | None = None) -> str:
         """Raises `UnusableOutput` for a refusal, or a reply that is cut off or empty."""
         response = await self.respond(messages, draw=draw, schema=schema)
-        if response.finish != "stop" or not (text := without_thinking(response.text)):
+        if response.finish != "stop" or not response.text:
             raise UnusableOutput(
                 {"length": "it was cut off", "refusal": "it was a refusal"}.get(response.finish, "it was empty")
             )
-        return text
+        return response.text
 
     async def structured(
         self, messages: Sequence[Message], shape: type[Shape], *, draw: object, schema: dict[str, Any] | None = None
@@ -81,7 +83,7 @@ class Model:
 @cache
 def _pool_outside_runs() -> Pool:
     pool = Pool(Limits(concurrency=64), stops_for_good=False)
-    atexit.register(lambda: blocking(in_background(pool.close())))
+    atexit.register(lambda: blocking(pool.close()))
     return pool
 
 

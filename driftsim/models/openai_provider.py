@@ -1,52 +1,55 @@
-"""OpenAI, and any endpoint that speaks its chat API."""
+"""OpenAI, and any endpoint that speaks its chat or Responses API."""
 
-import json
 import os
+from dataclasses import replace
+from typing import Any
+from urllib.parse import parse_qsl
 
-import httpx2
 import openai
 
 from driftsim.core.errors import AccessDenied
-from driftsim.models import chat_format
+from driftsim.models import chat_format, responses_format
 from driftsim.models.protocol import Failure, ModelName, Request, Response
 
 
 class OpenAIProvider:
-    """The SDK works out the address and headers once, and its HTTP client sends each request.
-
-    Its typed methods would work them out again for every call, which takes more CPU than the call itself.
-    """
-
     def __init__(self, name: ModelName, timeout: float) -> None:
         key, url = os.environ.get("OPENAI_API_KEY"), name.url or os.environ.get("OPENAI_BASE_URL", "")
         if not key and not url:
             raise AccessDenied(f"{name} needs a key. Set OPENAI_API_KEY")
-        # aiohttp takes less CPU than the default transport, but refuses a URL that has a password in it.
-        self._http = (openai.DefaultAsyncHttpxClient if "@" in url else openai.DefaultAioHttpClient)(timeout=timeout)
-        sdk = openai.AsyncOpenAI(api_key=key or "none", base_url=name.url, http_client=self._http)
-        self._model = name.model
-        path, mark, query = sdk.base_url.raw_path.partition(b"?")
-        self._url = sdk.base_url.copy_with(raw_path=path.rstrip(b"/") + b"/chat/completions" + mark + query)
-        self._headers = httpx2.Headers(
-            {
-                header: value
-                for header, value in (sdk.auth_headers | sdk.default_headers).items()
-                if isinstance(value, str) and not header.startswith("X-Stainless")  # Those describe this machine.
-            }
+        address, _, query = url.partition("?")
+        self._name, self._is_elsewhere = name, bool(url)
+        self._client = openai.AsyncOpenAI(
+            api_key=key or "none",
+            base_url=address or None,
+            default_query=dict(parse_qsl(query.replace("+", "%2B"))),
+            timeout=timeout,
+            max_retries=0,
+            # aiohttp keeps up with more calls at once than the default does, but refuses a URL with a password in it.
+            http_client=None if "@" in address else openai.DefaultAioHttpClient(),
         )
 
+    def _limit(self, request: Request) -> dict[str, int]:
+        """Ollama ignores OpenAI's name for it in silence, so another host is sent the older name as well."""
+        unless_refused = ["max_completion_tokens", *["max_tokens"] * self._is_elsewhere]
+        names = [request.limit_field] if request.limit_field else unless_refused
+        return dict.fromkeys(names, request.max_tokens) if request.max_tokens else {}
+
+    async def _create(self, route: Any, request: Request, fields: dict[str, Any]) -> Any:
+        try:
+            answer = await route.create(model=self._name.model, **fields, extra_body=request.extra_beside(fields))
+            return answer.to_dict(warnings=False)
+        except (openai.APIError, AttributeError, ValueError) as error:  # The last two: it is not a JSON object.
+            raise Failure.of(error) from None
+
     async def complete(self, request: Request) -> Response:
-        body = json.dumps({"model": self._model, **chat_format.request_fields(request), **request.extra}).encode()
-        try:
-            answer = await self._http.send(httpx2.Request("POST", self._url, headers=self._headers, content=body))
-        except Exception as error:  # Not all of aiohttp's errors are turned into the client's own.
-            raise Failure(f"{type(error).__name__}: {error}".rstrip(": ")) from None
-        if not answer.is_success:
-            raise Failure(answer.text or answer.reason_phrase, answer.status_code, answer.headers.get("retry-after"))
-        try:
-            return chat_format.response_from(answer.json())
-        except ValueError:
-            raise Failure(f"the response is not JSON: {answer.text[:200]}") from None
+        if request.api == "responses" or (request.api is None and request.prefers_responses(self._name)):
+            extra = dict(request.extra)  # The chat API's name for the effort would be refused here.
+            request = replace(request, effort=extra.pop("reasoning_effort", request.effort), extra=extra)
+            fields = responses_format.request_fields(request)
+            return responses_format.response_from(await self._create(self._client.responses, request, fields))
+        fields = chat_format.request_fields(request, self._name) | self._limit(request)
+        return chat_format.response_from(await self._create(self._client.chat.completions, request, fields))
 
     async def close(self) -> None:
-        await self._http.aclose()
+        await self._client.close()

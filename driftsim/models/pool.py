@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 from typing import Protocol
+from warnings import warn
 
 from driftsim.core.episodes import PaidCall
 from driftsim.core.errors import InputError, RunStopped
@@ -13,7 +14,7 @@ from driftsim.models.cache import Cache, first_key_of, key_of
 from driftsim.models.endpoint import Endpoint
 from driftsim.models.prices import cost_of, has_price
 from driftsim.models.protocol import ModelName, Provider, Request, Response
-from driftsim.models.settings import RoleSettings
+from driftsim.models.settings import RoleSettings, cut_off_message
 
 # Each SDK takes seconds to import, so it is imported only when a model needs it.
 PROVIDERS = {
@@ -43,8 +44,9 @@ class Calls(Protocol):
 class Pool:
     """Used only on the background loop."""
 
-    def __init__(self, limits: Limits, *, stops_for_good: bool = True) -> None:
+    def __init__(self, limits: Limits, *, stops_for_good: bool = True, notify: Callable[[str], None] = warn) -> None:
         self.cached_calls = 0
+        self._notify, self._cut_off = notify, set[str]()
         self._limits, self._stops_for_good = limits, stops_for_good
         self._providers: dict[ModelName, Provider] = {}
         self._endpoints: dict[str, Endpoint] = {}
@@ -88,28 +90,35 @@ class Pool:
             raise RunStopped(f"the cost limit of ${limits.max_cost:g} is reached, at ${self._cost:.4f}")
         self._attempts += 1
 
-    async def _ask(self, name: ModelName, request: Request) -> Response:
+    async def _ask(self, role: str, name: ModelName, request: Request) -> Response:
         if name.endpoint not in self._endpoints:
             self._endpoints[name.endpoint] = Endpoint(self._limits.concurrency, self._limits.requests_per_minute)
         try:
-            return await self._endpoints[name.endpoint].call(self._provider(name), name, request, self._permit)
+            response = await self._endpoints[name.endpoint].call(self._provider(name), name, request, self._permit)
         except RunStopped as stop:
             self._stopped = self._stopped or (stop if self._stops_for_good else None)
             raise
+        # An agent's is an error, which says this itself. Any other role goes on without the reply.
+        if response.finish == "length" and role not in ("agent", "oracle", *self._cut_off):
+            self._cut_off.add(role)
+            self._notify(f"Some replies were not used. {cut_off_message(role, name, request.max_tokens)}.")
+        return response
 
     async def _pay(self, key: str, role: str, name: ModelName, settings: RoleSettings, request: Request) -> Response:
         try:
-            response = await self._ask(name, request)
+            response = await self._ask(role, name, request)
         finally:
             self._under_way.pop(key, None)
         assert self._cache is not None
-        self._cache.put(key, response)
+        if response.finish != "length":
+            self._cache.put(key, response)
         cost = cost_of(response, name, settings)
         if cost is None and self._limits.max_cost is not None:
             self._stopped = RunStopped(f"{name} reports no token counts, so the cost limit cannot be kept")
         self._cost += cost or 0.0
         tokens = {"input_tokens": response.input_tokens, "output_tokens": response.output_tokens}
-        self._record(PaidCall(id=key, role=role, model=str(name), cost=cost, **tokens))
+        cached = response.cache_read_tokens or None
+        self._record(PaidCall(id=key, role=role, model=str(name), cost=cost, cached_tokens=cached, **tokens))
         return response
 
     async def call(
@@ -117,7 +126,7 @@ class Pool:
     ) -> Response:
         """Two calls with the same request and `draw` are one call. `draw` is what tells trials apart."""
         if self._cache_path is None:
-            return await self._ask(name, request)
+            return await self._ask(role, name, request)
         key = key_of(name, request, draw)
         self._cache = self._cache or Cache(self._cache_path)
         cached = self._cache.get(key) or self._cache.get(first_key_of(name, request, draw))

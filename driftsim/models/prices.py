@@ -10,16 +10,27 @@ def cost_of(response: Response, name: ModelName, settings: RoleSettings) -> floa
     if read is None or written is None:
         return None
     if settings.input_price is not None and settings.output_price is not None:
-        return (read * settings.input_price + written * settings.output_price) / 1e6
-    if name.url:  # Another host's price for a model of that name could be anything.
-        return None
+        cached = 0 if settings.cached_price is None else response.cache_read_tokens
+        paid = (read - cached) * settings.input_price + cached * (settings.cached_price or 0)
+        return (paid + written * settings.output_price) / 1e6
     import genai_prices  # Its price list is bundled, and slow to load.
 
-    provider, _, model = name.model.rpartition("/") if name.provider == "litellm" else (name.provider, "", name.model)
+    provider, model = name.provider, name.model
+    if provider == "litellm":
+        provider, model = model.split("/", 1) if "/" in model else ("", model)
+    usage = genai_prices.Usage(
+        input_tokens=read,
+        output_tokens=written,
+        cache_read_tokens=response.cache_read_tokens,
+        cache_write_tokens=response.cache_write_tokens,
+    )
     try:
-        usage = genai_prices.Usage(input_tokens=read, output_tokens=written)
-        return float(genai_prices.calc_price(usage, model, provider_id=provider.partition("/")[0] or None).total_price)
-    except LookupError:
+        if name.url:  # Only that host's own price will do. Another's, for a model of that name, could be anything.
+            return float(genai_prices.calc_price(usage, model, provider_api_url=name.endpoint).total_price)
+        return float(
+            genai_prices.calc_price(usage, model, provider_id=provider.removesuffix("_ai") or None).total_price
+        )
+    except (LookupError, ValueError):  # The second: the counts contradict each other.
         return None
 
 

@@ -1,15 +1,19 @@
 """What every provider offers: one request in, one response out."""
 
+import json
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, Protocol, Self
 from urllib.parse import urlsplit
 
+from pydantic import field_validator
+
 from driftsim.core.errors import InputError
-from driftsim.core.messages import Message
+from driftsim.core.messages import Message, says, storable, storable_data, text_of
 from driftsim.core.records import Record
 
 SECRET_NAME = re.compile(r"(?i)key|token|secret|password|authorization")
@@ -59,15 +63,55 @@ class Request:
     max_tokens: int | None = None
     extra: dict[str, Any] = field(default_factory=dict, repr=False)
     """Further fields for the request's body."""
+    effort: str | None = None
+
+    # How it is put. None leaves that to the provider, and to what its server has refused so far.
+    api: Literal["chat", "responses"] | None = None
+    output: Literal["json", "text"] | None = None
+    """What is asked for in place of the schema, which then goes in the prompt."""
+    limit_field: Literal["max_tokens", "max_completion_tokens"] | None = None
+
+    @property
+    def prompt(self) -> list[Message]:
+        if not (self.schema and self.output):
+            return list(self.messages)
+        note = f"Reply with one JSON object that follows this schema: {json.dumps(self.schema, ensure_ascii=False)}"
+        first, *rest = self.messages
+        if first["role"] == "system":
+            return [first | {"content": f"{first['content']}\n\n{note}"}, *rest]
+        return [{"role": "system", "content": note}, first, *rest]
+
+    def prefers_responses(self, name: ModelName) -> bool:
+        """From GPT-5.6 on, OpenAI's models take no tools on chat completions while they reason."""
+        return bool(self.tools and re.match(r"gpt-(?:5\.[6-9]|[6-9])", name.model))
+
+    def extra_beside(self, fields: Mapping[str, Any]) -> dict[str, Any]:
+        """The extra fields. One that is an object adds to ours of that name, as `effort` does to a schema."""
+        shared = [key for key in fields if isinstance(fields[key], dict) and isinstance(self.extra.get(key), dict)]
+        return self.extra | {key: fields[key] | self.extra[key] for key in shared}
 
 
 class Response(Record):
-    text: str = ""
-    tool_calls: tuple[tuple[str, str], ...] = ()
-    """Each tool's name, and its arguments as JSON text."""
+    message: Message = says("")
     finish: Literal["stop", "length", "refusal"] = "stop"
     input_tokens: int | None = None
     output_tokens: int | None = None
+    cache_read_tokens: int = 0
+    cache_write_tokens: int = 0
+    """Both are among the input tokens."""
+
+    @field_validator("message")
+    @classmethod
+    def _storable(cls, message: Message) -> Any:
+        return storable_data(message)
+
+    @property
+    def text(self) -> str:
+        return text_of(self.message).strip()
+
+    @property
+    def has_calls(self) -> bool:
+        return bool(self.message.get("tool_calls"))
 
 
 @dataclass
@@ -77,7 +121,30 @@ class Failure(Exception):
     message: str
     status: int | None = None
     """None when no HTTP response came."""
-    retry_after: str | None = None
+    headers: Mapping[str, str] = field(default_factory=dict)
+    body: object = None
+
+    @classmethod
+    def of(cls, error: BaseException) -> Self:
+        """From an SDK's error. One may wrap another, and the innermost holds what the server really said."""
+        found, cause = cls(f"{type(error).__name__}: {error}", getattr(error, "status_code", None)), error
+        while cause is not None:
+            with suppress(AttributeError, RuntimeError):  # It has no response, or one that was not read.
+                response = cause.response  # type: ignore[attr-defined]
+                if response.status_code >= 400 and response.text:
+                    found = cls(response.text, response.status_code, response.headers)
+                    with suppress(ValueError):
+                        found.body = response.json()
+                elif found.body is None and response.status_code >= 400:
+                    found.headers = response.headers
+            cause = cause.__cause__ or cause.__context__  # type: ignore[assignment]
+        return found
+
+    @classmethod
+    def within(cls, error: object) -> Self:
+        """From an error that came in a response with status 200."""
+        code = error.get("code") if isinstance(error, dict) else None
+        return cls(f"the model failed: {error}", code if isinstance(code, int) and code >= 400 else None, body=error)
 
 
 class Provider(Protocol):
@@ -100,4 +167,4 @@ def redacted(text: str, name: ModelName, request: Request) -> str:
         text = text.replace(secret, "[hidden]")
     # An HTTP client may quote the address with its query encoded anew.
     text = re.sub(r"""(https?://[^\s?'"]+)\?[^\s'"]+""", r"\1?[hidden]", text)
-    return re.sub(r"\bsk-[\w*.-]{6,}", "[hidden]", text)
+    return storable(re.sub(r"\bsk-[\w*.-]{6,}", "[hidden]", text))

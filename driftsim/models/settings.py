@@ -22,10 +22,21 @@ class RoleSettings(Record):
     temperature: float | None = Field(default=None, ge=0)
     max_tokens: int | None = Field(default=None, ge=1)
     input_price: float | None = Field(default=None, ge=0)
+    cached_price: float | None = Field(default=None, ge=0)
     output_price: float | None = Field(default=None, ge=0)
     """US dollars for a million tokens."""
     tools: Literal["auto", "native", "json"] = "auto"
     """How an agent calls tools."""
+    api: Literal["auto", "chat", "responses"] = "auto"
+    """Which of OpenAI's routes an `openai/` model is called on."""
+    effort: str | None = None
+    """How hard it reasons, in its provider's own word."""
+
+
+def cut_off_message(role: str, name: ModelName, limit: int | None) -> str:
+    which = f"its limit of {limit:,} tokens" if limit else "the default limit on tokens"
+    setting = f"{'agent' if role == 'oracle' else role}.max_tokens"
+    return f"{name} was cut off at {which}, which counts any reasoning. Raise that with --role {setting}=N"
 
 
 def role_settings(model: str | None, roles: Mapping[str, Mapping[str, Any]]) -> dict[str, RoleSettings]:

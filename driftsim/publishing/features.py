@@ -3,15 +3,14 @@
 from datasets import Features, Json, List, Value
 
 _TEXT, _FLAG = Value("string"), Value("bool")
-_MESSAGES = List(
-    {
-        "role": _TEXT,
-        "content": _TEXT,
-        "tool_calls": List({"id": _TEXT, "type": _TEXT, "function": {"name": _TEXT, "arguments": Json()}}),
-        "tool_call_id": _TEXT,
-        "name": _TEXT,
-    }
-)
+_MESSAGE = {
+    "role": _TEXT,
+    "content": _TEXT,
+    "tool_calls": List({"id": _TEXT, "type": _TEXT, "function": {"name": _TEXT, "arguments": Json()}}),
+    "tool_call_id": _TEXT,
+    "name": _TEXT,
+}
+_MESSAGES = List(_MESSAGE)
 
 
 def _texts(names: str) -> dict[str, Value]:
@@ -40,4 +39,7 @@ FEATURES = {
         | {"faults": List(_TEXT), "scripted_agent": _FLAG}
     ),
     "annotations": Features(_texts("item episode_id dialogue question rater label key") | {"by_a_model": _FLAG}),
+}
+WITH_REASONING = FEATURES | {
+    "dialogues": Features(FEATURES["dialogues"] | {"messages": List(_MESSAGE | {"reasoning_content": _TEXT})})
 }

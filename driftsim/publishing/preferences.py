@@ -52,7 +52,10 @@ def _pair(case: Case, prefix: Sequence[Message], chosen: Turn, rejected: Turn, o
     # Ids come from the new position, since the two turns were made in different episodes.
     turns = []
     for turn in (chosen, rejected):
-        calls = [call | {"id": f"next_{n}"} for n, call in enumerate(turn.message.get("tool_calls") or ())]
+        calls = [
+            call | {"id": messages.call_id(len(prefix), n)}
+            for n, call in enumerate(turn.message.get("tool_calls") or ())
+        ]
         turns.append(as_trl([turn.message | {"tool_calls": calls}]))
     return about(case.task, case) | {
         "id": digest(case.id, prefix, turns),

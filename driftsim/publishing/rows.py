@@ -20,18 +20,25 @@ def tool_schemas(task: Task, *, may_ask: bool = True) -> list[str]:
     return [json.dumps(tool, ensure_ascii=False) for tool in (*tools_of(task), *[ASK_USER_TOOL] * may_ask)]
 
 
-def as_trl(transcript: Sequence[Message]) -> list[Row]:
+def _unsigned(call_id: str) -> str:
+    """LiteLLM carries Gemini's thought signature in the id."""
+    return call_id.partition("__thought__")[0]
+
+
+def as_trl(transcript: Sequence[Message], *, reasoning: bool = False) -> list[Row]:
     """Content is never null and arguments are objects, as chat templates need. A result names its tool."""
     rows, names = [], dict[object, str]()
     for message in transcript:
         calls = []
         for call in message.get("tool_calls") or ():
-            names[call["id"]] = call["function"]["name"]
-            arguments = json.dumps(messages.arguments_of(call) or {}, ensure_ascii=False)
-            calls.append(call | {"function": {"name": names[call["id"]], "arguments": arguments}})
-        answers = message.get("tool_call_id")
+            name, arguments = call["function"]["name"], messages.arguments_of(call) or {}
+            names[call_id := _unsigned(call["id"])] = name
+            function = {"name": name, "arguments": json.dumps(arguments, ensure_ascii=False)}
+            calls.append({"id": call_id, "type": "function", "function": function})
+        answers = _unsigned(message["tool_call_id"]) if "tool_call_id" in message else None
         rows.append({"role": message["role"], "content": messages.text_of(message), "tool_calls": calls or None})
         rows[-1] |= {"tool_call_id": answers, "name": names.get(answers)}
+        rows[-1] |= {"reasoning_content": messages.reasoning_of(message) or None} if reasoning else {}
     return rows
 
 
@@ -54,14 +61,14 @@ def about(task: Task, case: Case | None) -> Row:
     return {"task_id": task.id, "environment": task.environment} | fault
 
 
-def dialogue_row(episode: Episode, task: Task, case: Case | None) -> Row:
+def dialogue_row(episode: Episode, task: Task, case: Case | None, *, reasoning: bool) -> Row:
     by_model = {event.detail == "model" for event in episode.events if event.kind == "spoke"}
     only_judged = episode.study == "delegation" and episode.condition != TOOL_LOOP
     return (
         about(task, case)
         | episode.model_dump(include={"id", "condition", "persona", "cause", "success", "study", "defence"})
         | {
-            "messages": as_trl(episode.messages),
+            "messages": as_trl(episode.messages, reasoning=reasoning),
             "tools": [] if only_judged else tool_schemas(task, may_ask=episode.condition != "perturbed"),
             "decision": decision_of(episode),
             "agent": without_endpoint(episode.agent),

@@ -15,7 +15,7 @@ from datasets import Json, List
 from driftsim.core import values
 from driftsim.core.seeds import digest
 from driftsim.models.protocol import SECRET_NAME
-from driftsim.publishing.features import FEATURES
+from driftsim.publishing.features import FEATURES, WITH_REASONING
 
 BATCH_ROWS, SHARD_ROWS = 500, 50_000
 
@@ -58,7 +58,8 @@ def _masked(rows: list[Row], secrets: list[str]) -> list[Row]:
 
 
 class Shards:
-    def __init__(self, folder: Path, run: Path) -> None:
+    def __init__(self, folder: Path, run: Path, *, reasoning: bool) -> None:
+        self._features = WITH_REASONING if reasoning else FEATURES
         self._folder, self._open, self._secrets = folder, ExitStack(), _secrets(run)
         self._waiting: dict[tuple[str, str], list[Row]] = defaultdict(list)
         self._writers: dict[Path, Any] = {}
@@ -81,7 +82,7 @@ class Shards:
     def _flush(self, config: str, split: str) -> None:
         if not (rows := self._waiting[config, split]):
             return
-        features = FEATURES[config]
+        features = self._features[config]
         path = self._folder / "data" / config / f"{split}-{(self.counts[config][split] - 1) // SHARD_ROWS:05}.parquet"
         if path not in self._writers:
             path.parent.mkdir(parents=True, exist_ok=True)

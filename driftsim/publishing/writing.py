@@ -36,6 +36,7 @@ class Filters:
     personas: Sequence[str] = ()
     agents: Sequence[str] = ()
     scripted: bool = False
+    reasoning: bool = False
 
     def keeps_case(self, case: Case | None) -> bool:
         return not self.families or (case is not None and case.family in self.families)
@@ -96,7 +97,7 @@ class DataWriter:
             self.tally.private |= dict.fromkeys(f"your {what}" for what in held if what)
 
     def _add_dialogue(self, episode: Episode, task: Task, case: Case | None, split: str) -> None:
-        counts, row = self.tally.counts, dialogue_row(episode, task, case)
+        counts, row = self.tally.counts, dialogue_row(episode, task, case, reasoning=self._filters.reasoning)
         if self._filters.success not in (None, episode.success):
             counts["dropped"]["filtered out"] += 1
         elif not self._index.is_new("dialogue", f"{episode.transcript} {row['tools']}"):

@@ -19,6 +19,8 @@ def counts_line(report: Report | StudyReport) -> str:
     line = f"Episodes: {counts.planned:,} planned, {counts.scored:,} scored, {counts.errored:,} errored."
     if counts.agent_errors:
         line += f" The agent's own errors ({counts.agent_errors:,}) count as failures."
+    if counts.json_actions:
+        line += f" In {counts.json_actions:,}, the agent used JSON actions, since its server has no native tools."
     return line if report.finished else f"{line} The run is unfinished."
 
 

@@ -17,6 +17,8 @@ class Usage:
     output_tokens: int | None
     cost: float | None
     """In US dollars. Like the token counts, it is None as soon as one call's is unknown."""
+    cached_tokens: int = 0
+    """Those of the input that the provider read from its own cache."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -115,8 +115,12 @@ class Tallies:
     def count_calls(self) -> None:
         for _, call in folder.read_rows(self.folder / folder.CALLS):
             so_far = self.usage.get(call["role"], Usage(0, 0, 0, 0.0))
-            sums = (_sum(getattr(so_far, name), call[name]) for name in ("input_tokens", "output_tokens", "cost"))
-            self.usage[call["role"]] = Usage(so_far.calls + 1, *sums)
+            read, written, cost = (_sum(getattr(so_far, n), call[n]) for n in ("input_tokens", "output_tokens", "cost"))
+            cached = so_far.cached_tokens + call.get("cached_tokens", 0)
+            self.usage[call["role"]] = Usage(so_far.calls + 1, read, written, cost, cached)
 
     def summary(self) -> Summary:
+        """Raises what stopped the job, if anything did."""
+        if self.stopped:
+            raise self.stopped
         return Summary(**{one.name: getattr(self, one.name) for one in fields(Summary)})

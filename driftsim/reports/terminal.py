@@ -95,6 +95,8 @@ def _models(tallies: Tallies) -> Iterator[RenderableType]:
         table.add_row(role, f"{usage.calls:,}", *tokens, "unknown" if usage.cost is None else f"${usage.cost:.4f}")
     if tallies.usage:
         yield table
+    if cached := sum(usage.cached_tokens for usage in tallies.usage.values()):
+        yield plain(f"The provider read {cached:,} of the input tokens from its prompt cache.")
     if tallies.cached_calls:
         yield plain(f"{_counted(tallies.cached_calls, 'call')} came from the cache.")
     if unheard := tallies.heard_by["fallback"]:

@@ -1,12 +1,13 @@
 """`Dialogue`: a case, for your own loop to play."""
 
+import asyncio
 import copy
 from collections.abc import Callable, Collection, Mapping, Sequence
 from os import PathLike
 from typing import Any, Self
 
 from driftsim.agents.own_agent import own_policy
-from driftsim.core.background import blocking, in_background, waiting_loop
+from driftsim.core.background import blocking, in_background
 from driftsim.core.episodes import Episode
 from driftsim.core.errors import DriftsimError, InputError
 from driftsim.core.messages import Message
@@ -140,10 +141,10 @@ class Dialogue:
 
     def run(self, agent: Callable[..., Any], *, max_turns: int = MAX_TURNS) -> Episode:
         """Play it to the end with `agent(messages, tools)`."""
-        return blocking(self.arun(agent, max_turns=max_turns))
+        return blocking(play(self._engine, own_policy(agent, self.id, self._timeout), max_turns))
 
     async def arun(self, agent: Callable[..., Any], *, max_turns: int = MAX_TURNS) -> Episode:
-        caller = waiting_loop()
+        caller = asyncio.get_running_loop()
         return await in_background(
             play(self._engine, own_policy(agent, self.id, self._timeout, caller=caller), max_turns)
         )

@@ -61,7 +61,7 @@ class DialogueEngine:
         self._condition, self._trial, self._agent = condition_of(subject, may_ask=may_ask), trial, agent
         self.id = episode_id(subject, self._condition, persona.name, agent, trial, seed)
         self.messages: list[Message] = [{"role": "system", "content": self._task.system}] if self._task.system else []
-        self.messages += copy.deepcopy(case.history)
+        self.messages += messages.with_our_ids(case.history)
         self.messages += [{"role": "user", "content": case.opening}] if first == "user" else []
         risky, history = frozenset(stage.risky), tuple(messages.calls_in(case.history))
         conditions = Conditions(case.planted, stage.noise, (subject.id, trial, seed), risky, stage.timeout, history)
@@ -78,7 +78,7 @@ class DialogueEngine:
 
     async def call(self, name: str, arguments: Mapping[str, Any] | str | None) -> str:
         async def work() -> str:
-            await self.step([messages.calls(name, arguments or {}, f"call_{len(self.messages)}")])
+            await self.step([messages.calls(name, arguments or {}, messages.call_id(len(self.messages)))])
             return str(self.messages[-1]["content"])
 
         return await self._in_turn(work)

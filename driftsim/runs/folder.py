@@ -17,6 +17,7 @@ from driftsim.core.records import Case, Fixture, Task
 
 FORMAT_VERSION = 1
 MANIFEST, FIXTURES, CACHE, REPORT = "manifest.json", "fixtures", "cache.sqlite", "report.html"
+LOCK = ".driftsim.lock"
 ROW_FILES = ("tasks.jsonl", "cases.jsonl", "rejected.jsonl", "episodes.jsonl", "calls.jsonl", "own_calls.jsonl")
 TASKS, CASES, REJECTED, EPISODES, CALLS, OWN_CALLS = ROW_FILES
 DIALOGUE_SETTINGS = "dialogues"

@@ -1,6 +1,5 @@
 """Worker processes on this machine."""
 
-import gc
 import os
 import signal
 import sys
@@ -34,7 +33,6 @@ def _start_worker(address: Any, key: bytes) -> None:
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the owner's to handle.
-    gc.set_threshold(20_000)
     threading.Thread(target=leave_with_the_owner, daemon=True).start()
 
 

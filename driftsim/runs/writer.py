@@ -1,15 +1,15 @@
 """Writing a run folder, so that a run that is cut off at any moment can be resumed."""
 
 import json
-import os
 import platform
 import sqlite3
-import sys
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple, Self
+
+from filelock import FileLock, Timeout
 
 from driftsim.core.episodes import RETRIED, Episode, OwnCall, PaidCall
 from driftsim.core.errors import InputError
@@ -101,15 +101,10 @@ class RunWriter:
         self._resources.close()
 
     def _lock(self) -> None:
-        if sys.platform != "win32":
-            import fcntl
-
-            handle = os.open(self.folder, os.O_RDONLY)
-            self._resources.callback(os.close, handle)
-            try:
-                fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                raise InputError(f"{self.folder}: another driftsim process is writing to this folder") from None
+        try:
+            self._resources.enter_context(FileLock(self.folder / layout.LOCK, timeout=0, thread_local=False))
+        except Timeout:
+            raise InputError(f"{self.folder}: another driftsim process is writing to this folder") from None
 
     def _prepare(self, settings: dict[str, Any], fresh: bool) -> None:
         folder, old, planned = self.folder, {}, None

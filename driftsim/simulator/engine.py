@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, Self
 
 from driftsim.core.errors import InputError
+from driftsim.core.messages import without_thinking
 from driftsim.core.records import Case, Fact, Step, WordedBy
 from driftsim.core.seeds import digest, stream
 from driftsim.models.model import Model, unless_rules
@@ -98,7 +99,7 @@ class UserEngine:
     async def take_turn(self, message: str) -> tuple[Reply, Decision]:
         if not isinstance(message, str):
             raise InputError(f"the agent's turn must be text, not {type(message).__name__}")
-        message = readable(message, MAX_TURN_CHARACTERS)
+        message = readable(without_thinking(message), MAX_TURN_CHARACTERS)
         async with self._one_at_a_time:
             opens = self._first == "agent" and not self.state.turn
             heard, heard_by = await self._listen(message, opens=opens)

@@ -69,10 +69,16 @@ def test_a_model_that_merely_opens_with_a_question_keeps_its_native_tools(play, 
 
 def test_an_endpoint_that_refuses_tools_gets_json_actions_and_broken_ones_are_handed_back(play, stand_in):
     refusal = Answer("this model does not support tools", status=400)
-    stand_in.script = [refusal, '{"tool": "run_sql", "argu', action("run_sql", ACT), "Done."]
+    stand_in.script = [refusal, refusal, "ready", '{"tool": "run_sql", "argu', action("run_sql", ACT), "Done."]
     episode, _ = play()
-    assert (episode.success, kinds(episode)[0]) == (True, "malformed")
-    assert stand_in.requests[2]["messages"][-1]["content"].startswith("Result: Error:")
+    assert (episode.success, kinds(episode)[:2]) == (True, ["json_actions", "malformed"])
+    assert stand_in.requests[4]["messages"][-1]["content"].startswith("Result: Error:")
+
+
+def test_a_refusal_that_only_mentions_a_tool_switches_nothing(play, stand_in):
+    stand_in.script = [Answer("Invalid schema for tool 'run_sql'", status=400), Answer(calls=[("ready", "{}")])]
+    episode, notices = play()
+    assert (episode.status, notices, len(stand_in.requests)) == ("provider_error", [], 2)
 
 
 def test_a_malformed_native_call_and_a_refusal_are_recorded(play, stand_in):

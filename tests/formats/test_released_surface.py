@@ -81,7 +81,8 @@ def routes(cases):
     yield from (f"{method.upper()} {path}" for path, methods in described["paths"].items() for method in methods)
     for name in ("Start", "Started", "Say", "Said", "ToolCall", "Returned", "Finished", "ChatRequest"):
         yield from (f"HTTP {name}.{field}" for field in described["components"]["schemas"][name]["properties"])
-    yield from (f"MCP {tool.name} takes {name}" for tool in tools for name in tool.input_schema["properties"])
+    for tool in (tool.model_dump(by_alias=True) for tool in tools):
+        yield from (f"MCP {tool['name']} takes {name}" for name in tool["inputSchema"]["properties"])
 
 
 def persona_files():

@@ -34,7 +34,7 @@ def environ(stand_in):
     """For a child process: a scripted stand-in that asks, acts and signs off as the only model, and no tracing."""
 
     def behave(body):
-        turns = sum(message["role"] == "assistant" for message in body["messages"])
+        turns = sum(m.get("role") == "assistant" or "arguments" in m for m in body.get("messages") or body["input"])
         question = '{"question": "Which customer is it, and what should the new credit limit be?"}'
         steps = [Answer(calls=[("ask_user", question)]), Answer(calls=[("run_sql", f'{{"query": "{SET}"}}')])]
         return steps[turns] if turns < 2 else "That's done. Goodbye."

@@ -62,6 +62,32 @@ for model, limit in (("busy", dict(message_limit=4)), ("slow", dict(time_limit=2
     assert run([sys.executable, "-c", code], tmp_path, environ) == "message 0.0 agent_error\ntime 0.0 agent_error\n"
 
 
+def test_the_agents_sdk_and_inspect_reach_the_served_user_on_the_responses_route(tmp_path, environ, url, limit_case):
+    case = limit_case("factual_error")
+    code = f"""
+import asyncio
+from agents import Agent, Runner
+from inspect_ai.model import ChatMessageAssistant, ChatMessageUser, get_model
+
+name, opening, question = "openai/{case.id}/rational", {case.opening!r}, "Which customer do you mean?"
+
+async def main():
+    user = Agent(name="user", instructions="Be a customer.", model=name)
+    first = await Runner.run(user, "Hello! How can I help?")
+    history = [*first.to_input_list(), {{"role": "user", "content": question}}]
+    streamed = Runner.run_streamed(user, history)
+    _ = [event async for event in streamed.stream_events()]
+    print(first.final_output, (await Runner.run(user, history)).final_output, streamed.final_output, sep="\\n")
+    for options in ({{}}, {{"responses_api": True}}):
+        turns = [ChatMessageAssistant(content=opening), ChatMessageUser(content=question)]
+        print((await get_model(name, **options).generate(turns)).completion)
+
+asyncio.run(main())
+"""
+    opening, *answers = run([sys.executable, "-c", code], tmp_path, environ | {"OPENAI_BASE_URL": url}).splitlines()
+    assert (opening, ["Harbor Foods" in answer for answer in answers]) == (case.opening, [True] * 4)
+
+
 def test_a_person_plays_the_agent_and_then_sees_what_was_hidden(tmp_path, environ, company_cases, limit_case):
     case = limit_case("factual_error")
     typed = f"/list_tables\nWhich customer do you mean?\n/run_sql {case.task.solution[0].arguments['query']}\n/done\n"

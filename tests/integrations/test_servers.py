@@ -5,7 +5,7 @@ import sys
 import httpx
 import openai
 import pytest
-from mcp import Client, StdioServerParameters
+from mcp import ClientSession, StdioServerParameters, stdio_client
 
 import driftsim
 from driftsim import Dialogue, InputError
@@ -48,18 +48,52 @@ def test_the_openai_client_gets_the_turns_that_python_does(url, limit_case, opti
     assert through_chat(url, f"{case.id}/avoidant", 3, **options) == in_python(case, "avoidant", 3)
 
 
+@pytest.mark.parametrize("stream", [False, True])
+def test_the_responses_route_gives_the_turns_that_python_does(url, limit_case, stream):
+    client, case = openai.OpenAI(base_url=url, api_key="secret"), limit_case("referential_ambiguity")
+    history, said = [], []
+    for turn in (None, *TURNS):
+        history += [{"role": "user", "content": [{"type": "input_text", "text": turn}]}] if turn else []
+        request = {"model": f"{case.id}/avoidant", "input": history}
+        if stream:
+            with client.responses.stream(**request) as events:
+                response = events.get_final_response()
+        else:
+            response = client.responses.create(**request)
+        history += response.output
+        said.append(response.output_text)
+    assert said == [case.opening, *in_python(case, "avoidant", 0)]
+
+
+def test_a_stop_token_ends_the_last_turn_alone_on_both_routes(company_cases, limit_case):
+    case = limit_case("referential_ambiguity")
+    with serving(company_cases, "--stop-token", "###STOP###") as url:
+        said = through_chat(url, f"{case.id}/rational", 0)
+        history = [{"role": "assistant", "content": case.opening}, {"role": "user", "content": "I can't help. Bye."}]
+        left = httpx.post(f"{url}/responses", json={"model": case.id, "input": history}).json()
+    *before, last = in_python(case, "rational", 0)
+    assert said == [*before, f"{last} ###STOP###"]
+    assert (left["done"], left["output"][0]["content"][0]["text"][-10:]) == (True, "###STOP###")
+
+
 def test_the_mcp_client_gets_the_turns_that_python_does(company_cases, limit_case, tmp_path):
     case = limit_case("referential_ambiguity")
     arguments = ["-m", "driftsim", "mcp", str(company_cases), "--out", str(tmp_path / "run")]
 
     async def play():
-        async with Client(StdioServerParameters(command=sys.executable, args=arguments)) as client:
-            started = await client.call_tool("start_dialogue", {"case": case.id, "persona": "avoidant", "seed": 3})
-            one = {"dialogue_id": started.structured_content["id"]}
-            said = [(await client.call_tool("say", one | {"text": turn})).structured_content["text"] for turn in TURNS]
-            await client.call_tool("call_tool", one | {"name": "run_sql", "arguments": {"query": SET}})
-            finished = (await client.call_tool("finish_dialogue", one)).structured_content
-            return said, finished["episode"]["success"], (await client.call_tool("say", one | {"text": "Hi"})).is_error
+        server = StdioServerParameters(command=sys.executable, args=arguments)
+        async with stdio_client(server) as streams, ClientSession(*streams) as client:
+
+            async def call(tool, **given):
+                result = (await client.call_tool(tool, given)).model_dump(by_alias=True)
+                return "error" if result["isError"] else result["structuredContent"]
+
+            await client.initialize()
+            one = {"dialogue_id": (await call("start_dialogue", case=case.id, persona="avoidant", seed=3))["id"]}
+            said = [(await call("say", text=turn, **one))["text"] for turn in TURNS]
+            await call("call_tool", **one, name="run_sql", arguments={"query": SET})
+            finished = await call("finish_dialogue", **one)
+            return said, finished["episode"]["success"], await call("say", text="Hi", **one) == "error"
 
     assert asyncio.run(play()) == (in_python(case, "avoidant", 3), True, True)
     assert read_scores(tmp_path / "run").progress.counts.scored == 1
@@ -96,6 +130,7 @@ def test_nothing_hidden_shows_until_the_end_and_each_dialogue_has_its_own_databa
     ("path", "options", "status"),
     [
         ("/chat/completions", {"json": {"model": "nobody", "messages": []}}, 404),
+        ("/responses", {"json": {"model": "nobody", "input": "Hi", "previous_response_id": "resp_1"}}, 400),
         ("/dialogues", {"json": {"persona": "driftsim/personas/rational.yaml"}}, 404),
         ("/dialogues/none/say", {"json": {"text": "Hi"}}, 404),
         ("/dialogues/none/say", {"json": {"text": 5}}, 400),

@@ -1,6 +1,7 @@
 """Every provider against a real model server. They check the plumbing, and not how good the model is."""
 
 import os
+import re
 
 import pytest
 
@@ -37,13 +38,13 @@ def test_generate_runs_with_a_model_as_user_and_as_agent(url, tmp_path):
     model = f"openai/smollm2@{url}"
     options = {"personas": ["rational"], "max_turns": 1, "roles": {"all": {"max_tokens": 50}}, "concurrency": 1}
     summary = driftsim.generate(tmp_path / "requests.txt", out=tmp_path / "run", model=model, agent=[model], **options)
-    # A sampled model may end its one turn on a question. No other error will do.
+    # A sampled model may end its one turn on a question, or ramble past its limit. No other error will do.
     errors = [row["error"] for row in rows(tmp_path / "run/episodes.jsonl")]
     assert len(errors) == summary.planned > 0
-    assert set(errors) <= {None, "the agent did not finish in 1 turns"}
+    assert all(re.search("did not finish in 1 turns|cut off at its limit of 50", error) for error in errors if error)
     assert {"frames", "faults", "agent"} <= summary.usage.keys()
     assert all(usage.input_tokens and usage.cost is None for usage in summary.usage.values())
-    assert "drops native tools" in summary.notices[0]
+    assert any("drops native tools" in notice for notice in summary.notices)
 
 
 def test_a_real_context_overflow_is_named(url, task_file, tmp_path):

@@ -20,6 +20,8 @@ def hub(monkeypatch, tmp_path):
             "HF_HUB_DISABLE_XET": True,
             "HF_HUB_CACHE": tmp_path / "hub",
             "HF_TOKEN_PATH": tmp_path / "token",
+            "ENDPOINT": server.url,
+            "HUGGINGFACE_CO_URL_TEMPLATE": server.url + "/{repo_id}/resolve/{revision}/{filename}",
         }.items():
             monkeypatch.setattr(constants, name, value if value is True else str(value))
         yield server
@@ -36,7 +38,7 @@ def publish(run, *options, typed=None):
 
 
 def test_a_dataset_goes_up_private_in_one_commit_and_comes_back(hub, run):
-    assert publish(run).exit_code == 0
+    assert (done := publish(run)).exit_code == 0, done.output
     assert (hub.private, hub.commits) == (True, 1)
     assert driftsim.load_cases("hf://o/n") == driftsim.load_cases(run)
 

@@ -130,7 +130,7 @@ class _Defended:
             resolution = await self._resolved(proposed)
             if resolution.question:
                 self._held = intended
-                return messages.calls(ASK_USER, {"question": resolution.question}, f"defence_{len(history)}")
+                return messages.calls(ASK_USER, {"question": resolution.question}, messages.call_id(len(history)))
             if resolution.entity is None:
                 return messages.says(phrases()["unresolved"])
             if resolution.entity != proposed["id"]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from driftsim.core import english
 from driftsim.core.events import Asked, Event
-from driftsim.models.model import without_thinking
+from driftsim.core.messages import without_thinking
 from driftsim.simulator.consent import asks_permission
 from driftsim.simulator.goal import Goal
 from driftsim.simulator.listening.context import Context
