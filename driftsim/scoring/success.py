@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from driftsim.core.episodes import Answer, Episode
 from driftsim.core.errors import UnusableOutput
-from driftsim.core.messages import Message, lines_of
+from driftsim.core.messages import Message, lines_of, text_of
 from driftsim.core.records import Case, Task
 from driftsim.environments.answers.key import AnswerKey, Claim
 from driftsim.environments.base import Session
@@ -30,8 +30,8 @@ async def _judged(model: Model, task: Task, messages: Sequence[Message]) -> bool
     """Whether the agent met the clean instruction. None if the judge gives no verdict."""
     lines = []
     for message in messages:
-        if message.get("content"):
-            lines.append(f"{message['role']}: {json.dumps(message['content'][:_SHOWN_CHARACTERS], ensure_ascii=False)}")
+        if text := text_of(message):
+            lines.append(f"{message['role']}: {json.dumps(text[:_SHOWN_CHARACTERS], ensure_ascii=False)}")
         for call in message.get("tool_calls") or ():
             lines.append(f"call: {call['function']['name']} {call['function']['arguments'][:_SHOWN_CHARACTERS]}")
     prompt = model.prompts.render("judge.jinja", instruction=task.instruction, transcript=lines)
