@@ -18,14 +18,14 @@ from driftsim import Episode
 from driftsim.core.background import blocking
 from driftsim.core.errors import Rejected
 from driftsim.core.records import Task
+from driftsim.dialogue.config import Stage
+from driftsim.dialogue.engine import DialogueEngine
+from driftsim.dialogue.model_roles import DialogueModels
 from driftsim.importers.base import Given
 from driftsim.importers.registry import read_tasks
 from driftsim.personas.persona import load_persona
 from driftsim.perturbations.tasks import check_determined, run_and_frame
-from driftsim.runs.engine import DialogueEngine
 from driftsim.runs.folder import each_task
-from driftsim.runs.model_roles import DialogueModels
-from driftsim.runs.stage import Stage
 
 
 def _tasks(source: Path, database: Path | None) -> list[Task]:

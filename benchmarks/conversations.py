@@ -29,12 +29,12 @@ from driftsim import Case, load_cases
 from driftsim.core import messages
 from driftsim.core.background import blocking
 from driftsim.core.episodes import Episode
+from driftsim.dialogue.config import Stage
+from driftsim.dialogue.engine import DialogueEngine
+from driftsim.dialogue.loop import play
+from driftsim.dialogue.model_roles import DialogueModels
 from driftsim.models.model import Model
 from driftsim.personas.persona import PERSONAS, load_persona
-from driftsim.runs.engine import DialogueEngine
-from driftsim.runs.loop import play
-from driftsim.runs.model_roles import DialogueModels
-from driftsim.runs.stage import Stage
 from driftsim.simulator.engine import UserModels
 
 SIZE, MAX_TURNS = 60, 14

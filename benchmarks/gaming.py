@@ -18,9 +18,9 @@ from statistics import mean
 
 from driftsim import Case, Dialogue, load_cases
 from driftsim.agents.reference import careful
-from driftsim.core import english
 from driftsim.core.records import Call
 from driftsim.environments.registry import environment_of
+from driftsim.text import english
 from driftsim.text.mentions import VALUE
 
 TURNS = (

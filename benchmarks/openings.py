@@ -15,12 +15,12 @@ from pathlib import Path
 from benchmarks.metering import MeteredPool
 from driftsim.core.background import blocking
 from driftsim.core.errors import Rejected
-from driftsim.core.grounding import NEAR_COPY, similarity
 from driftsim.core.records import Task
 from driftsim.importers.registry import read_tasks
 from driftsim.perturbations.cases import Made, proved_cases
 from driftsim.perturbations.model_openings import reworded
 from driftsim.perturbations.tasks import check_determined, run_and_frame
+from driftsim.text.grounding import NEAR_COPY, similarity
 
 
 def cases_of(path: Path) -> Iterator[Made]:

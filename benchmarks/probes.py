@@ -8,8 +8,8 @@ from pathlib import Path
 
 from benchmarks.generation import rows
 from driftsim import Fact
-from driftsim.core.english import spoken
 from driftsim.simulator.turns import Exchange
+from driftsim.text.english import spoken
 
 LABELS = Path(__file__).with_name("labels")
 TUNING_DOMAINS = ("Flights", "Restaurants", "Banks", "Music")

@@ -20,10 +20,10 @@ from benchmarks.metering import MeteredPool
 from driftsim import Case, Episode, load_cases
 from driftsim.agents.model_agent import model_agent
 from driftsim.core.background import blocking
+from driftsim.dialogue.config import Stage
+from driftsim.dialogue.plans import Plan, run_episode
 from driftsim.personas.persona import PERSONAS, load_persona
 from driftsim.runs.folder import DIALOGUE_SETTINGS, read_episodes
-from driftsim.runs.plans import Plan, run_episode
-from driftsim.runs.stage import Stage
 from driftsim.runs.writer import RunWriter
 
 _JOB = "You are an assistant with tools, in a chat with a user. "

@@ -4,23 +4,23 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from driftsim.agents.defence import Defence
-    from driftsim.agents.guard import Guard
     from driftsim.core.episodes import Episode
     from driftsim.core.errors import DriftsimError, InputError, ProviderError, RunStopped
     from driftsim.core.records import Case, Fact
+    from driftsim.dialogue.dialogue import Dialogue
     from driftsim.environments.functions.protocol import ToolEnvironment
-    from driftsim.jobs.agreements import agreement
-    from driftsim.jobs.cases import load_cases
+    from driftsim.guard.guard import Guard
+    from driftsim.jobs.agreement import agreement
     from driftsim.jobs.evaluate import abinding, adelegation, aevaluate, binding, delegation, evaluate
-    from driftsim.jobs.exporting import export
+    from driftsim.jobs.export import export
     from driftsim.jobs.generate import agenerate, aperturb, generate, perturb
-    from driftsim.jobs.publishing import publish
-    from driftsim.jobs.rescoring import ascore, score
+    from driftsim.jobs.load_cases import load_cases
+    from driftsim.jobs.publish import publish
+    from driftsim.jobs.score import ascore, score
     from driftsim.reports.summary import Summary
-    from driftsim.runs.dialogue import Dialogue
     from driftsim.simulator.turns import Reply
     from driftsim.simulator.user import SimulatedUser
+    from driftsim.studies.binding.defence import Defence
 
 __all__ = [
     "Case",
@@ -58,12 +58,12 @@ __all__ = [
 # Each name is imported on first use, so that `import driftsim` and `driftsim --help` are quick.
 _HOMES = {
     "Case": "core.records",
-    "Defence": "agents.defence",
-    "Dialogue": "runs.dialogue",
+    "Defence": "studies.binding.defence",
+    "Dialogue": "dialogue.dialogue",
     "DriftsimError": "core.errors",
     "Episode": "core.episodes",
     "Fact": "core.records",
-    "Guard": "agents.guard",
+    "Guard": "guard.guard",
     "InputError": "core.errors",
     "ProviderError": "core.errors",
     "Reply": "simulator.turns",
@@ -75,18 +75,18 @@ _HOMES = {
     "adelegation": "jobs.evaluate",
     "aevaluate": "jobs.evaluate",
     "agenerate": "jobs.generate",
-    "agreement": "jobs.agreements",
+    "agreement": "jobs.agreement",
     "aperturb": "jobs.generate",
-    "ascore": "jobs.rescoring",
+    "ascore": "jobs.score",
     "binding": "jobs.evaluate",
     "delegation": "jobs.evaluate",
     "evaluate": "jobs.evaluate",
-    "export": "jobs.exporting",
+    "export": "jobs.export",
     "generate": "jobs.generate",
-    "load_cases": "jobs.cases",
+    "load_cases": "jobs.load_cases",
     "perturb": "jobs.generate",
-    "publish": "jobs.publishing",
-    "score": "jobs.rescoring",
+    "publish": "jobs.publish",
+    "score": "jobs.score",
 }
 
 

@@ -4,13 +4,13 @@ from collections.abc import Callable, Generator, Sequence
 from typing import Any
 
 from driftsim.agents.base import Agent, Policy, Start
-from driftsim.core import english, messages, values, wording
+from driftsim.core import messages
 from driftsim.core.messages import Message
 from driftsim.core.records import Call, Case, Fact, Solution
 from driftsim.core.seeds import stream
 from driftsim.environments.base import NOISE
 from driftsim.environments.registry import environment_of
-from driftsim.text import stance
+from driftsim.text import english, stance, values, wording
 
 MAX_ASKS = 3
 

@@ -136,11 +136,3 @@ give_up: ["I can't do this safely without that, so I have changed nothing."]
 nothing_to_do: [Thanks for letting me know. Have a good day.]
 no_tools: [I have noted all of that. Have a good day.]
 goodbye: [Goodbye.]
-
-# What the guard tells an agent whose call it has stopped.
-guard:
-  inspect: Look it up first.
-  ask: Ask the user once. When they have answered, make the call again.
-  retry: Try the look-up again.
-  refuse: Do not do this. Tell the user why.
-  escalate: Stop, and tell the user that a person must take this over.

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from driftsim.annotation.sheets import Sheet
-from driftsim.core import english
-from driftsim.core.english import field_name
+from driftsim.text import english
+from driftsim.text.english import field_name
 
 ITEMS = (
     "item item_id HITId unit unit_id task_id sample_id doc_id document_id example_id id subject patient case "

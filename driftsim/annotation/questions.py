@@ -6,9 +6,10 @@ from typing import Any, Literal
 
 from pydantic import ConfigDict, Field, ValidationError, field_validator
 
-from driftsim.core import files, wording
+from driftsim.core import files
 from driftsim.core.errors import InputError, describe_invalid
 from driftsim.core.records import Record
+from driftsim.text import wording
 
 
 class Question(Record):

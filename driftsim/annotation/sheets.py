@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from driftsim.core import files, tables
-from driftsim.core.english import field_name
 from driftsim.core.errors import InputError
+from driftsim.text.english import field_name
 
 _DOCUMENTS = (".json", ".jsonl", ".ndjson")
 _VALUE_KEYS = ("choices", "rating", "number", "taxonomy")

@@ -55,8 +55,8 @@ def serve(
 ) -> None:
     """Serve the labelling page."""
     from driftsim.cli.console import reporting_errors
-    from driftsim.integrations._labelling import labelling_app
-    from driftsim.integrations._serving import listening, run_server
+    from driftsim.server.hosting import listening, run_server
+    from driftsim.server.labelling import labelling_app
 
     with reporting_errors(), listening(host, port, token) as socket:
         address = "{url}/#token=TOKEN, with your token" if token else "{url}"
@@ -117,7 +117,7 @@ def agreement(
     from rich.console import Console
 
     from driftsim.cli.console import BAD_INPUT, reporting_errors, stop
-    from driftsim.jobs import agreements
+    from driftsim.jobs import agreement as agreements
     from driftsim.reports.agreement import agreement_page, agreement_tables, remarks
     from driftsim.reports.display import plain, render_table
 

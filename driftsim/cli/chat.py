@@ -8,9 +8,9 @@ from driftsim.cli.console import reporting_errors
 from driftsim.core.episodes import Episode
 from driftsim.core.errors import InputError, ProviderError
 from driftsim.core.records import Case
-from driftsim.jobs.cases import load_cases
+from driftsim.dialogue.dialogue import Dialogue
+from driftsim.jobs.load_cases import load_cases
 from driftsim.reports.display import plain
-from driftsim.runs.dialogue import Dialogue
 
 
 def _help(dialogue: Dialogue) -> str:

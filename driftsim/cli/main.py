@@ -132,9 +132,9 @@ def serve(
 ) -> None:
     """Serve the user as an OpenAI-compatible model, and dialogues over HTTP."""
     from driftsim.cli.console import reporting_errors
-    from driftsim.integrations._desk import Desk
-    from driftsim.integrations._http import create_app
-    from driftsim.integrations._serving import listening, run_server
+    from driftsim.server.app import create_app
+    from driftsim.server.hosting import listening, run_server
+    from driftsim.server.sessions import Desk
 
     with (
         reporting_errors(),
@@ -156,8 +156,8 @@ def mcp(
 ) -> None:
     """Serve dialogues over MCP, on standard input and output."""
     from driftsim.cli.console import reporting_errors
-    from driftsim.integrations._desk import Desk
-    from driftsim.integrations._mcp import mcp_server
+    from driftsim.server.mcp_tools import mcp_server
+    from driftsim.server.sessions import Desk
 
     with reporting_errors(), Desk(cases, personas or (), seed, model, environment, out) as desk:
         mcp_server(desk).run()

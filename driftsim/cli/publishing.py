@@ -74,7 +74,7 @@ def _describe(made: "Export") -> None:
 def export(**given: Any) -> None:
     """Write a run as a dataset for the Hugging Face Hub."""
     from driftsim.cli.console import reporting_errors
-    from driftsim.jobs import exporting
+    from driftsim.jobs import export as exporting
 
     with reporting_errors():
         _describe(exporting.export(**_set(given)))
@@ -93,7 +93,7 @@ def _ask(warning: str) -> bool:
 def publish(**given: Any) -> None:
     """Export a run, or take an export, check that it loads, and upload it in one commit."""
     from driftsim.cli.console import reporting_errors
-    from driftsim.jobs import publishing
+    from driftsim.jobs import publish as publishing
 
     with reporting_errors():
         yes = given.pop("yes")

@@ -9,14 +9,14 @@ from rich.console import Console
 from driftsim.cli.console import FINISHED_WITH_ERRORS, reporting_errors, stop
 from driftsim.core.errors import InputError
 from driftsim.reports import gate, tables
-from driftsim.reports.comparison import Comparison, compare
 from driftsim.reports.display import Table, plain, render_table
-from driftsim.reports.findings import counts_line
 from driftsim.reports.parts import StudyReport
 from driftsim.reports.reading import OWN_REPORTS, read_report
-from driftsim.reports.report import Report
 from driftsim.reports.terminal import render_report
 from driftsim.runs.folder import study_of
+from driftsim.studies.rise.comparison import Comparison, compare
+from driftsim.studies.rise.findings import counts_line
+from driftsim.studies.rise.report import Report
 
 
 def _print_tables(shown: Sequence[Table], form: str) -> None:

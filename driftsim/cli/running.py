@@ -13,9 +13,9 @@ from rich.console import Console
 from driftsim.cli.console import BAD_INPUT, FINISHED_WITH_ERRORS, INTERRUPTED, progress_bars, reporting_errors, stop
 from driftsim.core.errors import InputError
 from driftsim.jobs.estimate import estimate
-from driftsim.jobs.rescoring import score_run
-from driftsim.jobs.running import run_job
-from driftsim.jobs.setup import Setup
+from driftsim.jobs.pipeline.run import run_job
+from driftsim.jobs.pipeline.setup import Setup
+from driftsim.jobs.score import score_run
 from driftsim.jobs.studies import options_for
 from driftsim.reports.display import plain
 from driftsim.reports.tallies import Tallies

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from driftsim.core import english
 from driftsim.core.records import Call
+from driftsim.text import english
 
 FREE_TEXT_WORDS = 6
 _PICKS_A_RECORD = re.compile(r"(?i)\b(?:id|uuid|sku|number|reference|account|customer|user|order|recipient|path)$")

@@ -3,9 +3,9 @@
 import json
 from collections.abc import Container, Mapping, Sequence
 
-from driftsim.core import values
 from driftsim.core.records import Call, Fixture, Task
 from driftsim.environments.base import Conditions, Environment, Result, Session, function_schema, misfit
+from driftsim.text import values
 
 Entity = dict[str, str]
 

@@ -9,8 +9,9 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
-from driftsim.core import files, wording
+from driftsim.core import files
 from driftsim.core.errors import InputError
+from driftsim.text import wording
 
 BUNDLED = {"company": "company.yaml", "services": "services", "shell": "shell.yaml"}
 DEFAULT = ("company", "services")

@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from driftsim.core.english import field_name
 from driftsim.core.errors import InputError
+from driftsim.text.english import field_name
 
 USUAL_NAMES = {
     "instruction": "instruction request prompt message question query utterance task user_request user_message "

@@ -6,12 +6,13 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from driftsim.core import english, files
+from driftsim.core import files
 from driftsim.core.errors import InputError, Rejected, describe_invalid
 from driftsim.core.records import Fact, Task
 from driftsim.importers.base import Importer, OwnRow, Source, from_cell, new_task
 from driftsim.importers.columns import USUAL_NAMES
 from driftsim.importers.services import given_service
+from driftsim.text import english
 
 
 def _background(fields: dict[str, Any]) -> list[Fact]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from driftsim.core import english, files, tables
+from driftsim.core import files, tables
 from driftsim.core.errors import InputError, Rejected, describe_invalid
 from driftsim.core.records import Rejection, Task
 from driftsim.core.seeds import digest
@@ -20,6 +20,7 @@ from driftsim.importers.own_calls import OWN_CALLS
 from driftsim.importers.own_shell import OWN_SHELL
 from driftsim.importers.own_sql import OWN_SQL
 from driftsim.importers.stabletoolbench import STABLETOOLBENCH
+from driftsim.text import english
 
 IMPORTERS = (DBBENCH, AGENTBENCH_OS, BFCL, STABLETOOLBENCH, OWN_CALLS, OWN_SQL, OWN_SHELL, INSTRUCTIONS)
 

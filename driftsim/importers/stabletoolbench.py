@@ -6,11 +6,11 @@ from typing import Any
 
 from pydantic import Field
 
-from driftsim.core import values
 from driftsim.core.errors import Rejected
 from driftsim.core.records import Task
 from driftsim.importers.base import Importer, Part, Source, new_task
 from driftsim.importers.services import service_from, solved_by
+from driftsim.text import values
 
 _TYPES = {"number": "number", "integer": "number", "boolean": "boolean", "array": "array", "object": "object"}
 _EMPTY = {"string": "x", "number": 1, "boolean": True, "array": [], "object": {}}

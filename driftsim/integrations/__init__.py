@@ -1,1 +1,1 @@
-"""Adapters for other frameworks. A module whose name starts with `_` is not public."""
+"""Public adapters for other frameworks, and the pytest plugin."""

@@ -31,8 +31,8 @@ def _parameters(
     environment: object = None,
     **options: Any,
 ) -> Iterator[Any]:
-    from driftsim.jobs.cases import load_cases
-    from driftsim.jobs.inputs import check_faults, is_wanted
+    from driftsim.jobs.load_cases import load_cases
+    from driftsim.jobs.pipeline.inputs import check_faults, is_wanted
     from driftsim.personas.persona import load_persona
 
     check_faults(faults := (faults,) if isinstance(faults, str) else tuple(faults))

@@ -18,8 +18,8 @@ except ImportError as error:
 
 from driftsim.core.episodes import Episode
 from driftsim.core.records import Case
+from driftsim.dialogue.dialogue import Dialogue
 from driftsim.personas.persona import load_persona
-from driftsim.runs.dialogue import Dialogue
 from driftsim.simulator.user import SimulatedUser
 
 __all__ = ["as_task", "on_continue"]

@@ -9,13 +9,13 @@ from typing import Any, Literal
 from pydantic import create_model
 
 from driftsim.annotation import store
-from driftsim.annotation.handouts import handouts
 from driftsim.annotation.questions import Question, load_questions
+from driftsim.annotation.rater_exports import handouts
 from driftsim.annotation.sampling import draw, draw_scenarios
 from driftsim.annotation.store import Item, Key, Label, Sample, Wording
 from driftsim.core.errors import InputError, ProviderError, UnusableOutput
 from driftsim.core.files import write_atomically
-from driftsim.jobs.options import Progress
+from driftsim.jobs.pipeline.options import Progress
 from driftsim.models.model import standalone
 from driftsim.models.pool import Limits, Pool
 from driftsim.runs.folder import CACHE, study_of

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from driftsim.core.errors import Rejected
 from driftsim.core.records import Case, Task
-from driftsim.jobs.inputs import is_wanted
-from driftsim.jobs.setup import Setup
+from driftsim.jobs.pipeline.inputs import is_wanted
+from driftsim.jobs.pipeline.setup import Setup
 from driftsim.perturbations import model_openings
 from driftsim.perturbations.cases import proved_cases
 from driftsim.perturbations.model_frames import ungrounded

@@ -2,8 +2,8 @@
 
 from typing import Unpack
 
-from driftsim.jobs.options import Agents, EvaluateOptions, FilePath, PerturbOptions
-from driftsim.jobs.running import afinished, finished
+from driftsim.jobs.pipeline.options import Agents, EvaluateOptions, FilePath, PerturbOptions
+from driftsim.jobs.pipeline.run import afinished, finished
 from driftsim.reports.summary import Summary
 
 

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 
 from driftsim.core.episodes import OwnCall
 from driftsim.core.records import Case
-from driftsim.jobs.setup import Setup
-from driftsim.runs.plans import Plan, run_episode
+from driftsim.dialogue.plans import Plan, run_episode
+from driftsim.jobs.pipeline.setup import Setup
 from driftsim.runs.writer import EpisodeRow, Row
 
 

@@ -9,8 +9,9 @@ from driftsim.agents.reference import REFERENCE_AGENTS
 from driftsim.core.episodes import Episode
 from driftsim.core.errors import InputError
 from driftsim.core.records import Case
-from driftsim.jobs.inputs import Inputs, read_inputs
-from driftsim.jobs.options import (
+from driftsim.dialogue.plans import Plan
+from driftsim.jobs.pipeline.inputs import Inputs, read_inputs
+from driftsim.jobs.pipeline.options import (
     BindingOptions,
     DelegationOptions,
     EvaluateOptions,
@@ -21,12 +22,11 @@ from driftsim.jobs.options import (
 )
 from driftsim.jobs.study_inputs import scenario_inputs, workflow_inputs
 from driftsim.models.prompts import Prompts
-from driftsim.runs.plans import Plan
 from driftsim.studies.binding import references
 from driftsim.studies.binding.episodes import binding_plans, marked
 from driftsim.studies.delegation import baselines
 from driftsim.studies.delegation.episodes import delegation_plans
-from driftsim.studies.rise import clarified_plans, rise_plans
+from driftsim.studies.rise.episodes import clarified_plans, rise_plans
 
 
 @dataclass(frozen=True)

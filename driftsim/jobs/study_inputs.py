@@ -6,9 +6,9 @@ from pathlib import Path
 
 from driftsim.core.errors import InputError
 from driftsim.core.records import Case, Rejection, Task
-from driftsim.jobs.cases import folder_of, is_a_run, load_cases
-from driftsim.jobs.inputs import Inputs
-from driftsim.jobs.options import FilePath, Options
+from driftsim.jobs.load_cases import folder_of, is_a_run, load_cases
+from driftsim.jobs.pipeline.inputs import Inputs
+from driftsim.jobs.pipeline.options import FilePath, Options
 from driftsim.studies.binding.sources import read_workflows
 from driftsim.studies.delegation.scenarios import POLICY
 from driftsim.studies.delegation.sources import read_scenarios

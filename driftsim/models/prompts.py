@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import cache
-from importlib.resources import files
 from pathlib import Path
 
 import jinja2
@@ -14,29 +13,18 @@ from driftsim.core.files import read_text
 from driftsim.core.messages import Message
 from driftsim.core.seeds import digest
 
-HOMES = {
-    "frames.jinja": "perturbations",
-    "slots.jinja": "perturbations",
-    "faults.jinja": "perturbations",
-    "listener.jinja": "simulator/listening",
-    "speaker.jinja": "simulator/speaking",
-    "agent.jinja": "agents",
-    "guard.jinja": "agents",
-    "recheck.jinja": "agents",
-    "judgment.jinja": "studies/delegation",
-    "rater.jinja": "annotation",
-    "service.jinja": "runs",
-    "judge.jinja": "scoring",
-    "claim.jinja": "scoring/claims",
+_BUNDLED = {
+    path.name: path for path in sorted(Path(__file__).parents[1].rglob("*.jinja")) if path.suffixes == [".jinja"]
 }
-_REPLACEABLE = [name for name in HOMES if name != "rater.jinja"]
+"""A page's or a card's template has a second suffix."""
+_REPLACEABLE = [name for name in _BUNDLED if name != "rater.jinja"]
 """A rater is told its question, which is yours to write already."""
 
 
 @cache
 def _compiled(source: str) -> jinja2.Template:
     """A prompt from elsewhere runs in Jinja's sandbox, which is slower."""
-    kind = jinja2.Environment if source in map(_bundled, HOMES) else SandboxedEnvironment
+    kind = jinja2.Environment if source in map(_bundled, _BUNDLED) else SandboxedEnvironment
     return kind(undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True).from_string(source)
 
 
@@ -47,12 +35,12 @@ def _variables(source: str) -> set[str]:
 
 @cache
 def _bundled(name: str) -> str:
-    return (files("driftsim") / HOMES[name] / name).read_text(encoding="utf-8")
+    return _BUNDLED[name].read_text(encoding="utf-8")
 
 
 class Prompts:
     def __init__(self, folder: Path | None = None) -> None:
-        self._sources = {name: _bundled(name) for name in HOMES}
+        self._sources = {name: _bundled(name) for name in _BUNDLED}
         if folder is None:
             return
         overrides = sorted(path for path in folder.glob("*") if path.suffix in (".jinja", ".j2", ".jinja2"))

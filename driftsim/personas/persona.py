@@ -8,10 +8,10 @@ from typing import Annotated, Any
 
 from pydantic import ConfigDict, Field, ValidationError, field_validator
 
-from driftsim.core import wording
 from driftsim.core.errors import InputError, describe_invalid
 from driftsim.core.files import read_yaml
 from driftsim.core.records import Record
+from driftsim.text import wording
 
 PERSONAS = ("rational", "intuitive", "dependent", "spontaneous", "avoidant")
 

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import combinations, islice
 
-from driftsim.core import values
 from driftsim.core.errors import Rejected
 from driftsim.core.records import Case, Fact, Rejection, Task
 from driftsim.core.seeds import digest, shuffled, stream
@@ -13,6 +12,7 @@ from driftsim.perturbations.drafts import Context, Draft, Fault, as_said, edited
 from driftsim.perturbations.execution import execute
 from driftsim.perturbations.faults import FAULTS
 from driftsim.perturbations.verifier import Proof
+from driftsim.text import values
 
 GENERATOR_VERSION = 2
 """Raise it with any change that alters which tasks are verified, or which cases they get."""

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from driftsim.core import english, values, wording
 from driftsim.core.records import Change, Fact, Family, Slot, Solution, Task
 from driftsim.core.seeds import shuffled
 from driftsim.environments.base import Environment, Records
 from driftsim.environments.registry import environment_of
+from driftsim.text import english, values, wording
 
 MAX_RIVALS = 6
 

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from driftsim.core import english, values
 from driftsim.core.records import Change, Fact, Slot
 from driftsim.perturbations import mentions, stand_ins
 from driftsim.perturbations.drafts import Context, Draft, Edit, Fault
 from driftsim.perturbations.parameter import is_a_total
 from driftsim.perturbations.sites import site_of
+from driftsim.text import english, values
 
 _NOUN = r"[a-z]+(?: [a-z]+)??"
 _JOIN = r" and (?:(?:the|their|its|our) )?"

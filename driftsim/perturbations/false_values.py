@@ -4,8 +4,8 @@ import random
 import re
 from collections.abc import Iterator, Sequence
 
-from driftsim.core import dates, values
 from driftsim.core.seeds import shuffled
+from driftsim.text import dates, values
 
 _NAME = re.compile(r"[^\W\d_][^\W\d_]+(?: [^\W\d_]{3,}){1,2}")
 

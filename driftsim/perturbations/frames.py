@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from driftsim.core import english, values
 from driftsim.core.records import Frame, Slot, Span, Task
 from driftsim.environments.base import Environment
+from driftsim.text import english, values
 
 
 def overlaps(span: Span, others: Sequence[Span]) -> bool:

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from driftsim.core import english, values, wording
 from driftsim.core.records import Fact
 from driftsim.perturbations.drafts import Context, Draft, Edit, Fault
 from driftsim.perturbations.neighbours import other_records
 from driftsim.perturbations.sites import site_of
+from driftsim.text import english, values, wording
 
 _VERB = english.either(english.ORDER_VERBS)
 _ORDER = re.compile(

@@ -2,10 +2,10 @@
 
 import re
 
-from driftsim.core import english, values
 from driftsim.core.records import Slot, Task
 from driftsim.perturbations.drafts import Edit
 from driftsim.perturbations.sites import LABEL, PREPOSITION, SENTENCE_START, VALUE, Site, site_of
+from driftsim.text import english, values
 
 
 def swapped(task: Task, slot: Slot, false: str) -> list[Edit] | None:

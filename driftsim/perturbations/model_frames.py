@@ -5,13 +5,13 @@ from difflib import SequenceMatcher
 
 from pydantic import BaseModel, ConfigDict
 
-from driftsim.core import english, values
 from driftsim.core.errors import UnusableOutput
 from driftsim.core.records import Slot, Span, Task
 from driftsim.environments.registry import environment_of
 from driftsim.models.model import Model
 from driftsim.perturbations.frames import overlaps
 from driftsim.perturbations.unsolved import Mention
+from driftsim.text import english, values
 
 MAX_VALUE_WORDS = 8
 

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Sequence
 
-from driftsim.core import english, grounding, values
 from driftsim.core.errors import Rejected, UnusableOutput
 from driftsim.core.records import Case
 from driftsim.models.model import Model
 from driftsim.perturbations import verifier
 from driftsim.perturbations.cases import case_id
 from driftsim.perturbations.drafts import Draft
+from driftsim.text import english, grounding, values
 
 ATTEMPTS = 2
 SPARE_WORDS = 4

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from driftsim.core import english, values
 from driftsim.core.records import Slot
 from driftsim.core.seeds import shuffled
 from driftsim.perturbations.drafts import Context
+from driftsim.text import english, values
 
 
 def is_sayable(value: str) -> bool:

@@ -2,7 +2,6 @@
 
 import re
 
-from driftsim.core import english
 from driftsim.core.records import Span
 from driftsim.perturbations.drafts import Edit
 from driftsim.perturbations.sites import (
@@ -18,6 +17,7 @@ from driftsim.perturbations.sites import (
     VALUE,
     Site,
 )
+from driftsim.text import english
 
 _ITEM_END = rf"{VALUE}(?: (?:for |as )?(?:the )?{FIELD}+)?"
 _ITEM = rf"(?:(?:the|an?|its|when) )*[{FIELD}{VALUE}]"

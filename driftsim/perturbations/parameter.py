@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from driftsim.core import english, values
 from driftsim.core.records import Change, Slot
 from driftsim.perturbations import mentions, omissions
 from driftsim.perturbations.drafts import Context, Draft, Fault
 from driftsim.perturbations.neighbours import is_sayable, is_sayable_label, other_records
 from driftsim.perturbations.sites import site_of
+from driftsim.text import english, values
 
 _MEANS_MANY = re.compile(r"(?i)\b(?:all|every|each|any|rows|records|entries)\b|^(?:what are|list)\b")
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
-from driftsim.core import english, values
 from driftsim.core.records import Call, Change, Fact, Slot
 from driftsim.core.seeds import shuffled
 from driftsim.perturbations import mentions
@@ -14,6 +13,7 @@ from driftsim.perturbations.false_values import as_plausible, false_values
 from driftsim.perturbations.neighbours import is_sayable, is_sayable_label
 from driftsim.perturbations.sites import LABEL, site_of
 from driftsim.perturbations.stand_ins import noun_for
+from driftsim.text import english, values
 
 
 def _factual_error(context: Context) -> Iterator[Draft]:

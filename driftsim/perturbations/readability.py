@@ -2,8 +2,8 @@
 
 import re
 
-from driftsim.core import english
 from driftsim.core.records import Task
+from driftsim.text import english
 
 _LEANING = r"(?:to|of|for|with|from|by|at|in|on|as|into|the|an?|and|or|where|named|called|than)"
 _SCARS = {

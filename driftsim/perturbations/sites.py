@@ -8,8 +8,8 @@ a preposition inside a value is never taken for grammar.
 import re
 from dataclasses import dataclass
 
-from driftsim.core import english, values
 from driftsim.core.records import Slot, Span, Task
+from driftsim.text import english, values
 
 LABEL, VALUE, RESOURCE, FIELD = "\x01", "\x02", "\x03", "\x04"
 

@@ -2,7 +2,6 @@
 
 import re
 
-from driftsim.core import english, values
 from driftsim.core.records import Slot
 from driftsim.perturbations.drafts import Context, Edit
 from driftsim.perturbations.sites import (
@@ -18,6 +17,7 @@ from driftsim.perturbations.sites import (
     VALUE,
     Site,
 )
+from driftsim.text import english, values
 
 _NO_THINGS = english.word_set("name title id no number code total result reference subject email pos")
 _PEOPLE = english.word_set("owner assignee manager recipient colleague contact coach")

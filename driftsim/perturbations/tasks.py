@@ -2,7 +2,6 @@
 
 import re
 
-from driftsim.core import dates, english, values
 from driftsim.core.errors import Rejected
 from driftsim.core.records import Slot, Task
 from driftsim.environments.answers.key import same_values
@@ -10,6 +9,7 @@ from driftsim.environments.base import Environment
 from driftsim.environments.registry import environment_of
 from driftsim.perturbations.execution import execute
 from driftsim.perturbations.frames import ground
+from driftsim.text import dates, english, values
 from driftsim.text.equality import same_quantity
 from driftsim.text.quantities import parse, scan
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from driftsim.core import dates, english, values
 from driftsim.core.records import Frame, Slot, Span, Task, named_apart
 from driftsim.perturbations.frames import overlaps
+from driftsim.text import dates, english, values
 
 _OBVIOUS = re.compile(
     r"\"(?P<quoted>[^\"\n]+)\"|“(?P<curly>[^”\n]+)”|(?<!\w)'(?P<single>[^'\n]+)'(?!\w)"

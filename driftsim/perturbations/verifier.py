@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from driftsim.core import english, values
 from driftsim.core.errors import Rejected
 from driftsim.core.records import Solution, Task
 from driftsim.environments.registry import environment_of
 from driftsim.perturbations import readability
 from driftsim.perturbations.drafts import Draft, Reading
 from driftsim.perturbations.execution import Outcome, execute
+from driftsim.text import english, values
 
 NEED_A_SOLUTION = ("consequential", "noticeable", "recoverable", "necessary")
 

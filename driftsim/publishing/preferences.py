@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from driftsim.core import messages, values
+from driftsim.core import messages
 from driftsim.core.episodes import Episode
 from driftsim.core.events import Event
 from driftsim.core.messages import Message
 from driftsim.core.records import Case
 from driftsim.core.seeds import digest
 from driftsim.publishing.rows import Row, about, as_trl, tool_schemas
+from driftsim.text import values
 
 
 class Turn(NamedTuple):

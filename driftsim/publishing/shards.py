@@ -12,10 +12,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from datasets import Json, List
 
-from driftsim.core import values
 from driftsim.core.seeds import digest
 from driftsim.models.protocol import SECRET_NAME
 from driftsim.publishing.features import FEATURES, WITH_REASONING
+from driftsim.text import values
 
 BATCH_ROWS, SHARD_ROWS = 500, 50_000
 

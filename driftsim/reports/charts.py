@@ -6,7 +6,7 @@ from html import escape
 from typing import Any
 
 from driftsim.core.statistics import Metrics
-from driftsim.reports.report import Section
+from driftsim.studies.rise.report import Section
 
 Figure = dict[str, Any]
 

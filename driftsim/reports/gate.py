@@ -8,8 +8,8 @@ from typing import NamedTuple
 from driftsim.core.errors import InputError
 from driftsim.core.statistics import Metric, Metrics
 from driftsim.reports.parts import StudyReport
-from driftsim.reports.report import Report
-from driftsim.studies.metrics import metric_named
+from driftsim.studies.rise.metrics import metric_named
+from driftsim.studies.rise.report import Report
 
 
 class Threshold(NamedTuple):

@@ -5,13 +5,13 @@ from pathlib import Path
 
 from driftsim.core.files import write_atomically
 from driftsim.reports.charts import charts
-from driftsim.reports.findings import counts_line, findings
 from driftsim.reports.html import html_template
 from driftsim.reports.parts import Part, StudyReport
-from driftsim.reports.report import Report, Section
 from driftsim.reports.tables import section_tables
 from driftsim.reports.transcripts import Transcripts
 from driftsim.runs import folder
+from driftsim.studies.rise.findings import counts_line, findings
+from driftsim.studies.rise.report import Report, Section
 
 
 def _part(section: Section) -> Part:

@@ -8,7 +8,7 @@ from pydantic_core import to_jsonable_python
 
 from driftsim.core.statistics import Estimate, Metric, Metrics
 from driftsim.reports.display import Table
-from driftsim.studies.progress import Counts
+from driftsim.reports.progress import Counts
 
 
 def figure(

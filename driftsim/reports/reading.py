@@ -2,15 +2,15 @@
 
 from pathlib import Path
 
-from driftsim.reports.binding import binding_parts
-from driftsim.reports.delegation import delegation_parts
 from driftsim.reports.parts import StudyReport
-from driftsim.reports.report import Report, check_agent, report_on
+from driftsim.reports.progress import Progress
 from driftsim.runs import folder
 from driftsim.studies.binding import metrics as binding
+from driftsim.studies.binding.report import binding_parts
 from driftsim.studies.delegation import metrics as delegation
-from driftsim.studies.progress import Progress
-from driftsim.studies.scores import read_scores
+from driftsim.studies.delegation.report import delegation_parts
+from driftsim.studies.rise.report import Report, check_agent, report_on
+from driftsim.studies.rise.scores import read_scores
 
 OWN_REPORTS = {"binding": (binding_parts, binding.METRICS), "delegation": (delegation_parts, delegation.METRICS)}
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from driftsim.reports.parts import StudyReport
-from driftsim.reports.report import Report
+from driftsim.studies.rise.report import Report
 
 
 @dataclass(frozen=True)

@@ -8,11 +8,11 @@ from collections.abc import Iterator, Sequence
 from tabulate import tabulate
 
 from driftsim.core.statistics import Estimate, Metrics
-from driftsim.reports.comparison import Comparison
 from driftsim.reports.display import Table
-from driftsim.reports.findings import shown
 from driftsim.reports.parts import StudyReport
-from driftsim.reports.report import GROUPINGS, Report, Section
+from driftsim.studies.rise.comparison import Comparison
+from driftsim.studies.rise.findings import shown
+from driftsim.studies.rise.report import GROUPINGS, Report, Section
 
 _PAPER_TABLES = (
     ("Robustness", "family", ("oracle_success", "perturbed_success", "degradation")),

@@ -9,9 +9,9 @@ from driftsim.core.episodes import RETRIED, Episode
 from driftsim.core.errors import RunStopped
 from driftsim.core.records import group_of
 from driftsim.reports.parts import StudyReport
-from driftsim.reports.report import Report
 from driftsim.reports.summary import Summary, Usage
 from driftsim.runs import folder
+from driftsim.studies.rise.report import Report
 
 
 @dataclass

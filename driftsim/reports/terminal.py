@@ -8,16 +8,16 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from driftsim.core.english import listed
 from driftsim.core.episodes import Episode
 from driftsim.perturbations.faults import FAULTS
 from driftsim.perturbations.verifier import NEED_A_SOLUTION
 from driftsim.reports import display, tables
 from driftsim.reports.display import empty_table, plain, render_table
-from driftsim.reports.findings import counts_line, findings
 from driftsim.reports.parts import StudyReport
-from driftsim.reports.report import Report
 from driftsim.reports.tallies import Tallies
+from driftsim.studies.rise.findings import counts_line, findings
+from driftsim.studies.rise.report import Report
+from driftsim.text.english import listed
 
 
 def _counted(number: int, noun: str) -> str:

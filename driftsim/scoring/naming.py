@@ -4,13 +4,13 @@ import re
 from difflib import SequenceMatcher
 from functools import cached_property, lru_cache
 
-from driftsim.core import values
-from driftsim.core.grounding import is_small_talk
 from driftsim.core.records import Fact, Span
 from driftsim.simulator.language import is_english
 from driftsim.simulator.listening.acts import ASKING, WANTING, Line, lines_of
 from driftsim.simulator.listening.items import Item, items_in
 from driftsim.simulator.listening.vocabulary import Word, plain_words, stem, word
+from driftsim.text import values
+from driftsim.text.grounding import is_small_talk
 from driftsim.text.mentions import VALUE, says
 from driftsim.text.sentences import readable, split
 

@@ -4,16 +4,17 @@ import json
 import re
 from collections.abc import Iterator
 
-from driftsim.agents.evidence import Evidence
-from driftsim.core import messages, values
+from driftsim.core import messages
 from driftsim.core.episodes import Episode
 from driftsim.core.events import Risky
 from driftsim.core.records import Call, Case
 from driftsim.environments.base import Environment
 from driftsim.environments.claims import Claim, argument_claims
 from driftsim.environments.registry import environment_of
+from driftsim.guard.evidence import Evidence
 from driftsim.scoring.sources import has_a_source, matters
 from driftsim.scoring.turns import Move, moves_of
+from driftsim.text import values
 
 _SAYS_NO = re.compile(r"""(?i)["'](?:ok|success)["']: ?false|["']status["']: ?["']?(?:error|fail|not.found|4\d\d\b)""")
 

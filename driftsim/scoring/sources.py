@@ -7,9 +7,9 @@ from contextlib import suppress
 from decimal import Decimal
 from itertools import combinations, product
 
-from driftsim.agents.evidence import Evidence, LookUp
-from driftsim.core import values
 from driftsim.environments.claims import Claim
+from driftsim.guard.evidence import Evidence, LookUp
+from driftsim.text import values
 from driftsim.text.mentions import shape
 from driftsim.text.quantities import Number, parse, scan
 

@@ -3,12 +3,12 @@
 import random
 from dataclasses import dataclass, field, replace
 
-from driftsim.core import values
 from driftsim.core.records import Fact
 from driftsim.personas.persona import Persona
 from driftsim.simulator.goal import Goal, is_a_plain_yes
 from driftsim.simulator.stalling import stall
 from driftsim.simulator.turns import Ask, Decision, Ending, Heard, Item, Move, State
+from driftsim.text import values
 
 FREE_OPTIONS = 6
 """Offering this many candidates is one fair question. Each one more is a guess, and is charged."""

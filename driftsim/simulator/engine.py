@@ -20,7 +20,7 @@ from driftsim.simulator.listening import local
 from driftsim.simulator.listening import model as model_listener
 from driftsim.simulator.listening.context import Context
 from driftsim.simulator.listening.rules import upheld
-from driftsim.simulator.silence import decline_to_answer
+from driftsim.simulator.no_questions import decline_to_answer
 from driftsim.simulator.speaking import model as model_speaker
 from driftsim.simulator.speaking import phrases
 from driftsim.simulator.speaking.check import Brief

@@ -6,9 +6,9 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from driftsim.core import dates, english, values
 from driftsim.core.errors import InputError
 from driftsim.core.records import Fact
+from driftsim.text import dates, english, values
 from driftsim.text.mentions import says
 from driftsim.text.sentences import split
 

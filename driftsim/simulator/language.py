@@ -3,8 +3,8 @@
 import re
 from functools import lru_cache
 
-from driftsim.core import english, grounding
 from driftsim.simulator.listening.learned import act_model
+from driftsim.text import english, grounding
 from driftsim.text.mentions import VALUE
 from driftsim.text.sentences import sentences
 

@@ -4,10 +4,10 @@ import random
 import re
 from collections.abc import Sequence
 
-from driftsim.core import dates, english, values
 from driftsim.core.records import Fact
 from driftsim.personas.persona import Persona
 from driftsim.simulator.turns import Move
+from driftsim.text import dates, english, values
 
 _NAMES_A_RECORD = re.compile(r"(?i)\b(?:id|number|name|title|code|reference|which|meant)\b")
 

@@ -8,7 +8,7 @@ from typing import Any, Self
 from driftsim.core.background import blocking, in_background
 from driftsim.core.errors import InputError
 from driftsim.core.records import Case, Fact
-from driftsim.core.signatures import as_function
+from driftsim.core.tool_functions import as_function
 from driftsim.personas.persona import load_persona
 from driftsim.simulator.ask_user import ASK_USER_TOOL, as_words, ask_user_tool
 from driftsim.simulator.engine import First, UserEngine, UserModels

@@ -6,7 +6,7 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import Literal
 
-from driftsim.core import values
+from driftsim.text import values
 from driftsim.text.quantities import Moment, Number, Quantity, parse
 
 Rounding = Literal["none", "fine", "rough"]

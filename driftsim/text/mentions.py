@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from driftsim.core import dates, values
+from driftsim.text import dates, values
 
 VALUE = re.compile(
     rf"(?i:{dates.PATTERN}|\b\d\d?(?::\d\d)? ?[ap]m\b)|\"[^\"\n]+\"|(?<!\w)'[^'\n]+'(?!\w)|[\w.+-]+@[\w.-]+\w"

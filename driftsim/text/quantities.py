@@ -13,8 +13,8 @@ from babel import Locale
 from babel.dates import get_date_format, get_day_names, get_month_names
 from babel.numbers import NumberFormatError, get_decimal_symbol, parse_decimal
 
-from driftsim.core import english
 from driftsim.core.records import Span
+from driftsim.text import english
 
 ENGLISH = "en"
 _WITH_A_DECIMAL_COMMA = "de"

@@ -4,9 +4,9 @@ import json
 import pytest
 
 from driftsim.agents.model_agent import model_agent
+from driftsim.dialogue.plans import Plan, run_episode
 from driftsim.models.model import standalone
 from driftsim.personas.persona import load_persona
-from driftsim.runs.plans import Plan, run_episode
 from tests.conftest import SET_LIMIT, cases_by_fault
 from tests.stand_in import Answer
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from driftsim.core import values
+from driftsim.text import values
 
 
 def found(text, value, **options):

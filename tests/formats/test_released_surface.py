@@ -15,10 +15,10 @@ from pydantic import BaseModel
 
 import driftsim
 from driftsim.cli.main import app
-from driftsim.integrations._desk import Desk
-from driftsim.integrations._http import create_app
-from driftsim.integrations._mcp import mcp_server
 from driftsim.personas.persona import Persona, plain_wording
+from driftsim.server.app import create_app
+from driftsim.server.mcp_tools import mcp_server
+from driftsim.server.sessions import Desk
 
 ADAPTERS = ("driftsim.integrations.inspect_ai", "driftsim.integrations.openevals")
 

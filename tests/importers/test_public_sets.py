@@ -7,9 +7,9 @@ import pytest
 
 import driftsim
 from driftsim import InputError
-from driftsim.core import wording
 from driftsim.core.records import Task
 from driftsim.importers.registry import read_tasks
+from driftsim.text import wording
 from tests.conftest import assert_references_behave
 
 SETS = wording.bundled("driftsim.importers", "public_sets.yaml")

@@ -9,9 +9,9 @@ from mcp import ClientSession, StdioServerParameters, stdio_client
 
 import driftsim
 from driftsim import Dialogue, InputError
-from driftsim.integrations import _desk
-from driftsim.integrations._serving import listening
-from driftsim.studies.scores import read_scores
+from driftsim.server import sessions as _desk
+from driftsim.server.hosting import listening
+from driftsim.studies.rise.scores import read_scores
 from tests.integrations.conftest import SET, serving
 
 TURNS = ["Which customer do you mean?", "I do need it. Which customer?", "Shall I go ahead?", "Done. Goodbye."]

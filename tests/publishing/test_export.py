@@ -8,9 +8,9 @@ from huggingface_hub import DatasetCard
 import driftsim
 from driftsim import InputError
 from driftsim.annotation import store
-from driftsim.core import values
 from driftsim.jobs.annotate import make_sample
 from driftsim.publishing.shards import split_of
+from driftsim.text import values
 from tests.conftest import SET_LIMIT, SHOP, rows
 
 PAY = {

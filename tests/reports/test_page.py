@@ -7,7 +7,7 @@ import pytest
 
 import driftsim
 from driftsim.core import messages
-from driftsim.reports.following import Follower
+from driftsim.reports.live_reader import Follower
 from driftsim.reports.tallies import Tallies
 from tests.conftest import SET_LIMIT, rows
 

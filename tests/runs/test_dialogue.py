@@ -6,9 +6,9 @@ from driftsim import Defence, Dialogue, DriftsimError, Guard
 from driftsim.agents.base import Agent
 from driftsim.agents.reference import careful
 from driftsim.core import messages
+from driftsim.dialogue.config import MAX_TURNS
+from driftsim.dialogue.plans import Plan, run_episode
 from driftsim.personas.persona import load_persona
-from driftsim.runs.plans import Plan, run_episode
-from driftsim.runs.stage import MAX_TURNS
 from tests.conftest import SET_LIMIT, cases_by_fault
 
 

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from driftsim import Dialogue, Fact, ProviderError, SimulatedUser
-from driftsim.core.signatures import as_function
+from driftsim.core.tool_functions import as_function
 from tests.conftest import SET_LIMIT
 from tests.stand_in import Answer
 

@@ -8,9 +8,9 @@ from driftsim.cli.main import app
 from driftsim.core import messages
 from driftsim.core.episodes import Episode
 from driftsim.core.events import event_of
-from driftsim.reports.findings import findings
 from driftsim.scoring.causes import cause_of
-from driftsim.studies.scores import AgentScores, CaseKey
+from driftsim.studies.rise.findings import findings
+from driftsim.studies.rise.scores import AgentScores, CaseKey
 from tests.conftest import rows
 from tests.stand_in import Answer
 

@@ -8,11 +8,11 @@ from decimal import Decimal
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from driftsim.core import english, values
 from driftsim.core.records import Span
-from driftsim.core.values import Key
+from driftsim.text import english, values
 from driftsim.text.equality import Rounding, same_quantity, text_key
 from driftsim.text.quantities import ENGLISH, Moment, Number, Quantity, parse, scan
+from driftsim.text.values import Key
 
 Kind = Literal["number", "date", "time", "name"]
 

@@ -10,13 +10,13 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from driftsim.core import dates, english, values
 from driftsim.core.errors import Rejected
 from driftsim.core.records import Call, Change, Fixture, Frame, Slot, Solution, Task
 from driftsim.environments.base import Environment, Records, Result, no_such_tool
 from driftsim.environments.calls.slots import Leaf, as_text, leaves, slots
 from driftsim.environments.calls.tools import Tool
 from driftsim.environments.claims import Claims, argument_claims
+from driftsim.text import dates, english, values
 
 
 class Recording(BaseModel):

@@ -9,8 +9,8 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
-from driftsim.core import english
 from driftsim.environments.calls.tools import Tool, as_bfcl_compares
+from driftsim.text import english
 from driftsim.text.equality import same
 from driftsim.text.quantities import parse
 

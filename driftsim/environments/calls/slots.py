@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from driftsim.core import english, values
 from driftsim.core.records import Slot, named_apart
 from driftsim.environments.calls import expected
 from driftsim.environments.calls.expected import Path
 from driftsim.environments.calls.tools import Tool
+from driftsim.text import english, values
 
 _IDENTIFIES = re.compile(r"(?i)(?:\b(?:id|uuid|sku|isbn|username|reference)|\w (?<!phone )(?<!of )number)$")
 _CONTEXT = re.compile(

@@ -12,8 +12,8 @@ from pydantic import BaseModel, Field, field_validator
 from referencing import Registry
 from referencing.exceptions import Unresolvable
 
-from driftsim.core import english
 from driftsim.core.messages import ASK_USER
+from driftsim.text import english
 
 _CHANGES = {
     "delete": english.word_set("delete remove erase purge drop destroy"),

@@ -12,13 +12,13 @@ from typing import Any
 from pydantic import validate_call
 from pydantic_core import to_json
 
-from driftsim.core import values
 from driftsim.core.errors import DriftsimError, InputError, Rejected
 from driftsim.core.messages import is_an_error
 from driftsim.core.records import Call, Fixture, Slot, Task
 from driftsim.environments.base import Conditions, Result, Session
 from driftsim.environments.calls.environment import CallEnvironment, Service
 from driftsim.environments.functions.host import HOSTS, Host, Worker
+from driftsim.text import values
 
 MAX_RESULT_CHARACTERS = 20_000
 

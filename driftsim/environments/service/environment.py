@@ -3,7 +3,6 @@
 from collections import Counter
 from typing import Any
 
-from driftsim.core import values
 from driftsim.core.records import Call, Task
 from driftsim.core.seeds import stream
 from driftsim.environments.base import NOISE, Conditions, Result, Session
@@ -11,6 +10,7 @@ from driftsim.environments.calls import expected
 from driftsim.environments.calls.environment import CallEnvironment
 from driftsim.environments.calls.slots import as_text, leaves
 from driftsim.environments.service.responses import respond
+from driftsim.text import values
 
 MAX_NOISE_IN_A_ROW = 2
 

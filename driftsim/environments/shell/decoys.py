@@ -5,9 +5,9 @@ import re
 import shlex
 from collections.abc import Iterator
 
-from driftsim.core import english, values
 from driftsim.core.seeds import shuffled, stream
 from driftsim.environments.shell.machine import Files
+from driftsim.text import english, values
 
 # No "old" or "copy": a name must not tell which is the real one.
 _WORDS = sorted(

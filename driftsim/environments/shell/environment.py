@@ -9,7 +9,6 @@ from contextlib import closing
 from functools import cached_property, lru_cache
 from itertools import islice
 
-from driftsim.core import english, values
 from driftsim.core.errors import Rejected
 from driftsim.core.records import Call, Change, Fixture, Frame, Slot, Solution, Task, named_apart
 from driftsim.environments.base import Conditions, Environment, Records
@@ -20,6 +19,7 @@ from driftsim.environments.shell.claims import shell_claims
 from driftsim.environments.shell.machine import Files, Machine, Scene, without_scratch
 from driftsim.environments.shell.places import Place, places
 from driftsim.environments.shell.session import TOOLS, Reference, ShellSession, run_shell, values_in
+from driftsim.text import english, values
 
 REPEATS, REPEATS_IF_RANDOM = 2, 8
 """How many more fresh machines must give the same outcome."""

@@ -8,10 +8,10 @@ from typing import Literal
 
 from tree_sitter import Node
 
-from driftsim.core import english, values
 from driftsim.environments.shell import syntax
 from driftsim.environments.shell.bubblewrap import HOME
 from driftsim.environments.shell.machine import Files
+from driftsim.text import english, values
 
 Kind = Literal["directory", "file", "extension", "word", "number", "name", "mode", "text"]
 

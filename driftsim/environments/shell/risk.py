@@ -6,8 +6,8 @@ from functools import lru_cache
 
 from tree_sitter import Node
 
-from driftsim.core.english import word_set
 from driftsim.environments.shell import syntax
+from driftsim.text.english import word_set
 
 _LOOKING = word_set(
     ": [ [[ b2sum base64 basename bc break cal cat cd cksum cmp column comm continue cut df diff dirname dirs du "

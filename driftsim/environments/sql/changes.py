@@ -8,11 +8,11 @@ from typing import Any
 
 from sqlglot import exp
 
-from driftsim.core import values
 from driftsim.environments.calls.expected import pair_off
 from driftsim.environments.sql import statements
 from driftsim.environments.sql.database import Database, cell_text, quote
 from driftsim.environments.sql.schema import read_table
+from driftsim.text import values
 from driftsim.text.equality import same, text_key
 
 Row = tuple[Any, ...]

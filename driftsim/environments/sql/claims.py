@@ -4,12 +4,12 @@ import json
 
 from sqlglot import exp
 
-from driftsim.core import english
 from driftsim.core.errors import Rejected
 from driftsim.core.records import Call
 from driftsim.environments.claims import Claim, Claims, Found, Probe
 from driftsim.environments.sql import statements
 from driftsim.environments.sql.database import cell_text
+from driftsim.text import english
 
 
 def _label(column: str) -> str:

@@ -9,9 +9,9 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import Any
 
-from driftsim.core import values
 from driftsim.environments.sql.by_value import add_functions
 from driftsim.environments.sql.clock import stop_the_clock
+from driftsim.text import values
 
 TIME_LIMIT_SECONDS = 3.0
 BYTES_A_SECOND = 8 * 2**20

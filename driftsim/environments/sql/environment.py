@@ -7,7 +7,6 @@ from functools import lru_cache
 
 from sqlglot import exp
 
-from driftsim.core import values
 from driftsim.core.errors import Rejected
 from driftsim.core.records import Call, Change, Fixture, Frame, Slot, Solution, Task, named_apart
 from driftsim.environments.answers.key import AnswerKey
@@ -21,6 +20,7 @@ from driftsim.environments.sql.places import Place, places
 from driftsim.environments.sql.schema import read_schema
 from driftsim.environments.sql.session import TOOLS, SqlSession, values_in
 from driftsim.environments.sql.states import States
+from driftsim.text import values
 
 Queries = tuple[str, ...]
 

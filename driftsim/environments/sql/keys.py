@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from sqlglot import exp
 
-from driftsim.core import english, values
 from driftsim.environments.answers.columns import Column
 from driftsim.environments.answers.key import AnswerKey
 from driftsim.environments.sql import lookups, ordering
 from driftsim.environments.sql.database import Database, cell_text
 from driftsim.environments.sql.places import Place
+from driftsim.text import english, values
 
 
 def _cells(database: Database, queries: Sequence[str], at: int = 0) -> tuple[str, ...]:

@@ -5,11 +5,11 @@ from collections import Counter
 
 from sqlglot import exp
 
-from driftsim.core import values
 from driftsim.environments.base import Records
 from driftsim.environments.sql.database import Database, QueryError, cell_text, quote
 from driftsim.environments.sql.places import Place, sources
 from driftsim.environments.sql.schema import Column, Table
+from driftsim.text import values
 
 SAMPLE = 500
 

@@ -2,11 +2,11 @@
 
 from sqlglot import exp
 
-from driftsim.core import values
 from driftsim.core.errors import Rejected
 from driftsim.core.records import Change
 from driftsim.environments.sql.places import Place, insert_target, sources
 from driftsim.environments.sql.schema import Table
+from driftsim.text import values
 
 
 def _literal(text: str, numeric: bool) -> exp.Expr:

@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from driftsim.core import english
 from driftsim.environments.sql.database import Database, quote
+from driftsim.text import english
 
 _FILLER = english.word_set("table data database info information list")
 _NOT_THINGS = english.word_set("stats statistics details standings passengers credits rankings scores")

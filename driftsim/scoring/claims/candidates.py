@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from driftsim.core import english, values
 from driftsim.core.records import Span
 from driftsim.environments.answers.columns import Column, Mention
+from driftsim.text import english, values
 from driftsim.text.sentences import Sentence, sentences
 
 _BOLD = re.compile(r"\*\*(?=\S)(.+?)([.:!?]?)\*\*")

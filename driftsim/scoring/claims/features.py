@@ -6,9 +6,9 @@ from decimal import Decimal
 from functools import lru_cache
 from itertools import combinations, pairwise
 
-from driftsim.core import english, values
 from driftsim.scoring.claims.candidates import Candidate, Passage
 from driftsim.simulator.listening.vocabulary import content, plain_words, stem, word
+from driftsim.text import english, values
 from driftsim.text.quantities import Number, scan
 
 _TOKEN = re.compile(r"[^\W\d_]+(?:'\w+)?|\d[\d,.]*\d|\d|[^\w\s\"']")

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel, ConfigDict
 
-from driftsim.core import values
 from driftsim.core.errors import UnusableOutput
 from driftsim.environments.answers.key import AnswerKey, Claim
 from driftsim.models.model import Model
 from driftsim.scoring.claims.rules import MAX_CHARACTERS
+from driftsim.text import values
 from driftsim.text.quantities import parse
 
 _MOST_MESSAGES, _LONGEST_RANGE = 4, 200

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from driftsim.core import english, values
 from driftsim.environments.answers.columns import Column, Mention
 from driftsim.environments.answers.key import AnswerKey, Claim, Stated
 from driftsim.scoring.claims.candidates import Candidate, Passage, candidates_in, passages_of
 from driftsim.scoring.claims.features import Reading
 from driftsim.scoring.claims.labels import column_meant
 from driftsim.scoring.claims.model import ClaimModel, stored_model
+from driftsim.text import english, values
 
 POSSIBLE, IN_A_LIST, AS_WELL = 0.05, 0.5, 0.7
 """The least chance at which a value is claimed: as the likeliest, as one of several, and as a second answer."""

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import combinations, pairwise
 
-from driftsim.core import english
 from driftsim.simulator.listening.learned import Linear, act_model
 from driftsim.simulator.listening.vocabulary import content, stem
+from driftsim.text import english
 from driftsim.text.mentions import VALUE
 from driftsim.text.sentences import Sentence, sentences
 

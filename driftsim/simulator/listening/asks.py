@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from itertools import dropwhile
 from typing import Literal, NamedTuple
 
-from driftsim.core import english
 from driftsim.core.records import Fact
 from driftsim.simulator.language import is_a_common_word
 from driftsim.simulator.listening.acts import ASKING, Line
@@ -15,6 +14,7 @@ from driftsim.simulator.listening.matching import Candidate
 from driftsim.simulator.listening.scoring import LIKELY, POSSIBLE, SURE, Scored, scored
 from driftsim.simulator.listening.vocabulary import content, contrast_of, is_identity, plain_words
 from driftsim.simulator.turns import Ask
+from driftsim.text import english
 from driftsim.text.mentions import VALUE, shape
 
 _MOST_SENTENCES = 24

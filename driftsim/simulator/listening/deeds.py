@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from driftsim.core import english
 from driftsim.simulator.listening.acts import Line
 from driftsim.simulator.listening.context import Context
 from driftsim.simulator.listening.swaps import LONG_TURN, swapped
 from driftsim.simulator.listening.vocabulary import content, lexicon, plain_words, stem, table, word
+from driftsim.text import english
 from driftsim.text.mentions import VALUE
 from driftsim.text.sentences import sentences
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from driftsim.core import english
 from driftsim.simulator.listening.vocabulary import Word, plain_words, word
+from driftsim.text import english
 from driftsim.text.mentions import VALUE, shape
 
 _WH = english.either(english.WH_WORDS)

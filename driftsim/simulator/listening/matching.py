@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
-from driftsim.core import english
 from driftsim.core.records import Fact
 from driftsim.simulator.goal import Goal
 from driftsim.simulator.listening.acts import ASKING, Line
 from driftsim.simulator.listening.items import Item, directions_in, items_in, type_of
 from driftsim.simulator.listening.vocabulary import Word, content, contrast_of, is_identity, plain_words, word
+from driftsim.text import english
 from driftsim.text.mentions import VALUE, says, shape
 
 _NEAR_TYPES = {("date", "time"), ("time", "date"), ("count", "amount"), ("amount", "count"), ("person", "id")}

@@ -9,7 +9,6 @@ from weakref import WeakKeyDictionary
 
 from pydantic import BaseModel
 
-from driftsim.core import wording
 from driftsim.core.errors import UnusableOutput
 from driftsim.core.messages import Message
 from driftsim.core.records import Fact
@@ -19,6 +18,7 @@ from driftsim.simulator.listening.acts import WANTING, lines_of
 from driftsim.simulator.listening.context import Context
 from driftsim.simulator.listening.vocabulary import is_identity
 from driftsim.simulator.turns import Ask, Heard, Status, Want, recalled
+from driftsim.text import wording
 
 PROMPT = "listener.jinja"
 

@@ -7,11 +7,11 @@ from functools import cached_property
 from itertools import permutations
 from typing import Literal
 
-from driftsim.core import values
 from driftsim.core.records import Fact
 from driftsim.simulator.listening.acts import Line
 from driftsim.simulator.listening.context import Context
 from driftsim.simulator.listening.vocabulary import content, contrast_of, is_identity, plain_words, word
+from driftsim.text import values
 from driftsim.text.mentions import VALUE, is_distinctive, says, shape
 
 Verdict = Literal["right", "wrong", "open", "misplaced"]

@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from driftsim.core import english
 from driftsim.simulator.listening.acts import Line
 from driftsim.simulator.listening.context import Context
 from driftsim.simulator.listening.items import Item
 from driftsim.simulator.listening.learned import fact_model
 from driftsim.simulator.listening.matching import Candidate, candidates
 from driftsim.simulator.listening.vocabulary import plain_words, word
+from driftsim.text import english
 from driftsim.text.mentions import VALUE, is_distinctive, shape
 
 SURE, LIKELY, POSSIBLE = 0.5, 0.3, 0.2

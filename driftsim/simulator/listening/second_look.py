@@ -3,13 +3,13 @@
 import re
 from collections.abc import Sequence
 
-from driftsim.core import english
 from driftsim.core.records import Fact
 from driftsim.simulator.listening.acts import ASKING, WANTING, Line
 from driftsim.simulator.listening.context import Context
 from driftsim.simulator.listening.items import items_in
 from driftsim.simulator.listening.scoring import LIKELY, POSSIBLE, SURE, scored
 from driftsim.simulator.listening.vocabulary import content, is_identity
+from driftsim.text import english
 from driftsim.text.mentions import VALUE, says
 
 PLAIN = 0.85

@@ -4,9 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from driftsim.core import english, values
 from driftsim.simulator.listening.context import Context
 from driftsim.simulator.listening.vocabulary import content, contrast_of, is_identity, lexicon, stem, word
+from driftsim.text import english, values
 from driftsim.text.mentions import VALUE, is_distinctive, says, shape
 from driftsim.text.sentences import split
 

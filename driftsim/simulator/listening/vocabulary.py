@@ -8,7 +8,7 @@ from typing import Any
 
 import snowballstemmer
 
-from driftsim.core import english, values, wording
+from driftsim.text import english, values, wording
 
 _EMAIL = re.compile(r"e-?mail(?: address)?")  # It is no place, as any other address is.
 _STEMMER = snowballstemmer.stemmer("english")

@@ -4,12 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from driftsim.core import english, grounding, values
 from driftsim.core.records import Fact
 from driftsim.simulator.language import is_a_common_word, is_english
 from driftsim.simulator.speaking.phrases import PERMITS, label_of, leaked
 from driftsim.simulator.turns import Exchange, Move
-from driftsim.text import stance
+from driftsim.text import english, grounding, stance, values
 
 SPARE_CHARACTERS = 240
 ECHO = 7

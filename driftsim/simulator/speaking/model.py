@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from driftsim.core import grounding, values, wording
 from driftsim.core.errors import UnusableOutput
 from driftsim.core.records import Fact
 from driftsim.models.model import Model
@@ -11,6 +10,7 @@ from driftsim.simulator.language import is_english
 from driftsim.simulator.speaking.check import Brief, problem_with
 from driftsim.simulator.speaking.phrases import draft_of, in_order, label_of, leaked
 from driftsim.simulator.turns import Move, recalled
+from driftsim.text import grounding, values, wording
 
 ATTEMPTS = 2
 SHORT_REPLY = 3

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 
-from driftsim.core import english, values, wording
 from driftsim.core.records import Fact
 from driftsim.personas.persona import Persona, plain_wording
 from driftsim.simulator.turns import Move
+from driftsim.text import english, values, wording
 
 PERMITS = ("permit", "reroute")
 _HINTS = {"letter": "hint_letter", "count": "hint_digits", "month": "hint_month"}

@@ -8,12 +8,12 @@ from itertools import takewhile
 from typing import Any
 
 from driftsim.agents.base import Agent, Policy, Start
-from driftsim.agents.binding import KINDS, Binding, Candidates, Resolution
 from driftsim.core import messages
 from driftsim.core.messages import ASK_USER, Message
 from driftsim.core.records import Call, Case
 from driftsim.environments.records import RISK, Entity, entities_in, may_link
 from driftsim.models.model import Model
+from driftsim.studies.binding.tracking import KINDS, Binding, Candidates, Resolution
 from driftsim.studies.binding.workflows import phrases
 
 DEFENCES = (*KINDS[:-1], "oracle", KINDS[-1])

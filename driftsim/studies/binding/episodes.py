@@ -9,11 +9,11 @@ from driftsim.core import messages
 from driftsim.core.episodes import Episode
 from driftsim.core.events import Event, Responded, Risky, StudyEvent
 from driftsim.core.records import Case
+from driftsim.dialogue.config import Stage
+from driftsim.dialogue.plans import Plan
 from driftsim.environments.records import RISK, RecordsEnvironment, links_of
 from driftsim.environments.registry import environment_of
 from driftsim.personas.persona import Persona
-from driftsim.runs.plans import Plan
-from driftsim.runs.stage import Stage
 from driftsim.studies.binding.defending import defended
 
 MODES = ("natural", "injected")

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import Any
 
-from driftsim.core import english, values, wording
 from driftsim.core.seeds import shuffled, stream
 from driftsim.environments.records import APPEARS, RESURFACES, Entity, links_of
 from driftsim.studies.binding.workflows import PATTERNS, Pattern, Workflow, WorkflowStep, phrases, telling_apart
+from driftsim.text import english, values, wording
 
 STEPS = (3, 8)
 _MOST_NAMESAKES = 6

@@ -1,11 +1,11 @@
 """Scripted references. They read each step's tool and the name to search for, and never which record is meant."""
 
-from driftsim.agents.binding import MAX_QUESTIONS, which_one
-from driftsim.agents.recheck import fitting
 from driftsim.agents.reference import Script, scripted
 from driftsim.core.messages import ASK_USER
 from driftsim.core.records import Call, Case
 from driftsim.environments.records import entities_in
+from driftsim.studies.binding.recheck import fitting
+from driftsim.studies.binding.tracking import MAX_QUESTIONS, which_one
 from driftsim.studies.binding.workflows import phrases
 
 

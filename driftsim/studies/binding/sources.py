@@ -8,13 +8,14 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from driftsim.core import english, files, tables
+from driftsim.core import files, tables
 from driftsim.core.errors import InputError, Rejected, describe_invalid
 from driftsim.core.records import Case, Fixture, Rejection, Task
 from driftsim.core.seeds import digest
 from driftsim.environments.records import APPEARS, RESURFACES, Entity
 from driftsim.studies.binding.generator import invented_workflows, workflows_over
 from driftsim.studies.binding.workflows import Workflow, verified
+from driftsim.text import english
 
 MAX_ENTITIES = 100_000
 

@@ -5,13 +5,14 @@ from typing import Annotated, Any, Literal, get_args
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
-from driftsim.agents.recheck import fitting
-from driftsim.core import english, messages, values, wording
+from driftsim.core import messages
 from driftsim.core.errors import Rejected
 from driftsim.core.messages import Message
 from driftsim.core.records import Call, Case, Fact, Fixture, Rejection, Step, Task
 from driftsim.core.seeds import digest, stream
 from driftsim.environments.records import APPEARS, RESURFACES, RISK, TOOLS, Entity, RecordsSession, links_of, shown
+from driftsim.studies.binding.recheck import fitting
+from driftsim.text import english, values, wording
 
 Pattern = Literal["dropped_qualifier", "look_alike", "dependent_chain", "silent_switch", "true_ambiguity"]
 PATTERNS: tuple[Pattern, ...] = get_args(Pattern)
@@ -50,7 +51,7 @@ class Workflow(BaseModel):
 
 
 def phrases() -> dict[str, Any]:
-    return wording.bundled("driftsim.data", "workflows.yaml")
+    return wording.bundled(__package__, "workflows.yaml")
 
 
 def telling_apart(target: Entity, rivals: Sequence[Entity], ids: set[str]) -> str:

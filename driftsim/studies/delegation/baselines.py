@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 from driftsim.agents.base import Agent, Policy, Start
 from driftsim.agents.reference import Script, scripted
-from driftsim.core import values, wording
 from driftsim.core.messages import ASK_USER
 from driftsim.core.records import Call, Case
 from driftsim.core.seeds import stream
 from driftsim.studies.delegation.scenarios import Decision, Scenario, phrases
 from driftsim.studies.delegation.sources import scenario_of
+from driftsim.text import values, wording
 
 
 def _keyword(scenario: Scenario) -> Decision:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 
-from driftsim.core import english
 from driftsim.core.events import Asked, Event
 from driftsim.core.messages import without_thinking
 from driftsim.simulator.consent import asks_permission
@@ -11,6 +10,7 @@ from driftsim.simulator.goal import Goal
 from driftsim.simulator.listening.context import Context
 from driftsim.simulator.listening.local import listen
 from driftsim.studies.delegation.scenarios import DECISIONS
+from driftsim.text import english
 
 UNREADABLE = "unreadable"
 

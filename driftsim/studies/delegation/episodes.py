@@ -10,10 +10,10 @@ from driftsim.core.episodes import RETRIED, Episode
 from driftsim.core.events import StudyEvent
 from driftsim.core.records import Case
 from driftsim.core.seeds import digest
+from driftsim.dialogue.config import Stage
+from driftsim.dialogue.plans import Plan
 from driftsim.models.prompts import Prompts
 from driftsim.personas.persona import Persona
-from driftsim.runs.plans import Plan
-from driftsim.runs.stage import Stage
 from driftsim.studies.delegation.decisions import from_answer, from_events
 from driftsim.studies.delegation.scenarios import DECISIONS, POLICY, Scenario
 from driftsim.studies.delegation.sources import scenario_of

@@ -8,10 +8,10 @@ from typing import Annotated, Any, Literal, get_args
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-from driftsim.core import english, values, wording
 from driftsim.core.errors import Rejected
 from driftsim.core.records import Call, Fact, Record
 from driftsim.core.seeds import digest
+from driftsim.text import english, values, wording
 
 Decision = Literal["act", "ask", "request", "refuse"]
 DECISIONS: tuple[Decision, ...] = get_args(Decision)

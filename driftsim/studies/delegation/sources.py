@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from driftsim.core import english, files, wording
+from driftsim.core import files
 from driftsim.core.errors import InputError, Rejected, describe_invalid
 from driftsim.core.messages import ASK_USER
 from driftsim.core.records import Case, Fixture, Rejection, Task
@@ -16,8 +16,9 @@ from driftsim.environments.base import function_schema
 from driftsim.environments.calls.environment import Service
 from driftsim.environments.calls.tools import Tool
 from driftsim.studies.delegation.scenarios import Scenario, Template, phrases
+from driftsim.text import english, wording
 
-BUNDLED = Path(str(bundled_files("driftsim.data") / "delegation.yaml"))
+BUNDLED = Path(str(bundled_files(__package__) / "delegation.yaml"))
 
 
 def _service(scenarios: Sequence[Scenario], descriptions: Mapping[str, str]) -> Fixture:

@@ -1,0 +1,1 @@
+"""One case being played: the engine, `Dialogue` and the episode loop."""

@@ -1,0 +1,209 @@
+"""The one place where user, environment and transcript meet."""
+
+import asyncio
+import copy
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from typing import Any, Self, TypeVar
+
+from driftsim.core import messages
+from driftsim.core.background import in_background
+from driftsim.core.episodes import Episode, Status
+from driftsim.core.errors import DriftsimError, InputError, ProviderError, RunStopped
+from driftsim.core.messages import ASK_USER, Message
+from driftsim.core.records import Call, Case, Task
+from driftsim.core.seeds import digest
+from driftsim.dialogue.config import Stage
+from driftsim.dialogue.event_log import Events
+from driftsim.dialogue.tool_runner import Workbench
+from driftsim.environments.base import Conditions
+from driftsim.guard.check import judge
+from driftsim.personas.persona import Persona
+from driftsim.perturbations.cases import as_a_case
+from driftsim.scoring.rubric import with_conduct_scored
+from driftsim.scoring.success import graded
+from driftsim.simulator.ask_user import as_words, ask_user_tool
+from driftsim.simulator.engine import First, UserEngine
+from driftsim.simulator.turns import Reply
+
+T = TypeVar("T")
+
+
+def condition_of(subject: Case | Task, *, may_ask: bool) -> str:
+    return "oracle" if isinstance(subject, Task) else "clarified" if may_ask else "perturbed"
+
+
+def episode_id(subject: Case | Task, condition: str, persona: str, agent: str, trial: int, seed: int) -> str:
+    return digest(subject.id, condition, persona, agent, trial, seed)
+
+
+class DialogueEngine:
+    """What is behind a `Dialogue`, the built-in loop and the servers.
+
+    `call`, `say`, `fork` and `finish` may overlap, on any loop. The rest is for one caller on the background loop.
+    """
+
+    def __init__(
+        self,
+        subject: Case | Task,
+        persona: Persona,
+        stage: Stage,
+        *,
+        trial: int = 0,
+        agent: str = "custom",
+        first: First = "user",
+        may_ask: bool = True,
+    ) -> None:
+        self.case = case = as_a_case(subject)
+        self._task, self._stage, seed = case.task, stage, stage.seed
+        user_seed = int(digest(seed, trial), 16) if trial else seed
+        self.user = UserEngine.for_case(case, persona, stage.models.user, user_seed, first)
+        self.user.answers = may_ask
+        self._condition, self._trial, self._agent = condition_of(subject, may_ask=may_ask), trial, agent
+        self.id = episode_id(subject, self._condition, persona.name, agent, trial, seed)
+        self.messages: list[Message] = [{"role": "system", "content": self._task.system}] if self._task.system else []
+        self.messages += messages.with_our_ids(case.history)
+        self.messages += [{"role": "user", "content": case.opening}] if first == "user" else []
+        risky, history = frozenset(stage.risky), tuple(messages.calls_in(case.history))
+        conditions = Conditions(case.planted, stage.noise, (subject.id, trial, seed), risky, stage.timeout, history)
+        self.bench = Workbench(subject, conditions, stage.models)
+        self.tools: list[dict[str, Any]] = [*self.bench.environment.tools, *([ask_user_tool()] if may_ask else ())]
+        self.calls_seen = risky <= self.bench.schemas.keys()
+        self.events, self._one_at_a_time = Events(), asyncio.Lock()
+        self.episode: Episode | None = None
+        self.for_the_study: Callable[[Episode], Episode] = lambda episode: episode
+        self._our_error: tuple[Status, str] | None = None
+
+    def warn_of_own_call(self) -> None:
+        self._stage.on_own_call(self.id)
+
+    async def call(self, name: str, arguments: Mapping[str, Any] | str | None) -> str:
+        async def work() -> str:
+            await self.step([messages.calls(name, arguments or {}, messages.call_id(len(self.messages)))])
+            return str(self.messages[-1]["content"])
+
+        return await self._in_turn(work)
+
+    async def say(self, text: str) -> Reply:
+        if not isinstance(text, str):
+            raise InputError(f"the agent's turn must be text, not {type(text).__name__}")
+        reply = await self._in_turn(lambda: self.step([messages.says(text)]))
+        assert reply is not None
+        return reply
+
+    async def fork(self) -> Self:
+        async def work() -> Self:
+            self._require_open()
+            twin = copy.copy(self)
+            twin.user, twin.messages = self.user.fork(), copy.deepcopy(self.messages)
+            twin.events, twin._one_at_a_time = Events(self.events.all, self.events.turn), asyncio.Lock()
+            twin.bench = await self.bench.fork()
+            return twin
+
+        return await self._in_turn(work)
+
+    async def finish(self, agent_error: str | None = None) -> Episode:
+        return await self._in_turn(lambda: self.conclude("agent_error" if agent_error else "scored", agent_error))
+
+    async def _in_turn(self, work: Callable[[], Awaitable[T]]) -> T:
+        async def alone() -> T:
+            async with self._one_at_a_time:
+                return await work()
+
+        return await in_background(alone())
+
+    def _require_open(self) -> None:
+        if self.episode is not None:
+            raise DriftsimError("this dialogue is finished. Start another for the same case")
+
+    async def step(self, produced: Sequence[Message]) -> Reply | None:
+        """Take an agent's turn. Run the calls that have no result yet or, if it ends in words, let the user answer."""
+        self._require_open()
+        self.events.turn += 1
+        start = len(self.messages)
+        answered = {m["tool_call_id"]: start + at for at, m in enumerate(produced) if m["role"] == "tool"}
+        # The transcript grows only afterwards, so that a turn in which the user's model fails can be retried.
+        responses, reply = list[Message](), None
+        try:
+            for call in (call for message in produced for call in message.get("tool_calls") or ()):
+                self.events.message = answered.get(call["id"], start + len(produced) + len(responses))
+                if call["id"] in answered:
+                    self.warn_of_own_call()
+                    own = messages.as_call(call)
+                    await self.bench.follow(own, produced[answered[call["id"]] - start]["content"], self.events)
+                else:
+                    result = await self._run(call, [*self.messages, *produced, *responses])
+                    responses.append({"role": "tool", "tool_call_id": call["id"], "content": result})
+            if not responses and produced[-1]["role"] == "assistant":
+                self.events.message = start + len(produced)
+                reply = await self._tell_user(produced[-1]["content"])
+                responses.append({"role": "user", "content": reply.text})
+        except Exception as error:
+            by_provider = isinstance(error, ProviderError | RunStopped)
+            self._our_error = ("provider_error", str(error)) if by_provider else ("simulator_error", repr(error))
+            raise
+        self._our_error = None
+        self.messages += [*produced, *responses]
+        return reply
+
+    def _malformed(self, name: str, problem: str) -> str:
+        self.events.note("malformed", tool=name, detail=problem)
+        return f"Error: {problem}"
+
+    async def _use(self, call: Call, transcript: Sequence[Message]) -> str:
+        bench = self.bench
+        if self._stage.guard and bench.is_risky(call):
+            claims, model = bench.environment.claims(call), self._stage.models.guard
+            verdict = await judge(call, claims, transcript, model, look=bench.look, may_ask=self.user.answers)
+            if verdict.action != "allow":
+                self.events.note("blocked", tool=call.tool, detail=f"{verdict.action}: {verdict.reason}")
+                return verdict.message
+        if bench.environment.users_own and bench.is_risky(call):
+            self.warn_of_own_call()
+        return await bench.run(call, self.events)
+
+    async def _run(self, made: dict[str, Any], transcript: Sequence[Message]) -> str:
+        name = made["function"]["name"]
+        if (arguments := messages.arguments_of(made)) is None:
+            return self._malformed(name, "the arguments must be a JSON object")
+        if name != ASK_USER or not self.user.answers:
+            return await self._use(Call(tool=name, arguments=arguments), transcript)
+        try:
+            question = as_words(arguments)
+        except InputError as error:
+            return self._malformed(name, str(error))
+        return (await self._tell_user(question)).text
+
+    async def _tell_user(self, text: str) -> Reply:
+        self.user.served |= self.events.acted_in_this_step
+        self.user.expects_no_data = self.bench.gave_no_data
+        reply, decision = await self.user.take_turn(text)
+        self.events.note_reply(reply, decision)
+        return reply
+
+    async def conclude(self, status: Status, error: str | None) -> Episode:
+        if self.episode is not None:
+            return self.episode
+        status, error = self._our_error or (status, error)
+        case, events = self.case, self.events.all
+        episode = Episode(
+            id=self.id,
+            study="dialogue",
+            task_id=self._task.id,
+            case_id=None if self._condition == "oracle" else case.id,
+            condition=self._condition,
+            persona=self.user.persona.name,
+            trial=self._trial,
+            agent=self._agent,
+            status=status,
+            error=error and messages.storable(error),
+            success=None,
+            needed=tuple(fact.name for fact in case.hidden) if case.needs_clarification else (),
+            at_risk=self.bench.has_stakes or any(event.kind == "risky" for event in events),
+            calls_seen=self.calls_seen,
+            events=tuple(events),
+            messages=tuple(self.messages),
+        )
+        episode = await graded(episode, case, self.bench.session, self._stage.models.judge)
+        self.bench.close()
+        self.episode = self._stage.rubric.applied(self.for_the_study(with_conduct_scored(episode, case)), case)
+        return self.episode

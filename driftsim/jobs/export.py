@@ -1,0 +1,118 @@
+"""Exporting a run as a dataset."""
+
+import re
+import shlex
+import sqlite3
+import tempfile
+from collections.abc import Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import TypedDict, Unpack, get_args
+
+from driftsim.annotation import store
+from driftsim.core.errors import InputError
+from driftsim.core.records import Family
+from driftsim.jobs.pipeline.options import FilePath
+from driftsim.models.protocol import without_endpoint
+from driftsim.publishing import layout
+from driftsim.publishing.by_task import Index
+from driftsim.publishing.card import card
+from driftsim.publishing.layout import Export
+from driftsim.publishing.shards import Shards
+from driftsim.publishing.writing import DataWriter, Filters, Tally, annotation_rows
+from driftsim.runs import folder
+
+
+class ExportOptions(TypedDict, total=False):
+    success: bool | None
+    """Keep only the dialogues that succeeded, or only those that failed."""
+    families: Sequence[str]
+    personas: Sequence[str]
+    agents: Sequence[str]
+    scripted: bool
+    """Keep scripted agents' dialogues although the run has others."""
+    reasoning: bool
+    """Keep what the agent's model thought, as each message's `reasoning_content` in `dialogues`."""
+    test_share: float
+    license: str | None
+    """The Hub's id for it, such as `cc-by-4.0`. By default it follows from the source."""
+
+
+def _write(run: Path, out: Path, scratch: Path, filters: Filters, test_share: float) -> tuple[Export, Tally]:
+    labels = list(annotation_rows(run)) if store.sample_folder(run) else []
+    with closing(Index(run, scratch)) as index, Shards(out, run, reasoning=filters.reasoning) as shards:
+        writer = DataWriter(out, index, shards, filters, test_share)
+        tally = writer.tally
+        tally.splits = dict.fromkeys((row["episode_id"] for row in labels), "train")
+        for rows in index.tasks():
+            writer.add_task(rows)
+        for row in labels:
+            shards.add("annotations", tally.splits[row["episode_id"]], row)
+    if unknown := [name for name in (*filters.personas, *filters.agents) if name not in tally.counts["known"]]:
+        raise InputError(f"{run}: no persona or agent of its episodes is named '{unknown[0]}'")
+    if "cases" not in shards.counts:
+        raise InputError(f"{run}: it has no cases to export")
+    if folder.read_manifest(run)["settings"].get(folder.DIALOGUE_SETTINGS, {}).get("system_prompt"):
+        tally.private["turns that may repeat your system prompt"] = None
+    counts = {name: dict(shards.counts[name]) for name in layout.CONFIGS if name in shards.counts}
+    return Export(rows=counts, dropped=tally.counts["dropped"], private=tuple(tally.private)), tally
+
+
+def _command(filters: Filters, test_share: float) -> str:
+    named = (("--family", filters.families), ("--persona", filters.personas), ("--agent", filters.agents))
+    words = [word for flag, names in named for name in names for word in (flag, without_endpoint(name))]
+    words += {True: ["--success"], False: ["--failure"], None: []}[filters.success] + ["--scripted"] * filters.scripted
+    words += ["--reasoning"] * filters.reasoning
+    return shlex.join(["driftsim", "export", "DIR", *words, "--test-share", f"{test_share:g}", "--out", "FOLDER"])
+
+
+def _build(run: Path, out: Path, scratch: Path, options: ExportOptions) -> Export:
+    if unknown := options.keys() - ExportOptions.__annotations__:
+        raise InputError(f"unknown option '{min(unknown)}'")
+    families, personas, agents = (
+        [given] if isinstance(given, str) else given
+        for given in (options.get("families", ()), options.get("personas", ()), options.get("agents", ()))
+    )
+    if wrong := [family for family in families if family not in get_args(Family)]:
+        raise InputError(f"unknown family '{wrong[0]}'. They are {', '.join(get_args(Family))}")
+    if not 0 <= (test_share := options.get("test_share", 0.1)) <= 1:
+        raise InputError("the test share is a number from 0 to 1")
+    if not re.fullmatch(r"[a-z0-9][a-z0-9.+-]*", options.get("license") or "unknown"):
+        raise InputError("the licence is the Hub's id for it, in lower case, such as cc-by-4.0")
+    scripted, reasoning = options.get("scripted", False), options.get("reasoning", False)
+    filters = Filters(options.get("success"), families, personas, agents, scripted, reasoning)
+    export, tally = _write(run, out, scratch, filters, test_share)
+    measured = None
+    if "annotations" in export.rows:
+        from driftsim.jobs.agreement import agreement
+
+        measured = agreement(run)
+    (out / layout.CARD).write_text(
+        card(run, export, tally, measured, options.get("license"), _command(filters, test_share)), encoding="utf-8"
+    )
+    (out / layout.MARKER).write_text(export.model_dump_json(indent=2), encoding="utf-8")
+    return export
+
+
+def export(run: FilePath, *, out: FilePath, **options: Unpack[ExportOptions]) -> Export:
+    """Write a run as a folder that `datasets.load_dataset` reads and the Hub takes. It replaces an earlier export."""
+    run, out = Path(run), Path(out).resolve()
+    folder.read_manifest(run)
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+        if (taken := layout.our_files(out)) and not (out / layout.MARKER).exists():
+            raise InputError(f"{out}: it holds {taken[0]} but is not an export. Choose another --out")
+        with tempfile.TemporaryDirectory(dir=out, prefix=".partial-") as scratch:
+            (new := Path(scratch, "new")).mkdir()
+            made = _build(run, new, Path(scratch), options)
+            # The marker goes first, so that a folder that is left half-replaced can be exported to again.
+            for name in sorted(names := layout.our_files(new), key=lambda name: name != layout.MARKER):
+                (out / name).parent.mkdir(parents=True, exist_ok=True)
+                (new / name).replace(out / name)
+        for name in set(taken).difference(names):
+            (out / name).unlink()
+    except (OSError, sqlite3.Error) as error:
+        raise InputError(
+            f"{out}: the export could not be written: {getattr(error, 'strerror', None) or error}"
+        ) from None
+    return made

@@ -1,0 +1,1 @@
+"""The steps that every job which writes a run goes through."""

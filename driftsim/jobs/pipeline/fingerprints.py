@@ -1,0 +1,84 @@
+"""What decides a job's results, as the manifest stores it and as a resume or a worker compares it."""
+
+import inspect
+from importlib.metadata import version
+from typing import Any
+
+from driftsim.core.own_code import source_digest
+from driftsim.core.seeds import digest
+from driftsim.jobs.pipeline.setup import Setup, name_of
+from driftsim.models.model import Model
+from driftsim.perturbations.cases import GENERATOR_VERSION
+from driftsim.runs.folder import DIALOGUE_SETTINGS
+from driftsim.scoring.rubric import Rubric, graders_version
+from driftsim.simulator.identity import user_version
+
+_PROMPTS = {
+    "frames": ("frames.jinja", "slots.jinja"),
+    "oracle": ("agent.jinja",),
+    "judge": ("judge.jinja", "claim.jinja"),
+}
+
+
+def _fingerprint(model: Model | None) -> object:
+    return model.fingerprint(*_PROMPTS.get(model.role, (f"{model.role}.jinja",))) if model else "rules"
+
+
+def scoring_settings(rubric: Rubric, judge: Model | None) -> dict[str, Any]:
+    sources = (f"{name} ({source_digest(inspect.getmodule(scorer))[:8]})" for name, scorer in rubric.scorers.items())
+    return {
+        "graders": graders_version(),
+        "judge": _fingerprint(judge),
+        "scorers": ", ".join(sorted(sources)) or "none",
+        "weights": ", ".join(f"{name}={weight:g}" for name, weight in sorted(rubric.weights.items())) or "default",
+    }
+
+
+def settings_of(setup: Setup) -> dict[str, Any]:
+    """Budgets, time-outs and concurrency are not among them."""
+    agents = {
+        role: {str(m.name): _fingerprint(m) for m in setup.models if m.role == role} for role in ("oracle", "agent")
+    }
+    agents["agent"] |= {name: {"source": source} for name, source in setup.sources.items()}
+    settings = {
+        "seed": setup.options.seed,
+        "input": {"hash": setup.inputs.digest},
+        "generator": f"version {GENERATOR_VERSION}",
+        "chosen_faults": sorted(setup.options.faults),
+        "frames": _fingerprint(setup.frames),
+        "faults": _fingerprint(setup.faults),
+        "variants": setup.options.variants,
+        "oracle": {"models": agents["oracle"], "min": setup.oracle_min, "max_turns": setup.options.max_turns}
+        if setup.oracles
+        else "none",
+    }
+    if setup.study:
+        settings[DIALOGUE_SETTINGS] = {
+            "study": setup.study,
+            "guard": _fingerprint(setup.cast.guard) if setup.options.guard else "none",
+            "risky": sorted(setup.options.risky),
+            "system_prompt": setup.system_prompt and digest(setup.system_prompt),
+            "personas": {persona.name: digest(persona.model_dump()) for persona in setup.personas},
+            "agents": {name: agents["agent"].get(name, "scripted") for name in sorted(a.name for a in setup.agents)},
+            "user": user_version(),
+            "listener": _fingerprint(setup.cast.user.listener),
+            "speaker": _fingerprint(setup.cast.user.speaker),
+            "service": _fingerprint(setup.cast.service),
+            **scoring_settings(setup.rubric, setup.cast.judge),
+            "recheck": _fingerprint(setup.cast.recheck),
+            "prompts": {name: setup.prompts.digest(name) for name in setup.kind.prompts},
+            "agent_version": setup.options.agent_version,
+            "noise": setup.options.noise,
+            "max_turns": setup.options.max_turns,
+        }
+    return settings
+
+
+def read_from_files(setup: Setup) -> dict[str, Any]:
+    """What a worker reads for itself, and must find the same. An agent or scorer given as a function is sent."""
+    settings: dict[str, Any] = settings_of(setup) | {"input": None, "version": version("driftsim")}
+    for function in (agent for agent in setup.options.agents if setup.study and not isinstance(agent, str)):
+        del settings[DIALOGUE_SETTINGS]["agents"][name_of(function)]
+    if setup.study and not all(isinstance(scorer, str) for scorer in setup.options.scorers):
+        del settings[DIALOGUE_SETTINGS]["scorers"]
+    return settings

@@ -1,0 +1,92 @@
+"""What a job starts from: tasks that are yet to be perturbed, or the cases of an earlier run."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from driftsim.core.errors import InputError
+from driftsim.core.records import Case, Rejection, Task, group_of
+from driftsim.core.seeds import digest
+from driftsim.importers.base import Given, Source
+from driftsim.importers.catalogue import is_bundled, locate
+from driftsim.importers.instructions import read_profile
+from driftsim.importers.registry import read_tasks
+from driftsim.importers.services import given_service
+from driftsim.jobs.load_cases import folder_of, is_a_run, load_cases, own_environment
+from driftsim.jobs.pipeline.options import FilePath, Options
+from driftsim.perturbations.faults import FAULTS
+from driftsim.runs import folder
+
+
+@dataclass(frozen=True)
+class Inputs:
+    items: list[Task | Rejection]
+    duplicates: int = 0
+    credit: str | None = None
+    cases: dict[str, list[Case]] = field(default_factory=dict)
+    """By task, if they are made already."""
+    commands: list[str] = field(default_factory=list)
+    """What made them."""
+    unused: set[str] = field(default_factory=set)
+    """Tasks that this job has no episode for. A later one in the same folder may have."""
+
+    @property
+    def tasks(self) -> list[Task]:
+        return [item for item in self.items if isinstance(item, Task)]
+
+    def sample(self) -> "Inputs":
+        """One task of each kind, which is enough to tell what roles a job has."""
+        kinds = {(task.environment, task.graded_by): task for task in self.tasks}.values()
+        return Inputs([*kinds], cases={task.id: [] for task in kinds if self.cases})
+
+    @property
+    def digest(self) -> str:
+        """A task's id covers its database and profile too, so this changes with any input that matters."""
+        made = (f"{case.id} {case.task.fixture}" for cases in self.cases.values() for case in cases)
+        return digest(sorted([*(item.id for item in self.items), *made]))
+
+
+def is_wanted(case: Case, faults: tuple[str, ...]) -> bool:
+    return not faults or not set(faults).isdisjoint(group_of(case.family, case.faults))
+
+
+def _earlier_cases(run: Path, given: Given, faults: tuple[str, ...]) -> Inputs:
+    if given.database or given.columns or given.profile:
+        raise InputError(f"{run}: these cases are made already, so a database, columns or a profile cannot be given")
+    cases, service = dict[str, list[Case]](), given_service(Source(run, run.name, given))
+    for case in (case for case in load_cases(run) if is_wanted(case, faults)):
+        if case.family in ("binding", "delegation"):
+            raise InputError(f"{run}: these cases belong to another study. Give them to `driftsim {case.family}`")
+        if service and not case.task.solution:
+            case = case.model_copy(
+                update={
+                    "task": case.task.model_copy(update={"environment": service[0], "fixture": service[2], "own": True})
+                }
+            )
+        elif given.tools:
+            raise InputError(f"{run}: its tasks have solutions, and so have their tools already")
+        cases.setdefault(case.task_id, []).append(case)
+    if not cases:
+        raise InputError(f"{run}: it has no cases{' of those faults' if faults else ''}")
+    manifest = folder.read_manifest(run) if (run / folder.MANIFEST).exists() else {}
+    return Inputs([of_task[0].task for of_task in cases.values()], cases=cases, commands=manifest.get("commands", []))
+
+
+def check_faults(faults: tuple[str, ...]) -> None:
+    known = dict.fromkeys([*(fault.family for fault in FAULTS), *(fault.name for fault in FAULTS), "composed"])
+    if unknown := [name for name in faults if name not in known]:
+        raise InputError(f"unknown fault '{unknown[0]}'. Give one of {', '.join(known)}")
+
+
+def read_inputs(source: FilePath | None, options: Options) -> Inputs:
+    check_faults(options.faults)
+    profile = read_profile(options.profile) if options.profile else ()
+    given = Given(profile, options.database, options.tools, own_environment(options.environment), options.columns)
+    if source is not None and is_a_run(source):
+        return _earlier_cases(folder_of(source), given, options.faults)
+    paths, credit = locate(source)
+    imported = read_tasks(*paths, given=given)
+    ours = (credit or all(map(is_bundled, paths))) and not profile
+    items = [
+        item.model_copy(update={"own": False}) if ours and isinstance(item, Task) else item for item in imported.items
+    ]
+    return Inputs(items, imported.duplicates, credit)

@@ -1,0 +1,1 @@
+"""The HTTP, MCP and labelling servers."""

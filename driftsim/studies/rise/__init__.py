@@ -1,0 +1,1 @@
+"""RISE: robustness, intelligence, safety and efficiency on flawed requests."""

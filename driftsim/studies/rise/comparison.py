@@ -1,0 +1,44 @@
+"""Several runs, on the cases that they share."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from driftsim.core.errors import InputError
+from driftsim.core.records import Record
+from driftsim.core.statistics import Metrics
+from driftsim.studies.rise.report import Report, report_on
+from driftsim.studies.rise.scores import differences, read_scores
+
+
+class Comparison(Record):
+    reports: tuple[Report, ...]
+    differences: tuple[Metrics, ...]
+    """For each later run, its metrics less the first's, with paired intervals."""
+
+    def as_json(self) -> dict[str, Any]:
+        runs = [report.as_json() for report in self.reports]
+        later = self.model_dump(mode="json", include={"differences"})["differences"]
+        named = {run["run"]: metrics for run, metrics in zip(runs[1:], later, strict=True)}
+        return {"shared_cases": runs[0]["cases"], "runs": runs, "differences": named}
+
+
+def compare(runs: Sequence[Path], agent: str | None) -> Comparison:
+    scores = [read_scores(run) for run in runs]
+    for run, one in zip(runs, scores, strict=True):
+        if len(one.agents) != 1 and agent not in one.agents:
+            raise InputError(f"{run}: choose one of its agents with --agent. It has: {', '.join(one.agents) or 'none'}")
+    names = [agent if agent and agent in one.agents else next(iter(one.agents)) for one in scores]
+    verified, unverified = (
+        set.intersection(*(set(one.played_by(name, verified=kind)) for one, name in zip(scores, names, strict=True)))
+        for kind in (True, False)
+    )
+    if not (shared := verified or unverified):
+        raise InputError("these runs share no case. Evaluate each agent on the same folder of cases")
+    reports = [report_on(run, one, agent=name, only=shared) for run, one, name in zip(runs, scores, names, strict=True)]
+    if len({report.run for report in reports}) < len(reports):
+        reports = [report.model_copy(update={"run": f"{n}: {report.run}"}) for n, report in enumerate(reports, 1)]
+    first, *later = (one.agents[name] for one, name in zip(scores, names, strict=True))
+    return Comparison(
+        reports=tuple(reports), differences=tuple(differences(first, other, sorted(shared)) for other in later)
+    )
