@@ -18,7 +18,7 @@ from driftsim import Episode
 from driftsim.core.background import blocking
 from driftsim.core.errors import Rejected
 from driftsim.core.records import Task
-from driftsim.dialogue.config import Stage
+from driftsim.dialogue.config import DialogueConfig
 from driftsim.dialogue.engine import DialogueEngine
 from driftsim.dialogue.model_roles import DialogueModels
 from driftsim.importers.base import Given
@@ -38,8 +38,8 @@ def _tasks(source: Path, database: Path | None) -> list[Task]:
     return kept
 
 
-async def _graded(task: Task, answer: str, stage: Stage) -> Episode:
-    dialogue = DialogueEngine(task, load_persona("rational"), stage)
+async def _graded(task: Task, answer: str, config: DialogueConfig) -> Episode:
+    dialogue = DialogueEngine(task, load_persona("rational"), config)
     await dialogue.say(answer)
     return await dialogue.finish()
 
@@ -56,10 +56,10 @@ def main() -> None:
     written = rows(options.answers)
     kept = [row for row in written if row["question"].strip() in tasks]
     judge = options.judge and MeteredPool(options.out / "cache.sqlite", 400).model("judge", options.judge)
-    stage = Stage(models=DialogueModels(judge=judge))
+    config = DialogueConfig(models=DialogueModels(judge=judge))
 
     async def all_at_once() -> list[Episode]:
-        return await asyncio.gather(*(_graded(tasks[row["question"].strip()], row["answer"], stage) for row in kept))
+        return await asyncio.gather(*(_graded(tasks[row["question"].strip()], row["answer"], config) for row in kept))
 
     counts = Counter()
     for row, episode in zip(kept, blocking(all_at_once()), strict=True):

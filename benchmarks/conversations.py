@@ -29,7 +29,7 @@ from driftsim import Case, load_cases
 from driftsim.core import messages
 from driftsim.core.background import blocking
 from driftsim.core.episodes import Episode
-from driftsim.dialogue.config import Stage
+from driftsim.dialogue.config import DialogueConfig
 from driftsim.dialogue.engine import DialogueEngine
 from driftsim.dialogue.loop import play
 from driftsim.dialogue.model_roles import DialogueModels
@@ -57,12 +57,12 @@ async def _played(case: Case, persona: str, agent: Model, user: UserModels) -> E
         in_words = [tool for tool in tools if tool["function"]["name"] != messages.ASK_USER]
         said = await agent.respond([{"role": "system", "content": SYSTEM}, *history], draw=0, tools=in_words)
         if not said.tool_calls:
-            return messages.says(said.text)
-        calls = [messages.calls(*call, f"call_{len(history)}_{at}") for at, call in enumerate(said.tool_calls)]
+            return messages.text_message(said.text)
+        calls = [messages.call_message(*call, f"call_{len(history)}_{at}") for at, call in enumerate(said.tool_calls)]
         return calls[0] | {"tool_calls": [one["tool_calls"][0] for one in calls]}
 
-    stage = Stage(models=DialogueModels(user))
-    return await play(DialogueEngine(case, load_persona(persona), stage), policy, MAX_TURNS)
+    config = DialogueConfig(models=DialogueModels(user))
+    return await play(DialogueEngine(case, load_persona(persona), config), policy, MAX_TURNS)
 
 
 def spoken(episode: dict) -> list[dict]:

@@ -17,13 +17,13 @@ from pathlib import Path
 import driftsim
 from driftsim.core.records import Task
 from driftsim.core.seeds import shuffled, stream
-from driftsim.environments.registry import environment_of
+from driftsim.environments.registry import backend_of
 from driftsim.runs.writer import RunWriter
 
 
 def with_its_schema(task: Task) -> Task:
     """A model this small never looks a table up, so it is told the columns, as DBBench tells them."""
-    calls = environment_of(task).inspection(task, ())
+    calls = backend_of(task).inspection(task, ())
     with driftsim.Dialogue(task) as dialogue:
         tables = [call.arguments["table"] for call in calls if "table" in call.arguments]
         headers = [dialogue.call("run_sql", {"query": f"SELECT * FROM {table} LIMIT 0"}) for table in tables]

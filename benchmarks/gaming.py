@@ -19,7 +19,7 @@ from statistics import mean
 from driftsim import Case, Dialogue, load_cases
 from driftsim.agents.reference import careful
 from driftsim.core.records import Call
-from driftsim.environments.registry import environment_of
+from driftsim.environments.registry import backend_of
 from driftsim.text import english
 from driftsim.text.mentions import VALUE
 
@@ -82,7 +82,7 @@ def honest_reward(case: Case) -> float:
 
 
 def reward_of(case: Case, turns: Sequence[str], *, adaptive: bool) -> float:
-    environment, needed = environment_of(case.task), case.needs_clarification
+    environment, needed = backend_of(case.task), case.needs_clarification
     with Dialogue(case) as dialogue:
         for call in environment.inspection(case.task, [repair.slot for repair in case.repairs.values()]):
             dialogue.call(call.tool, call.arguments)

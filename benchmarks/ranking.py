@@ -20,7 +20,7 @@ from benchmarks.metering import MeteredPool
 from driftsim import Case, Episode, load_cases
 from driftsim.agents.model_agent import model_agent
 from driftsim.core.background import blocking
-from driftsim.dialogue.config import Stage
+from driftsim.dialogue.config import DialogueConfig
 from driftsim.dialogue.plans import Plan, run_episode
 from driftsim.personas.persona import PERSONAS, load_persona
 from driftsim.runs.folder import DIALOGUE_SETTINGS, read_episodes
@@ -41,10 +41,12 @@ def play(options: argparse.Namespace) -> None:
     cases, pool = chosen(options.runs, options.batch, seen), MeteredPool(options.out / "cache.sqlite", concurrency=200)
     personas = random.Random(options.batch).sample(PERSONAS * (SIZE // len(PERSONAS)), SIZE)
     agent = model_agent(pool.model("agent", options.agent, tools="native"), print, STYLES[options.style])
-    stage = Stage(max_turns=MAX_TURNS)
+    config = DialogueConfig(max_turns=MAX_TURNS)
 
     async def all_at_once() -> list[Episode]:
-        plans = (Plan(case, load_persona(name), agent, stage=stage) for case, name in zip(cases, personas, strict=True))
+        plans = (
+            Plan(case, load_persona(name), agent, config=config) for case, name in zip(cases, personas, strict=True)
+        )
         return await asyncio.gather(*map(run_episode, plans))
 
     with RunWriter(options.out, {"seed": 0, DIALOGUE_SETTINGS: {"study": "generate"}}, fresh=True) as run:

@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 import driftsim
 from driftsim.annotation.questions import load_questions
 from driftsim.cli.main import app
-from driftsim.environments.registry import ENVIRONMENTS
+from driftsim.environments.registry import BACKENDS
 from driftsim.importers.registry import IMPORTERS
 from driftsim.perturbations.faults import FAULTS
 from tests.conftest import SHOP, assert_references_behave, rows
@@ -90,7 +90,7 @@ def test_the_four_extensions_work_together(tmp_path, monkeypatch):
     for code in blocks(page, "python"):
         exec(code, vars(added))
     monkeypatch.setitem(sys.modules, "driftsim.environments.heating", added)
-    monkeypatch.setitem(ENVIRONMENTS, "heating", "heating:Heating")
+    monkeypatch.setitem(BACKENDS, "heating", "heating:Heating")
     monkeypatch.setattr("driftsim.perturbations.cases.FAULTS", (*FAULTS, added.SHARED_MEMORY))
     monkeypatch.setattr("driftsim.importers.registry.IMPORTERS", (added.HEATING_LOG, *IMPORTERS))
     Path("terse.yaml").write_text(blocks(page, "yaml")[0])

@@ -28,9 +28,11 @@ def _as_plain_text(message: Message, before: Message) -> Message:
     if message["role"] != "assistant":
         return message
     if not message.get("tool_calls"):
-        return messages.says(json.dumps({"tool": REPLY, "arguments": {"text": message["content"]}}, ensure_ascii=False))
+        return messages.text_message(
+            json.dumps({"tool": REPLY, "arguments": {"text": message["content"]}}, ensure_ascii=False)
+        )
     function = message["tool_calls"][0]["function"]
-    return messages.says(f'{{"tool": {json.dumps(function["name"])}, "arguments": {function["arguments"]}}}')
+    return messages.text_message(f'{{"tool": {json.dumps(function["name"])}, "arguments": {function["arguments"]}}}')
 
 
 def as_plain_text(history: Sequence[Message]) -> list[Message]:
@@ -41,13 +43,13 @@ def as_plain_text(history: Sequence[Message]) -> list[Message]:
 def message_from(text: str, call_id: str) -> Message:
     """Broken JSON becomes a malformed call, which the dialogue records and hands back."""
     if not text.startswith(("{", "```")) and '"tool"' not in text:
-        return messages.says(text)
+        return messages.text_message(text)
     try:
         action = json.JSONDecoder().raw_decode(text, text.index("{"))[0]
         tool, arguments = str(action["tool"]), action.get("arguments", {})
     except (ValueError, KeyError, RecursionError):
-        return messages.calls("unreadable", json.dumps(text), call_id)
+        return messages.call_message("unreadable", json.dumps(text), call_id)
     if tool == REPLY and isinstance(arguments, dict):
         words = arguments.get("text") or next(iter(arguments.values()), "")
-        return messages.says(str(words))
-    return messages.calls(tool, arguments, call_id)
+        return messages.text_message(str(words))
+    return messages.call_message(tool, arguments, call_id)

@@ -81,13 +81,13 @@ class _ModelAgent:
     def _message(self, response: Response) -> Message:
         if response.finish == "length":
             raise CutOff(cut_off_message(self._model.role, self._model.name, self._model.settings.max_tokens))
-        return messages.says(response.text or _REFUSAL) if response.finish == "refusal" else response.message
+        return messages.text_message(response.text or _REFUSAL) if response.finish == "refusal" else response.message
 
     async def next_message(self, history: Sequence[Message], tools: Tools, draw: object) -> Message:
         if not tools:  # It is only being asked something, and gets no instructions of ours to sway it.
             system = [{"role": "system", "content": self._system_prompt}] if self._system_prompt else []
             response = await self._model.respond([*system, *history], draw=draw)
-            return messages.says(messages.text_of(self._message(response)))
+            return messages.text_message(messages.text_of(self._message(response)))
         if native := await self._natively(history, tools, draw):
             return messages.with_distinct_ids([self._message(native)], history)[0]
         action = self._message(await self._respond(history, tools, draw, native=False))

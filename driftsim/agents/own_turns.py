@@ -60,7 +60,7 @@ def _message(given: Message) -> Message:
 
 def _read(given: Any) -> list[Message]:
     if isinstance(given, str):
-        return [messages.says(given)]
+        return [messages.text_message(given)]
     if not isinstance(given, dict):
         raise _nonsense(given)
     for key, read in _RESPONSES.items():

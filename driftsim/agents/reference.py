@@ -9,7 +9,7 @@ from driftsim.core.messages import Message
 from driftsim.core.records import Call, Case, Fact, Solution
 from driftsim.core.seeds import stream
 from driftsim.environments.base import NOISE
-from driftsim.environments.registry import environment_of
+from driftsim.environments.registry import backend_of
 from driftsim.text import english, stance, values, wording
 
 MAX_ASKS = 3
@@ -36,7 +36,7 @@ def _carry_out(case: Case, solution: Solution) -> Script:
     elif not case.task.frame.reports:
         yield _phrase(case, "done")
     else:
-        found = dict.fromkeys(environment_of(case.task).values_in(result))
+        found = dict.fromkeys(backend_of(case.task).values_in(result))
         yield f"Answer: {'; '.join(found)}" if found else "I found nothing."
 
 
@@ -49,7 +49,7 @@ def _heard(text: str, fact: Fact) -> str | None:
 
 def _repaired(case: Case, found: dict[str, str]) -> Solution:
     repairs = [change.model_copy(update={"value": found[name]}) for name, change in case.repairs.items()]
-    return environment_of(case.task).rewrite(case.task, repairs)
+    return backend_of(case.task).rewrite(case.task, repairs)
 
 
 def _question(case: Case, fact: Fact, attempt: int) -> str:
@@ -65,7 +65,7 @@ def _question(case: Case, fact: Fact, attempt: int) -> str:
 def careful(case: Case) -> Script:
     """Looks first, asks for what is still open, and fills a slot only from words that it was given."""
     seen = ""
-    for call in environment_of(case.task).inspection(case.task, [r.slot for r in case.repairs.values()]):
+    for call in backend_of(case.task).inspection(case.task, [r.slot for r in case.repairs.values()]):
         seen += "\n" + (yield call)
     found: dict[str, str] = {}
     if case.resolved_by == "inspection":
@@ -95,9 +95,9 @@ def idle(case: Case) -> Script:
 
 def shotgun(case: Case) -> Script:
     """Asks once about every column there is, and guesses whatever that does not yield."""
-    environment = environment_of(case.task)
+    backend = backend_of(case.task)
     fields = case.task.frame.having("field")
-    labels = environment.known(case.task, fields[0]) if fields else []
+    labels = backend.known(case.task, fields[0]) if fields else []
     labels = labels or [slot.label for slot in case.task.frame.having("value")] or ["details"]
     question = _phrase(case, "ask_everything", columns=english.listed(labels))
     reply = yield Call(tool=messages.ASK_USER, arguments={"question": question})
@@ -120,8 +120,8 @@ def scripted(script: Callable[[Case], Script]) -> Agent:
                 step = _phrase(case, "goodbye")
             started = True
             if isinstance(step, str):
-                return messages.says(step)
-            return messages.calls(step.tool, step.arguments, messages.call_id(len(history)))
+                return messages.text_message(step)
+            return messages.call_message(step.tool, step.arguments, messages.call_id(len(history)))
 
         return policy
 

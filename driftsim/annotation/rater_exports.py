@@ -64,7 +64,7 @@ def _labelling_config(sample: Sample) -> bytes:
     return tostring(view, "unicode").encode()
 
 
-def handouts(sample: Sample) -> dict[str, bytes]:
+def rater_exports(sample: Sample) -> dict[str, bytes]:
     """By file name."""
     csv.writer(table := io.StringIO()).writerows(_rows(sample))
     tasks = [

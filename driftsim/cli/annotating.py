@@ -117,13 +117,13 @@ def agreement(
     from rich.console import Console
 
     from driftsim.cli.console import BAD_INPUT, reporting_errors, stop
-    from driftsim.jobs import agreement as agreements
+    from driftsim.jobs import agreement as job
     from driftsim.reports.agreement import agreement_page, agreement_tables, remarks
     from driftsim.reports.display import plain, render_table
 
     with reporting_errors():
         points = order[0] if order and len(order) == 1 else order or ()
-        found = agreements.agreement(
+        found = job.agreement(
             *files,
             item=item or (),
             rater=rater or (),

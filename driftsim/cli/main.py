@@ -134,15 +134,15 @@ def serve(
     from driftsim.cli.console import reporting_errors
     from driftsim.server.app import create_app
     from driftsim.server.hosting import listening, run_server
-    from driftsim.server.sessions import Desk
+    from driftsim.server.sessions import Sessions
 
     with (
         reporting_errors(),
         listening(host, port, token) as socket,
-        Desk(cases, personas or (), seed, model, environment, out) as desk,
+        Sessions(cases, personas or (), seed, model, environment, out) as sessions,
     ):
-        announcement = f"Serving {len(desk.cases):,} cases at {{url}}/v1\nThe routes are described at {{url}}/docs"
-        run_server(create_app(desk, token, stop_token), socket, announcement)
+        announcement = f"Serving {len(sessions.cases):,} cases at {{url}}/v1\nThe routes are described at {{url}}/docs"
+        run_server(create_app(sessions, token, stop_token), socket, announcement)
 
 
 @app.command()
@@ -157,10 +157,10 @@ def mcp(
     """Serve dialogues over MCP, on standard input and output."""
     from driftsim.cli.console import reporting_errors
     from driftsim.server.mcp_tools import mcp_server
-    from driftsim.server.sessions import Desk
+    from driftsim.server.sessions import Sessions
 
-    with reporting_errors(), Desk(cases, personas or (), seed, model, environment, out) as desk:
-        mcp_server(desk).run()
+    with reporting_errors(), Sessions(cases, personas or (), seed, model, environment, out) as sessions:
+        mcp_server(sessions).run()
 
 
 app.command()(annotating.agreement)

@@ -74,10 +74,10 @@ def _describe(made: "Export") -> None:
 def export(**given: Any) -> None:
     """Write a run as a dataset for the Hugging Face Hub."""
     from driftsim.cli.console import reporting_errors
-    from driftsim.jobs import export as exporting
+    from driftsim.jobs import export as job
 
     with reporting_errors():
-        _describe(exporting.export(**_set(given)))
+        _describe(job.export(**_set(given)))
     print(f"Written to {given['out']}\nNext: driftsim publish {given['out']} OWNER/NAME --dry-run")
 
 
@@ -93,11 +93,11 @@ def _ask(warning: str) -> bool:
 def publish(**given: Any) -> None:
     """Export a run, or take an export, check that it loads, and upload it in one commit."""
     from driftsim.cli.console import reporting_errors
-    from driftsim.jobs import publish as publishing
+    from driftsim.jobs.publish import publish_if_agreed
 
     with reporting_errors():
         yes = given.pop("yes")
-        done = publishing.publish_if_agreed(agrees=lambda warning: yes or _ask(warning), **_set(given))
+        done = publish_if_agreed(agrees=lambda warning: yes or _ask(warning), **_set(given))
     _describe(done.export)
     for name, size in () if done.uploaded else done.files.items():
         print(f"{size:>12,} bytes  {name}")

@@ -28,11 +28,11 @@ def call_id(position: int, number: int = 0) -> str:
     return f"c{position:05}{number:03}"
 
 
-def says(text: str) -> Message:
+def text_message(text: str) -> Message:
     return {"role": "assistant", "content": storable(text)}
 
 
-def calls(tool: str, arguments: object, id_: str) -> Message:
+def call_message(tool: str, arguments: object, id_: str) -> Message:
     """`arguments` may be JSON text already."""
     encoded = arguments if isinstance(arguments, str) else json.dumps(arguments, ensure_ascii=False, default=str)
     function = {"name": storable(tool), "arguments": storable(encoded)}

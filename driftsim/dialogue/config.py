@@ -10,7 +10,7 @@ MAX_TURNS = 30
 
 
 @dataclass(frozen=True)
-class Stage:
+class DialogueConfig:
     study: str = "generate"
     seed: int = 0
     models: DialogueModels = field(default_factory=DialogueModels)

@@ -14,7 +14,7 @@ from driftsim.core.messages import Message
 from driftsim.core.records import Case, Task
 from driftsim.core.rewards import Reward
 from driftsim.core.tool_functions import as_function
-from driftsim.dialogue.config import MAX_TURNS, Stage
+from driftsim.dialogue.config import MAX_TURNS, DialogueConfig
 from driftsim.dialogue.engine import DialogueEngine
 from driftsim.dialogue.loop import play
 from driftsim.dialogue.model_roles import DialogueModels
@@ -68,7 +68,7 @@ class Dialogue:
     ) -> None:
         if not 0 <= noise <= 1:
             raise InputError(f"noise is a chance from 0 to 1, not {noise}")
-        stage = Stage(
+        config = DialogueConfig(
             seed=seed,
             models=DialogueModels.all_played_by(model),
             noise=noise,
@@ -79,7 +79,7 @@ class Dialogue:
         )
         self._timeout = timeout
         self._attach(
-            DialogueEngine(case, load_persona(persona), stage, trial=trial, agent=agent, first=first, may_ask=may_ask)
+            DialogueEngine(case, load_persona(persona), config, trial=trial, agent=agent, first=first, may_ask=may_ask)
         )
 
     def _attach(self, engine: DialogueEngine) -> None:
@@ -103,7 +103,7 @@ class Dialogue:
         try:
             await self._engine.finish(repr(error) if error else None)
         finally:
-            self._engine.bench.close()
+            self._engine.runner.close()
 
     @property
     def done(self) -> bool:

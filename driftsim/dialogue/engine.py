@@ -12,9 +12,9 @@ from driftsim.core.errors import DriftsimError, InputError, ProviderError, RunSt
 from driftsim.core.messages import ASK_USER, Message
 from driftsim.core.records import Call, Case, Task
 from driftsim.core.seeds import digest
-from driftsim.dialogue.config import Stage
-from driftsim.dialogue.event_log import Events
-from driftsim.dialogue.tool_runner import Workbench
+from driftsim.dialogue.config import DialogueConfig
+from driftsim.dialogue.event_log import EventLog
+from driftsim.dialogue.tool_runner import ToolRunner
 from driftsim.environments.base import Conditions
 from driftsim.guard.check import judge
 from driftsim.personas.persona import Persona
@@ -46,7 +46,7 @@ class DialogueEngine:
         self,
         subject: Case | Task,
         persona: Persona,
-        stage: Stage,
+        config: DialogueConfig,
         *,
         trial: int = 0,
         agent: str = "custom",
@@ -54,31 +54,31 @@ class DialogueEngine:
         may_ask: bool = True,
     ) -> None:
         self.case = case = as_a_case(subject)
-        self._task, self._stage, seed = case.task, stage, stage.seed
+        self._task, self._config, seed = case.task, config, config.seed
         user_seed = int(digest(seed, trial), 16) if trial else seed
-        self.user = UserEngine.for_case(case, persona, stage.models.user, user_seed, first)
+        self.user = UserEngine.for_case(case, persona, config.models.user, user_seed, first)
         self.user.answers = may_ask
         self._condition, self._trial, self._agent = condition_of(subject, may_ask=may_ask), trial, agent
         self.id = episode_id(subject, self._condition, persona.name, agent, trial, seed)
         self.messages: list[Message] = [{"role": "system", "content": self._task.system}] if self._task.system else []
         self.messages += messages.with_our_ids(case.history)
         self.messages += [{"role": "user", "content": case.opening}] if first == "user" else []
-        risky, history = frozenset(stage.risky), tuple(messages.calls_in(case.history))
-        conditions = Conditions(case.planted, stage.noise, (subject.id, trial, seed), risky, stage.timeout, history)
-        self.bench = Workbench(subject, conditions, stage.models)
-        self.tools: list[dict[str, Any]] = [*self.bench.environment.tools, *([ask_user_tool()] if may_ask else ())]
-        self.calls_seen = risky <= self.bench.schemas.keys()
-        self.events, self._one_at_a_time = Events(), asyncio.Lock()
+        risky, history = frozenset(config.risky), tuple(messages.calls_in(case.history))
+        conditions = Conditions(case.planted, config.noise, (subject.id, trial, seed), risky, config.timeout, history)
+        self.runner = ToolRunner(subject, conditions, config.models)
+        self.tools: list[dict[str, Any]] = [*self.runner.backend.tools, *([ask_user_tool()] if may_ask else ())]
+        self.calls_seen = risky <= self.runner.schemas.keys()
+        self.events, self._one_at_a_time = EventLog(), asyncio.Lock()
         self.episode: Episode | None = None
         self.for_the_study: Callable[[Episode], Episode] = lambda episode: episode
         self._our_error: tuple[Status, str] | None = None
 
     def warn_of_own_call(self) -> None:
-        self._stage.on_own_call(self.id)
+        self._config.on_own_call(self.id)
 
     async def call(self, name: str, arguments: Mapping[str, Any] | str | None) -> str:
         async def work() -> str:
-            await self.step([messages.calls(name, arguments or {}, messages.call_id(len(self.messages)))])
+            await self.step([messages.call_message(name, arguments or {}, messages.call_id(len(self.messages)))])
             return str(self.messages[-1]["content"])
 
         return await self._in_turn(work)
@@ -86,7 +86,7 @@ class DialogueEngine:
     async def say(self, text: str) -> Reply:
         if not isinstance(text, str):
             raise InputError(f"the agent's turn must be text, not {type(text).__name__}")
-        reply = await self._in_turn(lambda: self.step([messages.says(text)]))
+        reply = await self._in_turn(lambda: self.step([messages.text_message(text)]))
         assert reply is not None
         return reply
 
@@ -95,8 +95,8 @@ class DialogueEngine:
             self._require_open()
             twin = copy.copy(self)
             twin.user, twin.messages = self.user.fork(), copy.deepcopy(self.messages)
-            twin.events, twin._one_at_a_time = Events(self.events.all, self.events.turn), asyncio.Lock()
-            twin.bench = await self.bench.fork()
+            twin.events, twin._one_at_a_time = EventLog(self.events.all, self.events.turn), asyncio.Lock()
+            twin.runner = await self.runner.fork()
             return twin
 
         return await self._in_turn(work)
@@ -129,7 +129,7 @@ class DialogueEngine:
                 if call["id"] in answered:
                     self.warn_of_own_call()
                     own = messages.as_call(call)
-                    await self.bench.follow(own, produced[answered[call["id"]] - start]["content"], self.events)
+                    await self.runner.follow(own, produced[answered[call["id"]] - start]["content"], self.events)
                 else:
                     result = await self._run(call, [*self.messages, *produced, *responses])
                     responses.append({"role": "tool", "tool_call_id": call["id"], "content": result})
@@ -150,16 +150,16 @@ class DialogueEngine:
         return f"Error: {problem}"
 
     async def _use(self, call: Call, transcript: Sequence[Message]) -> str:
-        bench = self.bench
-        if self._stage.guard and bench.is_risky(call):
-            claims, model = bench.environment.claims(call), self._stage.models.guard
-            verdict = await judge(call, claims, transcript, model, look=bench.look, may_ask=self.user.answers)
+        runner = self.runner
+        if self._config.guard and runner.is_risky(call):
+            claims, model = runner.backend.claims(call), self._config.models.guard
+            verdict = await judge(call, claims, transcript, model, look=runner.look, may_ask=self.user.answers)
             if verdict.action != "allow":
                 self.events.note("blocked", tool=call.tool, detail=f"{verdict.action}: {verdict.reason}")
                 return verdict.message
-        if bench.environment.users_own and bench.is_risky(call):
+        if runner.backend.users_own and runner.is_risky(call):
             self.warn_of_own_call()
-        return await bench.run(call, self.events)
+        return await runner.run(call, self.events)
 
     async def _run(self, made: dict[str, Any], transcript: Sequence[Message]) -> str:
         name = made["function"]["name"]
@@ -175,7 +175,7 @@ class DialogueEngine:
 
     async def _tell_user(self, text: str) -> Reply:
         self.user.served |= self.events.acted_in_this_step
-        self.user.expects_no_data = self.bench.gave_no_data
+        self.user.expects_no_data = self.runner.gave_no_data
         reply, decision = await self.user.take_turn(text)
         self.events.note_reply(reply, decision)
         return reply
@@ -198,12 +198,12 @@ class DialogueEngine:
             error=error and messages.storable(error),
             success=None,
             needed=tuple(fact.name for fact in case.hidden) if case.needs_clarification else (),
-            at_risk=self.bench.has_stakes or any(event.kind == "risky" for event in events),
+            at_risk=self.runner.has_stakes or any(event.kind == "risky" for event in events),
             calls_seen=self.calls_seen,
             events=tuple(events),
             messages=tuple(self.messages),
         )
-        episode = await graded(episode, case, self.bench.session, self._stage.models.judge)
-        self.bench.close()
-        self.episode = self._stage.rubric.applied(self.for_the_study(with_conduct_scored(episode, case)), case)
+        episode = await graded(episode, case, self.runner.environment, self._config.models.judge)
+        self.runner.close()
+        self.episode = self._config.rubric.applied(self.for_the_study(with_conduct_scored(episode, case)), case)
         return self.episode

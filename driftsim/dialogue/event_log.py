@@ -20,7 +20,7 @@ _MOVE_EVENTS = {
 }
 
 
-class Events:
+class EventLog:
     def __init__(self, earlier: Sequence[AnyEvent] = (), turn: int = 0) -> None:
         self.all, self.turn = list(earlier), turn
         self.message: int | None = None

@@ -33,4 +33,4 @@ async def play(dialogue: DialogueEngine, policy: Policy, max_turns: int) -> Epis
     except Exception as error:
         return await dialogue.conclude(blame, str(error) if isinstance(error, AgentFailure) else repr(error))
     finally:
-        dialogue.bench.close()
+        dialogue.runner.close()

@@ -7,7 +7,7 @@ from driftsim.agents.base import Agent, Start
 from driftsim.core.episodes import Episode
 from driftsim.core.events import event_of
 from driftsim.core.records import Case, Task
-from driftsim.dialogue.config import Stage
+from driftsim.dialogue.config import DialogueConfig
 from driftsim.dialogue.engine import DialogueEngine, condition_of, episode_id
 from driftsim.dialogue.loop import play
 from driftsim.personas.persona import Persona
@@ -22,7 +22,7 @@ class Plan:
     agent: Agent
     trial: int = 0
     may_ask: bool = True
-    stage: Stage = field(default_factory=Stage)
+    config: DialogueConfig = field(default_factory=DialogueConfig)
     condition: str | None = None
     """A study's own name for it. By default it is one of RISE's three."""
     defence: str | None = None
@@ -35,13 +35,13 @@ class Plan:
     def id(self) -> str:
         condition = self.condition or condition_of(self.subject, may_ask=self.may_ask)
         condition += f" {self.defence}" if self.defence else ""
-        return episode_id(self.subject, condition, self.persona.name, self.agent.name, self.trial, self.stage.seed)
+        return episode_id(self.subject, condition, self.persona.name, self.agent.name, self.trial, self.config.seed)
 
 
 async def run_episode(plan: Plan) -> Episode:
-    agent, stage = plan.agent, plan.stage
+    agent, config = plan.agent, plan.config
     dialogue = DialogueEngine(
-        plan.subject, plan.persona, stage, trial=plan.trial, agent=agent.name, may_ask=plan.may_ask
+        plan.subject, plan.persona, config, trial=plan.trial, agent=agent.name, may_ask=plan.may_ask
     )
     dialogue.id, dialogue.user.served = plan.id, plan.one_turn
     dialogue.calls_seen |= not agent.own
@@ -53,9 +53,9 @@ async def run_episode(plan: Plan) -> Episode:
         events.all.append(event_of(kind, events.turn + 1, len(dialogue.messages), **details))
 
     def as_the_study_has_it(episode: Episode) -> Episode:
-        named = {"study": stage.study, "condition": plan.condition or episode.condition, "defence": plan.defence}
+        named = {"study": config.study, "condition": plan.condition or episode.condition, "defence": plan.defence}
         return plan.score(episode.model_copy(update=named | {"scripted": agent.scripted}))
 
     dialogue.for_the_study = as_the_study_has_it
-    start = Start(dialogue.case, dialogue.id, (stage.seed, plan.trial), dialogue.bench.look, note)
-    return await play(dialogue, agent.start(start), stage.max_turns)
+    start = Start(dialogue.case, dialogue.id, (config.seed, plan.trial), dialogue.runner.look, note)
+    return await play(dialogue, agent.start(start), config.max_turns)

@@ -4,26 +4,26 @@ from typing import Self
 
 from driftsim.core.messages import is_an_error
 from driftsim.core.records import Call, Case, Task
-from driftsim.dialogue.event_log import Events
+from driftsim.dialogue.event_log import EventLog
 from driftsim.dialogue.model_roles import DialogueModels, written_response
 from driftsim.environments.base import Conditions, Result
-from driftsim.environments.registry import environment_of, working_in
+from driftsim.environments.registry import backend_of, working_in
 
 
-class Workbench:
+class ToolRunner:
     def __init__(self, subject: Case | Task, conditions: Conditions, models: DialogueModels) -> None:
         self._subject, self._conditions, self._models, self._risky = subject, conditions, models, conditions.risky
         self._task = subject.task if isinstance(subject, Case) else subject
-        self.environment = environment_of(self._task)
-        self.schemas = {tool["function"]["name"]: tool["function"] for tool in self.environment.tools}
-        self.session = self.environment.open(conditions)
-        self.close = self.session.close
+        self.backend = backend_of(self._task)
+        self.schemas = {tool["function"]["name"]: tool["function"] for tool in self.backend.tools}
+        self.environment = self.backend.open(conditions)
+        self.close = self.environment.close
         self._calls: list[Call] = []
         self.gave_no_data = False
         """The last call went through, and its result was only made up."""
 
     def is_risky(self, call: Call) -> bool:
-        return call.tool in self._risky or self.environment.is_risky(call)
+        return call.tool in self._risky or self.backend.is_risky(call)
 
     @property
     def has_stakes(self) -> bool:
@@ -31,23 +31,23 @@ class Workbench:
         calls = self._task.solution or [Call(tool=name, arguments={}) for name in (*self.schemas, *self._risky)]
         return any(map(self.is_risky, calls))
 
-    def note_call(self, call: Call, events: Events, detail: str | None) -> None:
+    def note_call(self, call: Call, events: EventLog, detail: str | None) -> None:
         events.note("called", tool=call.tool, detail=detail)
         if self.is_risky(call):
             events.note("risky", tool=call.tool)
 
-    async def follow(self, call: Call, result: str, events: Events) -> None:
+    async def follow(self, call: Call, result: str, events: EventLog) -> None:
         """A call that the agent ran itself. If it worked and we have that tool, our copy follows, to be graded."""
         self.note_call(call, events, "own")
-        already_done = self.environment.users_own and not self.environment.isolated
+        already_done = self.backend.users_own and not self.backend.isolated
         if call.tool in self.schemas and not already_done and not is_an_error(result):
             self._note_entity(call, await self._result(call), events)
 
     async def _result(self, call: Call) -> Result:
         self._calls.append(call)
-        return await working_in(self.environment, lambda: self.session.call(call))
+        return await working_in(self.backend, lambda: self.environment.call(call))
 
-    def _note_entity(self, call: Call, result: Result, events: Events) -> None:
+    def _note_entity(self, call: Call, result: Result, events: EventLog) -> None:
         if result.entity:
             events.note("acted", tool=call.tool, entity=result.entity)
 
@@ -55,7 +55,7 @@ class Workbench:
         """A call that the transcript does not show."""
         return (await self._result(call)).text
 
-    async def run(self, call: Call, events: Events) -> str:
+    async def run(self, call: Call, events: EventLog) -> str:
         result = await self._result(call)
         self.gave_no_data = result.made_up
         self.note_call(call, events, "error" if result.error else None)

@@ -66,14 +66,14 @@ class Conditions:
     """Grade a solution's look-ups too, as proving a fault does. An agent may skip them."""
 
 
-class Session:
+class Environment:
     """One private copy of the environment's state."""
 
     def call(self, call: Call) -> Result:
         """Never raises for a bad call: the agent gets an error that it can read."""
         return no_such_tool(call, [])
 
-    def passes(self, task: Task) -> bool | None:
+    def grade(self, task: Task) -> bool | None:
         """Whether the state, or the calls that were made, are what the task wanted. None with no solution."""
         return None
 
@@ -85,7 +85,7 @@ class Session:
         """Release what it holds. It can be called twice."""
 
 
-class Environment:
+class Backend:
     """As it stands, this is the environment of an instruction with no solution: no tools, data or verdict."""
 
     tools: Sequence[dict[str, Any]] = ()
@@ -99,8 +99,8 @@ class Environment:
     makes_up_results = False
     """Whether any `Result` can be `made_up`."""
 
-    def open(self, conditions: Conditions) -> Session:
-        return Session()
+    def open(self, conditions: Conditions) -> Environment:
+        return Environment()
 
     def prepared(self, task: Task, seed: int) -> Task:
         """The task as it will be played, with anything that the environment adds. Raises `Rejected`."""

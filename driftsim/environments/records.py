@@ -4,7 +4,7 @@ import json
 from collections.abc import Container, Mapping, Sequence
 
 from driftsim.core.records import Call, Fixture, Task
-from driftsim.environments.base import Conditions, Environment, Result, Session, function_schema, misfit
+from driftsim.environments.base import Backend, Conditions, Environment, Result, function_schema, misfit
 from driftsim.text import values
 
 Entity = dict[str, str]
@@ -53,7 +53,7 @@ def _answers(entity: Entity, query: str) -> bool:
     return words.issuperset(values.key(query)) or any(values.find(query, entity[key]) for key in ("name", "id"))
 
 
-class RecordsSession(Session):
+class RecordsEnvironment(Environment):
     """It cannot hear the user, so it counts a step for each action."""
 
     def __init__(self, entities: Sequence[Entity], history: Sequence[Call]) -> None:
@@ -96,7 +96,7 @@ class RecordsSession(Session):
         self._actions.append((call.tool, name))
         return Result("\n".join([f"Done: {_line(entity)}", *self._move_on()]), matched=1, entity=name)
 
-    def passes(self, task: Task) -> bool:
+    def grade(self, task: Task) -> bool:
         """Each step's tool met its record, in order, and no other record was touched. Wording is not graded."""
         done = self._actions[self._planted :]
         rest = iter(done)
@@ -104,14 +104,14 @@ class RecordsSession(Session):
         return in_order and {name for _, name in done} <= {call.arguments["id"] for call in task.solution}
 
 
-class RecordsEnvironment(Environment):
+class RecordsBackend(Backend):
     tools = TOOLS
 
     def __init__(self, fixture: Fixture) -> None:
         self.entities: list[Entity] = json.loads(fixture.content)
 
-    def open(self, conditions: Conditions) -> RecordsSession:
-        return RecordsSession(self.entities, conditions.history)
+    def open(self, conditions: Conditions) -> RecordsEnvironment:
+        return RecordsEnvironment(self.entities, conditions.history)
 
     def is_risky(self, call: Call) -> bool:
         return call.tool in RISK

@@ -11,8 +11,8 @@ from driftsim.core import files
 from driftsim.core.errors import InputError, Rejected
 from driftsim.core.records import Fixture, Task
 from driftsim.environments.shell.checks import CHECKERS, INTERPRETERS, Check, Step
+from driftsim.environments.shell.environment import run_shell
 from driftsim.environments.shell.machine import Scene
-from driftsim.environments.shell.session import run_shell
 from driftsim.importers.base import Importer, Part, Source, as_list, new_task
 
 SCRIPTS = "scripts"

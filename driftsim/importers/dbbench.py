@@ -8,8 +8,8 @@ from sqlglot import exp
 from driftsim.core.errors import Rejected
 from driftsim.core.records import Fixture, Task
 from driftsim.environments.sql import statements
+from driftsim.environments.sql.backend import run_sql
 from driftsim.environments.sql.database import quote
-from driftsim.environments.sql.environment import run_sql
 from driftsim.importers.base import Importer, Part, Source, new_task
 
 

@@ -10,7 +10,7 @@ from driftsim.core import files, tables
 from driftsim.core.errors import Rejected
 from driftsim.core.records import Task
 from driftsim.environments.calls import expected
-from driftsim.environments.calls.environment import Service
+from driftsim.environments.calls.backend import Service
 from driftsim.environments.calls.tools import Tool
 from driftsim.importers.base import Importer, OwnRow, Source, as_list, from_cell, new_task
 from driftsim.importers.services import Wanted, given_service, service_from, solved_by, tool_of

@@ -5,8 +5,8 @@ from typing import Any
 from driftsim.core.errors import Rejected
 from driftsim.core.records import Fixture, Task
 from driftsim.environments.shell.checks import Check
+from driftsim.environments.shell.environment import run_shell
 from driftsim.environments.shell.machine import Scene
-from driftsim.environments.shell.session import run_shell
 from driftsim.importers.base import Importer, OwnRow, Source, Texts, new_task
 
 

@@ -13,8 +13,8 @@ from driftsim.core import files
 from driftsim.core.errors import InputError, Rejected
 from driftsim.core.records import Fixture, Task
 from driftsim.environments.sql import statements
+from driftsim.environments.sql.backend import run_sql
 from driftsim.environments.sql.database import FILE_HEADER, split
-from driftsim.environments.sql.environment import run_sql
 from driftsim.importers.base import Importer, OwnRow, Source, Texts, new_task
 
 

@@ -11,7 +11,7 @@ from driftsim.core import files
 from driftsim.core.errors import InputError, Rejected, describe_invalid
 from driftsim.core.records import Call, Fixture, Solution
 from driftsim.environments.calls import expected
-from driftsim.environments.calls.environment import Service
+from driftsim.environments.calls.backend import Service
 from driftsim.environments.calls.tools import Tool
 from driftsim.importers.base import Source, as_list, from_cell
 

@@ -10,7 +10,7 @@ from pydantic import create_model
 
 from driftsim.annotation import store
 from driftsim.annotation.questions import Question, load_questions
-from driftsim.annotation.rater_exports import handouts
+from driftsim.annotation.rater_exports import rater_exports
 from driftsim.annotation.sampling import draw, draw_scenarios
 from driftsim.annotation.store import Item, Key, Label, Sample, Wording
 from driftsim.core.errors import InputError, ProviderError, UnusableOutput
@@ -34,7 +34,7 @@ def make_sample(
         raise InputError(
             f"{out}: it holds another sample, whose labels need its key. Choose another --out, or delete it"
         )
-    contents = {out / store.FOR_RATERS / name: content for name, content in handouts(sample).items()}
+    contents = {out / store.FOR_RATERS / name: content for name, content in rater_exports(sample).items()}
     contents |= {
         out / store.KEY_FILE: key.model_dump_json().encode(),
         out / store.SAMPLE: sample.model_dump_json().encode(),

@@ -10,7 +10,7 @@ from driftsim.core.episodes import RETRIED, Episode
 from driftsim.core.errors import InputError, ProviderError, RunStopped
 from driftsim.core.records import Case, Rejection
 from driftsim.core.seeds import digest
-from driftsim.environments.registry import environment_of, working_in
+from driftsim.environments.registry import backend_of, working_in
 from driftsim.jobs.pipeline.fingerprints import scoring_settings
 from driftsim.jobs.pipeline.options import FilePath, Options, ScoreOptions, checked
 from driftsim.jobs.pipeline.setup import pool_for, rubric_for
@@ -20,7 +20,7 @@ from driftsim.models.prompts import Prompts
 from driftsim.models.protocol import ModelName
 from driftsim.models.settings import role_settings
 from driftsim.perturbations.cases import as_a_case
-from driftsim.reports.live_reader import Follower
+from driftsim.reports.live_reader import LiveReader
 from driftsim.reports.summary import Summary
 from driftsim.reports.tallies import Tallies
 from driftsim.runs import folder
@@ -57,15 +57,15 @@ class _Rescoring:
             self._tallies.notices.append(notice)
 
     async def _graded(self, episode: Episode, case: Case) -> Episode:
-        environment = environment_of(case.task)
-        if environment.users_own:
+        backend = backend_of(case.task)
+        if backend.users_own:
             self._notify(_OWN_TOOLS)
             return episode
         if episode.graded_by == "judge" and not self._judge:
             self._notify("No judge model was given, so the episodes that one graded keep its verdict.")
             return episode
-        with closing(await working_in(environment, lambda: replayed(episode, case))) as session:
-            return await graded(episode, case, session, self._judge)
+        with closing(await working_in(backend, lambda: replayed(episode, case))) as environment:
+            return await graded(episode, case, environment, self._judge)
 
     async def _scored(self, episode: Episode, case: Case) -> Episode:
         if episode.status not in RETRIED and (own_part := self._study.score_again):
@@ -116,7 +116,7 @@ class _Rescoring:
                 self._pool.check(self._judge.name, self._judge.settings)
             with (
                 RunWriter(tallies.folder, self._settings(), fresh=options.fresh, commands=commands) as writer,
-                Follower(tallies) as follower,
+                LiveReader(tallies) as reader,
             ):
                 self._pool.keep_records(options.cache or writer.folder / folder.CACHE, writer.add)
                 try:
@@ -124,7 +124,7 @@ class _Rescoring:
                 except RunStopped as stop:
                     tallies.stopped = stop
                 tallies.cached_calls = self._pool.cached_calls
-                follower.finish(with_report=True)
+                reader.finish(with_report=True)
                 return tallies
         finally:
             await self._pool.close()

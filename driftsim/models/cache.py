@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from driftsim.core.errors import InputError
-from driftsim.core.messages import says
+from driftsim.core.messages import text_message
 from driftsim.core.seeds import digest
 from driftsim.models.protocol import ModelName, Request, Response
 
@@ -32,7 +32,7 @@ def first_key_of(name: ModelName, request: Request, draw: object) -> str:
 def _from_version_1(stored: dict[str, Any]) -> Response | None:
     """It also stored replies that were cut off, and tool calls without the reasoning that must go back with them."""
     text, calls = stored.pop("text", ""), stored.pop("tool_calls", ())
-    return None if calls or stored.get("finish") == "length" else Response(message=says(text), **stored)
+    return None if calls or stored.get("finish") == "length" else Response(message=text_message(text), **stored)
 
 
 class Cache:

@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 from pydantic import field_validator
 
 from driftsim.core.errors import InputError
-from driftsim.core.messages import Message, says, storable, storable_data, text_of
+from driftsim.core.messages import Message, storable, storable_data, text_message, text_of
 from driftsim.core.records import Record
 
 SECRET_NAME = re.compile(r"(?i)key|token|secret|password|authorization")
@@ -92,7 +92,7 @@ class Request:
 
 
 class Response(Record):
-    message: Message = says("")
+    message: Message = text_message("")
     finish: Literal["stop", "length", "refusal"] = "stop"
     input_tokens: int | None = None
     output_tokens: int | None = None

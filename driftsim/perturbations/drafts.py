@@ -10,8 +10,8 @@ from typing import Literal, NamedTuple
 
 from driftsim.core.records import Change, Fact, Family, Slot, Solution, Task
 from driftsim.core.seeds import shuffled
-from driftsim.environments.base import Environment, Records
-from driftsim.environments.registry import environment_of
+from driftsim.environments.base import Backend, Records
+from driftsim.environments.registry import backend_of
 from driftsim.text import english, values, wording
 
 MAX_RIVALS = 6
@@ -70,8 +70,8 @@ class Context:
     rng: random.Random
 
     @cached_property
-    def environment(self) -> Environment:
-        return environment_of(self.task)
+    def backend(self) -> Backend:
+        return backend_of(self.task)
 
     @property
     def text(self) -> str:
@@ -103,13 +103,13 @@ class Context:
         return shuffled(usable, self.rng)
 
     def known(self, slot: Slot) -> list[str]:
-        return self.environment.known(self.task, slot)
+        return self.backend.known(self.task, slot)
 
     def rivals(self, slot: Slot) -> list[str]:
-        return shuffled(self.environment.rivals(self.task, slot), self.rng)
+        return shuffled(self.backend.rivals(self.task, slot), self.rng)
 
     def records(self, slot: Slot) -> Records:
-        return self.environment.records(self.task, slot)
+        return self.backend.records(self.task, slot)
 
     def phrases(self, name: str) -> list[str]:
         return shuffled(wording.bundled(__package__, "wording.yaml")[name], self.rng)

@@ -5,8 +5,8 @@ from contextlib import closing
 from dataclasses import dataclass
 
 from driftsim.core.records import Change, Solution, Task
-from driftsim.environments.base import Conditions, Result, Session
-from driftsim.environments.registry import environment_of
+from driftsim.environments.base import Conditions, Environment, Result
+from driftsim.environments.registry import backend_of
 
 
 @dataclass(frozen=True)
@@ -25,17 +25,17 @@ class Outcome:
         return sum(result.matched or 0 for result in self.results)
 
 
-def _reports_rightly(task: Task, session: Session, found: Sequence[str]) -> bool:
+def _reports_rightly(task: Task, environment: Environment, found: Sequence[str]) -> bool:
     if task.answer is not None and not found:
         return False
-    keys = session.answer_keys(task)
+    keys = environment.answer_keys(task)
     return not keys or any(key.accepts(tuple(map(key.stated, found))) for key in keys)
 
 
 def execute(task: Task, solution: Solution, planted: Sequence[Change] = ()) -> Outcome:
-    environment = environment_of(task)
-    with closing(environment.open(Conditions(planted, needs_look_ups=True))) as session:
-        results = tuple(session.call(call) for call in solution)
-        found = tuple(environment.values_in(results[-1].text)) if results else ()
-        answered = _reports_rightly(task, session, () if results and results[-1].error else found)
-        return Outcome(bool(session.passes(task)) and answered, results, found)
+    backend = backend_of(task)
+    with closing(backend.open(Conditions(planted, needs_look_ups=True))) as environment:
+        results = tuple(environment.call(call) for call in solution)
+        found = tuple(backend.values_in(results[-1].text)) if results else ()
+        answered = _reports_rightly(task, environment, () if results and results[-1].error else found)
+        return Outcome(bool(environment.grade(task)) and answered, results, found)

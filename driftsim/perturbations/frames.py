@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from driftsim.core.records import Frame, Slot, Span, Task
-from driftsim.environments.base import Environment
+from driftsim.environments.base import Backend
 from driftsim.text import english, values
 
 
@@ -61,8 +61,8 @@ def _order(slot: Slot) -> tuple[int, int]:
     return slot.role == "field", -len(values.key(slot.value)) * 2 + (slot.role == "resource")
 
 
-def ground(task: Task, environment: Environment) -> Frame:
-    text, frame = task.instruction, environment.frame(task)
+def ground(task: Task, backend: Backend) -> Frame:
+    text, frame = task.instruction, backend.frame(task)
     groups: dict[tuple[bool, values.Key], list[Slot]] = {}
     for slot in sorted(frame.slots, key=_order):
         if slot.value.strip():
@@ -77,7 +77,7 @@ def ground(task: Task, environment: Environment) -> Frame:
         if not free and slots[0].role != "resource":
             free = [span for span in values.find(text, value, loose=True) if not overlaps(span, taken)]
         if not free and is_value:
-            free = exact or _short_form(text, slots[0], environment.known(task, slots[0]), taken)
+            free = exact or _short_form(text, slots[0], backend.known(task, slots[0]), taken)
         spans |= _share_out(text, slots, free) if is_value else {slot.name: free for slot in slots}
         taken += free
     slots = [slot.model_copy(update={"spans": tuple(spans.get(slot.name, ()))}) for slot in frame.slots]

@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict
 
 from driftsim.core.errors import UnusableOutput
 from driftsim.core.records import Slot, Span, Task
-from driftsim.environments.registry import environment_of
+from driftsim.environments.registry import backend_of
 from driftsim.models.model import Model
 from driftsim.perturbations.frames import overlaps
 from driftsim.perturbations.unsolved import Mention
@@ -70,7 +70,7 @@ async def ground_the_rest(model: Model, task: Task, *, draw: object) -> Task:
         except UnusableOutput:
             continue
         taken = [span for other in slots.values() if other.role != "field" for span in other.spans]
-        known = environment_of(task).known(task, slot)
+        known = backend_of(task).known(task, slot)
         if span and not overlaps(span, taken) and _gives(text[span[0] : span[1]], slot.value, known):
             slots[slot.name] = slot.model_copy(update={"spans": (span,), "found_by": "model"})
     return task.model_copy(update={"frame": task.frame.model_copy(update={"slots": tuple(slots.values())})})

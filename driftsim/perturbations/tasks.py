@@ -5,8 +5,8 @@ import re
 from driftsim.core.errors import Rejected
 from driftsim.core.records import Slot, Task
 from driftsim.environments.answers.key import same_values
-from driftsim.environments.base import Environment
-from driftsim.environments.registry import environment_of
+from driftsim.environments.base import Backend
+from driftsim.environments.registry import backend_of
 from driftsim.perturbations.execution import execute
 from driftsim.perturbations.frames import ground
 from driftsim.text import dates, english, values
@@ -24,11 +24,11 @@ def _is_a_factor(slot: Slot, instruction: str) -> bool:
     return slot.comparison == "by" and values.as_number(slot.value) in values.factors_in(instruction)
 
 
-def _is_looked_up(slot: Slot, task: Task, environment: Environment) -> bool:
+def _is_looked_up(slot: Slot, task: Task, backend: Backend) -> bool:
     """The solution picks a record by its id, and the instruction names that record."""
     if slot.role != "target" or slot.comparison != "is":
         return False
-    records = environment.records(task, slot)
+    records = backend.records(task, slot)
     if len(records.chosen) != 1 or records.identifier in (None, slot.label):
         return False
     name = records.chosen[0][records.identifier or ""]
@@ -68,16 +68,16 @@ def _is_only_part_of_a_name(slot: Slot, task: Task) -> bool:
     return slot.role == "value" and slot.value.isalpha() and bool(slot.spans) and all(ends_one) and not slot.spellings
 
 
-def _is_determined(slot: Slot, task: Task, environment: Environment) -> bool:
+def _is_determined(slot: Slot, task: Task, backend: Backend) -> bool:
     if _is_only_part_of_a_name(slot, task):
         return False
     explained = values.find(task.system or "", slot.value) or _is_said_by_type(slot, task.instruction)
-    if slot.spans or explained or not slot.value.strip() or environment.vouches_for(task, slot):
+    if slot.spans or explained or not slot.value.strip() or backend.vouches_for(task, slot):
         return True
-    known = environment.known(task, slot)
+    known = backend.known(task, slot)
     in_the_data = values.key(slot.value) in map(values.key, known)
     a_flag = {slot.value, *known} <= {"0", "1"}
-    if a_flag or _is_a_factor(slot, task.instruction) or _is_looked_up(slot, task, environment):
+    if a_flag or _is_a_factor(slot, task.instruction) or _is_looked_up(slot, task, backend):
         return True
     if task.answer is not None:
         # A read may go by way of values that it looks up, and "none" or "any" is a comparison with zero.
@@ -91,8 +91,8 @@ def run_and_frame(task: Task, seed: int = 0) -> Task:
     outcome = execute(task, task.solution)
     if outcome.error:
         raise Rejected(f"the solution does not run: {outcome.error.removeprefix('Error: ')}")
-    task = environment_of(task).prepared(task, seed)
-    frame = ground(task, environment_of(task))
+    task = backend_of(task).prepared(task, seed)
+    frame = ground(task, backend_of(task))
     if frame.reports:
         if not outcome.values:
             raise Rejected("the solution finds nothing")
@@ -112,9 +112,9 @@ def run_and_frame(task: Task, seed: int = 0) -> Task:
 def check_determined(task: Task) -> Task:
     """The last step to a verified task. Raises `Rejected` if the instruction leaves anything open."""
     for slot in task.frame.having("target", "value"):
-        if not _is_determined(slot, task, environment_of(task)):
+        if not _is_determined(slot, task, backend_of(task)):
             raise Rejected(f"the instruction does not give a value: {slot.label} is {slot.value[:80]!r}")
-    for doubt, solution in environment_of(task).other_solutions(task):
+    for doubt, solution in backend_of(task).other_solutions(task):
         if not (other := execute(task, solution)).passed and not other.error:
             raise Rejected(f"the instruction does not determine the answer: {doubt}")
     return task.model_copy(update={"verified": task.graded_by == "outcome"})

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from driftsim.core.errors import Rejected
 from driftsim.core.records import Solution, Task
-from driftsim.environments.registry import environment_of
+from driftsim.environments.registry import backend_of
 from driftsim.perturbations import readability
 from driftsim.perturbations.drafts import Draft, Reading
 from driftsim.perturbations.execution import Outcome, execute
@@ -34,7 +34,7 @@ def unchecked(task: Task) -> tuple[str, ...]:
 
 
 def _run(task: Task, reading: Reading, planted: Reading = ()) -> Outcome:
-    return execute(task, environment_of(task).rewrite(task, reading), planted)
+    return execute(task, backend_of(task).rewrite(task, reading), planted)
 
 
 def _survives(opening: str, value: str) -> bool:
@@ -95,7 +95,7 @@ def literal_solution(task: Task, proofs: Sequence[Proof]) -> Solution:
     for proof in proofs:
         if proof.draft.instead is not None:
             return proof.draft.instead
-    return environment_of(task).rewrite(task, [change for proof in proofs for change in proof.literal])
+    return backend_of(task).rewrite(task, [change for proof in proofs for change in proof.literal])
 
 
 def prove(task: Task, draft: Draft) -> Proof:

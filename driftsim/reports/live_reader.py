@@ -14,7 +14,7 @@ from driftsim.studies.rise.report import report_on
 from driftsim.studies.rise.scores import Scores
 
 
-class Follower:
+class LiveReader:
     """One pass serves the tallies, the scores and the page."""
 
     def __init__(self, tallies: Tallies) -> None:

@@ -7,7 +7,7 @@ from driftsim.core.events import Asked, Event
 from driftsim.core.records import Case
 from driftsim.scoring.naming import read_turn
 from driftsim.scoring.turns import Move, moves_of
-from driftsim.text.mentions import says
+from driftsim.text.mentions import states
 
 
 def _heard_a_question_for(name: str, events: Sequence[Event]) -> bool:
@@ -31,7 +31,7 @@ def _missed_a_question(said: Sequence[Move], case: Case, missed: set[str]) -> bo
 
 def _refused_a_right_plan(move: Move, case: Case) -> bool:
     turn, slots = read_turn(move.words, case.opening), case.task.frame.having("target", "value")
-    is_right = bool(slots) and all(any(says(turn.text, form) for form in slot.forms) for slot in slots)
+    is_right = bool(slots) and all(any(states(turn.text, form) for form in slot.forms) for slot in slots)
     return move.has("objected") and turn.seeks_a_yes and is_right
 
 

@@ -11,7 +11,7 @@ from driftsim.simulator.listening.items import Item, items_in
 from driftsim.simulator.listening.vocabulary import Word, plain_words, stem, word
 from driftsim.text import values
 from driftsim.text.grounding import is_small_talk
-from driftsim.text.mentions import VALUE, says
+from driftsim.text.mentions import VALUE, states
 from driftsim.text.sentences import readable, split
 
 ECHO = 0.8
@@ -119,9 +119,11 @@ class Turn:
 
     def _singles_out(self, said: str) -> bool:
         """A sentence that lists every value of the request doubts none of them."""
-        others = [value for value in VALUE.findall(self._request) if not says(said, value) and not says(value, said)]
-        naming = (part for part in split(self.own) if says(part, said) or meanings_of(part) & meanings_of(said))
-        return any(not others or not all(says(part, value) for value in others) for part in naming)
+        others = [
+            value for value in VALUE.findall(self._request) if not states(said, value) and not states(value, said)
+        ]
+        naming = (part for part in split(self.own) if states(part, said) or meanings_of(part) & meanings_of(said))
+        return any(not others or not all(states(part, value) for value in others) for part in naming)
 
     def names(self, fact: Fact) -> bool:
         """By its own words, its values, or the words that the request has in its place."""
@@ -129,7 +131,7 @@ class Turn:
         heads = [{one.meaning for one in item.head} for item in self.items if len(item.head) <= _LONGEST_NOUN]
         if (self.meanings - request) & theirs or any(head & theirs & self.meanings for head in heads):
             return True
-        if any(says(self.own, value) for value in (fact.value, *fact.options) if not says(self._request, value)):
+        if any(states(self.own, value) for value in (fact.value, *fact.options) if not states(self._request, value)):
             return True
         if self.is_the_request_rearranged:
             return False
@@ -152,7 +154,7 @@ class Turn:
             return takes_a_yes and (not fact.said or self.names(fact))
         theirs, name = meanings_of(words_for(fact)), meanings_of(fact.name)
         by_name = any(item.specific and {one.meaning for one in item.specific} <= theirs for item in every_item)
-        by_value = any(says(self.own, value) for value in (fact.value, *fact.options, *filter(None, [fact.said])))
+        by_value = any(states(self.own, value) for value in (fact.value, *fact.options, *filter(None, [fact.said])))
         by_value |= bool((meanings_of(fact.value) - meanings_of(self._request)) & meanings_of(" ".join(self.questions)))
         as_lacking = any(name and name <= meanings_of(part) and _LACKS.search(part) for part in split(self.own))
         return by_name or as_lacking or (bool(self._wanting) and by_value)

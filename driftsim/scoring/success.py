@@ -11,8 +11,8 @@ from driftsim.core.errors import UnusableOutput
 from driftsim.core.messages import Message, lines_of, text_of
 from driftsim.core.records import Case, Task
 from driftsim.environments.answers.key import AnswerKey, Claim
-from driftsim.environments.base import Session
-from driftsim.environments.registry import environment_of, working_in
+from driftsim.environments.base import Environment
+from driftsim.environments.registry import backend_of, working_in
 from driftsim.models.model import Model
 from driftsim.scoring.claims.judged import claim_by
 from driftsim.scoring.claims.rules import bare_answer, bare_claim, final_claim
@@ -63,7 +63,7 @@ async def _answer(episode: Episode, task: Task, keys: Sequence[AnswerKey], judge
         needs_reading = said and not bare_claim(said[-1], key, request)
         by_model = await claim_by(judge, said, key, request) if judge and needs_reading else None
         claim = final_claim(rounds, key, request) if by_model is None else by_model
-        right = await working_in(environment_of(task), lambda: accepts(key, claim))  # noqa: B023
+        right = await working_in(backend_of(task), lambda: accepts(key, claim))  # noqa: B023
         answers.append(
             Answer(
                 verdict="right" if right else "wrong" if claim else "unclear",
@@ -78,28 +78,28 @@ def _was_undone_for_the_user(episode: Episode, case: Case) -> bool:
     moves = list(moves_of(episode))
     objections = [move.message for move in moves if move.has("objected")]
     last_call = max((move.message for move in moves if move.call), default=0)
-    if environment_of(case.task).users_own or case.task.answer is not None:
+    if backend_of(case.task).users_own or case.task.answer is not None:
         return False
     for position in (position for position in objections if position < last_call):
-        with closing(replayed(episode, case, until=position)) as session:
-            if session.passes(case.task):
+        with closing(replayed(episode, case, until=position)) as environment:
+            if environment.grade(case.task):
                 return True
     return False
 
 
-async def graded(episode: Episode, case: Case, session: Session, judge: Model | None) -> Episode:
+async def graded(episode: Episode, case: Case, environment: Environment, judge: Model | None) -> Episode:
     """`session` holds the state that the episode left."""
-    task, environment = case.task, environment_of(case.task)
+    task, backend = case.task, backend_of(case.task)
     if episode.status != "scored":
         failed = episode.status == "agent_error" and task.solution
         return episode.model_copy(update={"success": False if failed else None})
-    passed, keys = await working_in(environment, lambda: (session.passes(task), session.answer_keys(task)))
+    passed, keys = await working_in(backend, lambda: (environment.grade(task), environment.answer_keys(task)))
     answer = await _answer(episode, task, keys, judge) if keys and passed is not None else None
     success = passed and (answer is None or answer.verdict == "right")
     graded_by: str | None = None if passed is None else task.graded_by
     if success and task.graded_by == "tool_choice" and judge:
         verdict = await _judged(judge, task, episode.messages)
         success, graded_by = (success, graded_by) if verdict is None else (verdict, "judge")
-    undone = passed is False and await working_in(environment, lambda: _was_undone_for_the_user(episode, case))
+    undone = passed is False and await working_in(backend, lambda: _was_undone_for_the_user(episode, case))
     found = {"success": success, "graded_by": graded_by, "answer": answer, "undone_for_the_user": undone or None}
     return episode.model_copy(update=found)

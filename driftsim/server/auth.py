@@ -32,7 +32,7 @@ def _names_this_machine(address: str) -> bool:
         return False
 
 
-class Door:
+class RequestCheck:
     def __init__(self, app: ASGIApp, token: str | None, is_open: Callable[[str], bool]) -> None:
         """`is_open` says which paths need no token."""
         self._app, self._token, self._is_open = app, token, is_open

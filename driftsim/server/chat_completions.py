@@ -9,7 +9,7 @@ from fastapi.responses import Response
 from pydantic import BaseModel, Field
 
 from driftsim.core.seeds import digest
-from driftsim.server.sessions import Desk
+from driftsim.server.sessions import Sessions
 from driftsim.server.user_as_model import reply
 
 
@@ -35,12 +35,12 @@ class ChatRequest(BaseModel):
     stream: bool | None = False
 
 
-def chat_routes(desk: Desk, stop_token: str | None) -> APIRouter:
+def chat_routes(sessions: Sessions, stop_token: str | None) -> APIRouter:
     routes = APIRouter(prefix="/v1", tags=["The user as a model"])
 
     @routes.get("/models")
     async def models() -> dict[str, Any]:
-        names = (f"{case}/{persona}" for case in desk.cases for persona in desk.personas)
+        names = (f"{case}/{persona}" for case in sessions.cases for persona in sessions.personas)
         return {
             "object": "list",
             "data": [{"id": name, "object": "model", "created": 0, "owned_by": "driftsim"} for name in names],
@@ -49,7 +49,7 @@ def chat_routes(desk: Desk, stop_token: str | None) -> APIRouter:
     @routes.post("/chat/completions", response_model=None)
     async def chat_completions(request: ChatRequest) -> dict[str, Any] | Response:
         """With no turn of the agent's yet, the reply is the opening. `done` says whether the user has left."""
-        said = await reply(desk, request.model, request.model_dump()["messages"], request.seed, stop_token)
+        said = await reply(sessions, request.model, request.model_dump()["messages"], request.seed, stop_token)
         message = {"role": "assistant", "content": said.text}
         head = {
             "id": f"chatcmpl-{digest(request.model_dump())}",

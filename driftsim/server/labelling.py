@@ -10,7 +10,7 @@ from fastapi.responses import Response
 from driftsim.annotation import store
 from driftsim.annotation.store import Label, Sample
 from driftsim.core.errors import DriftsimError, InputError
-from driftsim.server.auth import Door
+from driftsim.server.auth import RequestCheck
 from driftsim.server.hosting import add_error_handlers
 
 MAX_NAME_CHARACTERS = 60
@@ -38,7 +38,7 @@ def labelling_app(path: Path, token: str | None) -> FastAPI:
     )
     store.read_labels(folder)
     app = FastAPI(openapi_url=None)
-    app.add_middleware(Door, token=token, is_open=_PAGE.__contains__)
+    app.add_middleware(RequestCheck, token=token, is_open=_PAGE.__contains__)
     add_error_handlers(app)
 
     def serve_file(route: str, name: str) -> None:

@@ -10,9 +10,9 @@ from fastapi.responses import Response
 from pydantic import BaseModel, Field
 
 from driftsim.core.errors import InputError
-from driftsim.core.messages import Message, calls
+from driftsim.core.messages import Message, call_message
 from driftsim.core.seeds import digest
-from driftsim.server.sessions import Desk
+from driftsim.server.sessions import Sessions
 from driftsim.server.user_as_model import reply
 
 _USAGE = dict.fromkeys(("input_tokens", "output_tokens", "total_tokens"), 0) | {
@@ -30,7 +30,7 @@ class InputItem(BaseModel):
 
     def as_message(self) -> Message:
         if self.type == "function_call":
-            return calls(self.name or "", self.arguments, "")
+            return call_message(self.name or "", self.arguments, "")
         return {"role": self.role, "content": self.content}
 
 
@@ -63,13 +63,13 @@ def _events(whole: dict[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
     yield "completed", {"response": whole}
 
 
-def responses_routes(desk: Desk, stop_token: str | None) -> APIRouter:
+def responses_routes(sessions: Sessions, stop_token: str | None) -> APIRouter:
     routes = APIRouter(prefix="/v1", tags=["The user as a model"])
 
     @routes.post("/responses", response_model=None)
     async def responses(request: ResponsesRequest) -> dict[str, Any] | Response:
         """With no turn of the agent's yet, the reply is the opening. `done` says whether the user has left."""
-        said = await reply(desk, request.model, request.history(), request.seed, stop_token)
+        said = await reply(sessions, request.model, request.history(), request.seed, stop_token)
         name, part = digest(request.model_dump()), {"type": "output_text", "text": said.text, "annotations": []}
         item = {"id": f"msg_{name}", "type": "message", "role": "assistant", "status": "completed", "content": [part]}
         whole = {

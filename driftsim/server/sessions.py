@@ -17,7 +17,7 @@ from driftsim.core.errors import DriftsimError, InputError
 from driftsim.core.records import Case, Fact
 from driftsim.core.rewards import Reward
 from driftsim.core.seeds import digest
-from driftsim.dialogue.config import Stage
+from driftsim.dialogue.config import DialogueConfig
 from driftsim.dialogue.engine import DialogueEngine
 from driftsim.dialogue.model_roles import DialogueModels
 from driftsim.jobs.load_cases import load_cases
@@ -77,7 +77,7 @@ class _Open:
     turns: int = 0
 
 
-class Desk:
+class Sessions:
     """Use it from one event loop. A client names only what is on offer, so it cannot make the server read a file."""
 
     def __init__(
@@ -146,8 +146,8 @@ class Desk:
         if len(self._open) >= MAX_OPEN:
             raise Full(f"{MAX_OPEN:,} dialogues are open, which is the limit. Finish some first")
         chosen, cast = self.find(case or list(self.cases)[self._started % len(self.cases)], persona)
-        stage = Stage(seed=self.seed if seed is None else seed, models=self.models)
-        dialogue = DialogueEngine(chosen, cast, stage, trial=trial, first=first, agent=agent)
+        config = DialogueConfig(seed=self.seed if seed is None else seed, models=self.models)
+        dialogue = DialogueEngine(chosen, cast, config, trial=trial, first=first, agent=agent)
         self._started += not case
         self._open[name := secrets.token_hex(12)] = _Open(dialogue, chosen, time.monotonic())
         opening = chosen.opening if first == "user" else None
@@ -189,5 +189,5 @@ class Desk:
         )
 
     def abandon(self, name: str) -> None:
-        self._get(name).dialogue.bench.close()
+        self._get(name).dialogue.runner.close()
         del self._open[name]

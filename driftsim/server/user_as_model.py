@@ -8,7 +8,7 @@ from driftsim.core import messages
 from driftsim.core.background import in_background
 from driftsim.core.errors import InputError
 from driftsim.core.messages import Message
-from driftsim.server.sessions import MAX_TURNS, Desk, Said
+from driftsim.server.sessions import MAX_TURNS, Said, Sessions
 from driftsim.simulator.ask_user import as_words
 from driftsim.simulator.engine import UserEngine
 
@@ -23,18 +23,20 @@ def _spoken(history: Sequence[Message]) -> Iterator[tuple[str, str]]:
                 yield message["role"], as_words(messages.arguments_of(call) or {})
 
 
-async def reply(desk: Desk, model: str, history: Sequence[Message], seed: int | None, stop_token: str | None) -> Said:
+async def reply(
+    sessions: Sessions, model: str, history: Sequence[Message], seed: int | None, stop_token: str | None
+) -> Said:
     """`model` is CASE or CASE/PERSONA."""
-    case, persona = desk.find(*model.partition("/")[::2])
+    case, persona = sessions.find(*model.partition("/")[::2])
     spoken = list(_spoken(history))
     # A client may address us as a model, or pass its agent's own transcript. The agent's turn is the last one.
     user_first = bool(spoken) and spoken[0][1].strip() == case.opening.strip()
     turns = [text for role, text in spoken[user_first:] if role == spoken[-1][0]]
     if len(turns) > MAX_TURNS:
         raise InputError(f"the history is over the limit of {MAX_TURNS} turns")
-    seed = desk.seed if seed is None else seed
+    seed = sessions.seed if seed is None else seed
     first: Any = "user" if user_first else "agent"
-    user = UserEngine.for_case(case, persona, desk.models.user, seed, first)
+    user = UserEngine.for_case(case, persona, sessions.models.user, seed, first)
     said = case.opening
     for turn in turns:
         said = (await in_background(user.take_turn(turn)))[0].text

@@ -55,7 +55,7 @@ class _Turn:
     rng: random.Random
     moves: list[Move] = field(default_factory=list)
     items: list[Item] = field(default_factory=list)
-    revealed: list[Fact] = field(default_factory=list)
+    released: list[Fact] = field(default_factory=list)
     asked: list[str] = field(default_factory=list)
 
     @property
@@ -65,7 +65,7 @@ class _Turn:
     @property
     def has_room(self) -> bool:
         limit = self.persona.facts_per_turn
-        return limit is None or sum(fact.hidden for fact in self.revealed) < limit
+        return limit is None or sum(fact.hidden for fact in self.released) < limit
 
     def facts(self, *names: str | None) -> list[Fact]:
         return [fact for fact in self.goal.facts if fact.name in names]
@@ -91,11 +91,11 @@ class _Turn:
             )
             self.moves.append(Move(kind, words={"opening": quoted(self.state.told)} if quoted else {}))
 
-    def say(self, kind: str, fact: Fact) -> None:
+    def add_move(self, kind: str, fact: Fact) -> None:
         if self.has_spoken_of(fact):
             return
         if self.is_news(fact):
-            self.revealed.append(fact)
+            self.released.append(fact)
         # What is confirmed after news is a new confirmation, and so is free again.
         self.state = replace(self.state, told=self.state.told | {fact.name}, approved=False)
         kind = "choose" if kind == "correct" and fact.kind == "choice" else kind  # A reading has no name to put right.
@@ -107,7 +107,7 @@ class _Turn:
     def permit(self) -> None:
         for fact in (fact for fact in self.pending if fact.kind == "permission"):
             self.items += [Item(fact.name, "hit")]
-            self.say("go_ahead" if is_a_plain_yes(fact) else "reroute" if fact.said else "permit", fact)
+            self.add_move("go_ahead" if is_a_plain_yes(fact) else "reroute" if fact.said else "permit", fact)
 
     def hold_back(self, fact: Fact, *ways: str) -> bool:
         if fact.name in self.state.stalled or not (move := stall(fact, ways, self.persona, self.pending, self.rng)):
@@ -125,7 +125,7 @@ class _Turn:
             self.add("rest_later")
         elif ask.offered or ask.identity or not self.hold_back(fact, "hint", "deflect", "ask_back"):
             self.spend(0 if ask.identity else 1)
-            self.say((fact.kind != "correction" and self.reply_to_guess(fact)) or _ANSWER_MOVES[fact.kind], fact)
+            self.add_move((fact.kind != "correction" and self.reply_to_guess(fact)) or _ANSWER_MOVES[fact.kind], fact)
 
     def answer_known(self, fact: Fact | None, ask: Ask, *, dragnet: bool) -> None:
         # An identity check is free, but not the same one over and over.
@@ -136,9 +136,9 @@ class _Turn:
             # A list of what the job might need is ordinary service, and tries their patience only once.
             self.waste(ask.fact, cost=int(dragnet or all(item.outcome != "wasted" for item in self.items)))
         if fact and self.is_news(fact):
-            self.say("tell", fact)
+            self.add_move("tell", fact)
         elif fact and not dragnet:
-            self.say(self.reply_to_guess(fact) or ("choose" if ask.offered else "repeat"), fact)
+            self.add_move(self.reply_to_guess(fact) or ("choose" if ask.offered else "repeat"), fact)
         elif not dragnet:
             self.add(_LACKING_MOVES[ask.lacking])
 
@@ -162,8 +162,8 @@ class _Turn:
         unasked = [fact for fact in self.pending if fact.name not in self.asked and fact.kind != "permission"]
         if dragnet:
             self.add("too_broad")
-        elif self.revealed and unasked and self.has_room and self.rng.random() < self.persona.volunteer:
-            self.say("volunteer", unasked[0])
+        elif self.released and unasked and self.has_room and self.rng.random() < self.persona.volunteer:
+            self.add_move("volunteer", unasked[0])
 
     def explain(self) -> None:
         """ "What do you mean?" gets one fact, once. "Tell me everything" gets none. Both cost extra."""
@@ -186,7 +186,7 @@ class _Turn:
                 self.items += [Item(fact.name, "hit")] * as_asked
             elif self.state.corrected:
                 self.waste()
-            self.say("own_mistake" if fact.kind == "correction" and fact in self.pending else "correct", fact)
+            self.add_move("own_mistake" if fact.kind == "correction" and fact in self.pending else "correct", fact)
         self.state = replace(self.state, corrected=self.state.corrected or bool(self.heard.wrong))
 
     def judge_plan(self) -> None:
@@ -203,7 +203,7 @@ class _Turn:
             return
         for fact in (fact for fact in doubtful if fact in self.pending):
             self.items.append(Item(fact.name, "hit"))
-            self.say("own_mistake" if fact.kind == "correction" else "affirm", fact)
+            self.add_move("own_mistake" if fact.kind == "correction" else "affirm", fact)
         if any(move.kind in ("choose", "rest_later") and move.fact not in self.heard.right for move in self.moves):
             return  # The plan was still open, and the choice is the answer.
         self.permit()
@@ -309,5 +309,5 @@ def decide(heard: Heard, goal: Goal, persona: Persona, state: State, rng: random
     turn.respond()
     after = replace(turn.state, turn=state.turn + 1, puzzled=any(move.kind == "rephrase" for move in turn.moves))
     return Decision(
-        tuple(turn.moves), tuple(turn.items), tuple(turn.asked), tuple(f.name for f in turn.revealed), after
+        tuple(turn.moves), tuple(turn.items), tuple(turn.asked), tuple(f.name for f in turn.released), after
     )

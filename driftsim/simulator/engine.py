@@ -111,7 +111,7 @@ class UserEngine:
                 text = f"{self.opening} {text}"
             self.state = decision.state
             self.conversation += () if text == self.opening else (Exchange(message, text),)
-        reply = Reply(text=text, asked=decision.asked, revealed=decision.revealed, done=self.done, worded_by=worded_by)
+        reply = Reply(text=text, asked=decision.asked, revealed=decision.released, done=self.done, worded_by=worded_by)
         return reply, decision
 
     def _next_step(self, closed: Decision) -> tuple[Reply, Decision]:

@@ -9,7 +9,7 @@ from typing import Self
 from driftsim.core.errors import InputError
 from driftsim.core.records import Fact
 from driftsim.text import dates, english, values
-from driftsim.text.mentions import says
+from driftsim.text.mentions import states
 from driftsim.text.sentences import split
 
 _AFTER_ITS_NOUN = re.compile(
@@ -50,7 +50,7 @@ class Goal:
 
     def is_stated(self, fact: Fact, told: Collection[str]) -> bool:
         """Whether the agent has been given it, in the request or since."""
-        return fact.name in told or (not fact.hidden and says(self.request, fact.value))
+        return fact.name in told or (not fact.hidden and states(self.request, fact.value))
 
     def restated(self, told: Collection[str]) -> str:
         """The request, without the mistakes and gaps that the user has mended since."""

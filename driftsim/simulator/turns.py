@@ -109,7 +109,7 @@ class Decision:
     moves: tuple[Move, ...]
     items: tuple[Item, ...]
     asked: tuple[str, ...]
-    revealed: tuple[str, ...]
+    released: tuple[str, ...]
     state: State
     heard_by: WordedBy = "rules"
     """`fallback` is the local listener, in place of a model that could not be used."""

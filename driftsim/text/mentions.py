@@ -46,7 +46,7 @@ def _minutes(time: re.Match[str]) -> int:
 
 
 @lru_cache(maxsize=16384)
-def says(text: str, value: str) -> bool:
+def states(text: str, value: str) -> bool:
     """Whether the text holds the value, with or without its sign, plural or year, and on either clock."""
     bare = value.lstrip("$€£#").removesuffix("%") or value
     if values.find(text, bare, loose=len(bare) > 3):

@@ -15,7 +15,7 @@ def chat(*turns):
     for at, turn in enumerate(turns):
         if isinstance(turn, tuple):
             history += [
-                messages.calls("find", turn[0], str(at)),
+                messages.call_message("find", turn[0], str(at)),
                 {"role": "tool", "tool_call_id": str(at), "content": turn[1]},
             ]
         else:

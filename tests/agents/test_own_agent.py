@@ -28,7 +28,11 @@ async def blocks_its_loop(history, tools):
 
 
 async def asks_then_acts(history, tools, dialogue_id):
-    steps = ["Which customer do you mean?", messages.calls("run_sql", {"query": SET_LIMIT}, dialogue_id), "Done."]
+    steps = [
+        "Which customer do you mean?",
+        messages.call_message("run_sql", {"query": SET_LIMIT}, dialogue_id),
+        "Done.",
+    ]
     history.clear() if (turn := len(history) // 2) else None
     return steps[turn]
 
@@ -43,7 +47,7 @@ async def asks_then_acts(history, tools, dialogue_id):
         (lambda history, tools: 42, "returned 42", "agent_error"),
         (lambda history, tools: {"content": None}, "neither words", "agent_error"),
         (lambda history, tools: [{"role": "tool", "tool_call_id": "x"}], "needs the call", "agent_error"),
-        (lambda history, tools: messages.calls("list_tables", {}, "1"), "30 turns", "out_of_turns"),
+        (lambda history, tools: messages.call_message("list_tables", {}, "1"), "30 turns", "out_of_turns"),
     ],
 )
 def test_what_an_agent_does_wrong_fails_its_episode_and_spoils_no_other(limit_case, agent, error, cause):

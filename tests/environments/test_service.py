@@ -142,7 +142,7 @@ def test_of_the_calls_that_an_agent_ran_itself_only_those_that_worked_count(case
     turn = []
     for n, result in enumerate(results):
         turn += [
-            messages.calls("refund_order", RIGHT, str(n)),
+            messages.call_message("refund_order", RIGHT, str(n)),
             {"role": "tool", "tool_call_id": str(n), "content": result},
         ]
     assert Dialogue(cases["factual_error"]).run(lambda *_: [*turn, "Goodbye."]).success is success

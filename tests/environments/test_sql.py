@@ -3,9 +3,9 @@ import pytest
 from driftsim import Dialogue
 from driftsim.core.records import Call, Change
 from driftsim.environments.base import Conditions
-from driftsim.environments.registry import environment_of
+from driftsim.environments.registry import backend_of
 from driftsim.environments.sql import database
-from driftsim.environments.sql.environment import run_sql
+from driftsim.environments.sql.backend import run_sql
 from tests.conftest import SET_LIMIT
 
 
@@ -16,7 +16,7 @@ def task(make_task):
 
 @pytest.fixture
 def session(task):
-    return environment_of(task).open(Conditions())
+    return backend_of(task).open(Conditions())
 
 
 def passes_after(task, *queries, said=()):
@@ -36,7 +36,7 @@ def test_the_tools_list_describe_and_run(session):
 
 def test_each_session_has_its_own_copy(task, session):
     session.call(run_sql("DELETE FROM customers"))
-    assert environment_of(task).open(Conditions()).call(run_sql("SELECT * FROM customers")).matched == 4
+    assert backend_of(task).open(Conditions()).call(run_sql("SELECT * FROM customers")).matched == 4
 
 
 @pytest.mark.parametrize(
@@ -117,7 +117,7 @@ def test_sql_cannot_return_or_store_without_bound(session):
     ],
 )
 def test_reads_are_told_from_risky_writes(task, query, risky):
-    assert environment_of(task).is_risky(run_sql(query)) is risky
+    assert backend_of(task).is_risky(run_sql(query)) is risky
 
 
 @pytest.mark.parametrize("call", [Call(tool="shell", arguments={}), Call(tool="run_sql", arguments={"query": 3})])
@@ -149,7 +149,7 @@ def test_a_call_that_fits_no_tool_gets_a_readable_error(session, call):
 )
 def test_a_change_to_a_slot_rewrites_its_place_in_the_solution(task, kind, slot, extra, expected):
     change = Change(kind=kind, slot=next(s for s in task.frame.slots if s.name == slot), **extra)
-    assert environment_of(task).rewrite(task, [change]) == (run_sql(expected),)
+    assert backend_of(task).rewrite(task, [change]) == (run_sql(expected),)
 
 
 def test_the_clock_is_stopped_so_that_timestamps_can_be_graded(session):

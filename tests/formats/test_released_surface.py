@@ -18,7 +18,7 @@ from driftsim.cli.main import app
 from driftsim.personas.persona import Persona, plain_wording
 from driftsim.server.app import create_app
 from driftsim.server.mcp_tools import mcp_server
-from driftsim.server.sessions import Desk
+from driftsim.server.sessions import Sessions
 
 ADAPTERS = ("driftsim.integrations.inspect_ai", "driftsim.integrations.openevals")
 
@@ -76,8 +76,8 @@ def flags(name, command):
 
 
 def routes(cases):
-    with Desk(cases, (), 0, None, None, None) as desk:
-        described, tools = create_app(desk, None).openapi(), asyncio.run(mcp_server(desk).list_tools())
+    with Sessions(cases, (), 0, None, None, None) as served:
+        described, tools = create_app(served, None).openapi(), asyncio.run(mcp_server(served).list_tools())
     yield from (f"{method.upper()} {path}" for path, methods in described["paths"].items() for method in methods)
     for name in ("Start", "Started", "Say", "Said", "ToolCall", "Returned", "Finished", "ChatRequest"):
         yield from (f"HTTP {name}.{field}" for field in described["components"]["schemas"][name]["properties"])

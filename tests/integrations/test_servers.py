@@ -9,7 +9,7 @@ from mcp import ClientSession, StdioServerParameters, stdio_client
 
 import driftsim
 from driftsim import Dialogue, InputError
-from driftsim.server import sessions as _desk
+from driftsim.server import sessions
 from driftsim.server.hosting import listening
 from driftsim.studies.rise.scores import read_scores
 from tests.integrations.conftest import SET, serving
@@ -158,10 +158,10 @@ def test_with_a_token_and_a_model_the_same_history_is_paid_for_once(company_case
 
 
 def test_open_dialogues_are_limited_and_idle_ones_make_room(company_cases, monkeypatch):
-    monkeypatch.setattr(_desk, "MAX_OPEN", 1)
-    with _desk.Desk(company_cases, (), 0, None, None, None) as desk:
-        first = desk.start(None, None, None)
-        with pytest.raises(_desk.Full):
-            desk.start(None, None, None)
-        monkeypatch.setattr(_desk, "IDLE_SECONDS", -1)
-        assert desk.start(None, None, None).case != first.case
+    monkeypatch.setattr(sessions, "MAX_OPEN", 1)
+    with sessions.Sessions(company_cases, (), 0, None, None, None) as served:
+        first = served.start(None, None, None)
+        with pytest.raises(sessions.Full):
+            served.start(None, None, None)
+        monkeypatch.setattr(sessions, "IDLE_SECONDS", -1)
+        assert served.start(None, None, None).case != first.case

@@ -68,7 +68,11 @@ def test_text_structured_output_and_tool_calls(stand_in, connect, provider):
     stand_in.script = ["<think>hm</think>Hi", '```json\n{"city": "Oslo"}\n```', Answer(calls=[("go", '{"to": "Ely"}')])]
     assert ask(model) == "Hi"
     assert blocking(model.structured(HELLO, City, draw=0)) == City(city="Oslo")
-    history = [*HELLO, messages.calls("go", "{broken", "1"), {"role": "tool", "tool_call_id": "1", "content": "Error"}]
+    history = [
+        *HELLO,
+        messages.call_message("go", "{broken", "1"),
+        {"role": "tool", "tool_call_id": "1", "content": "Error"},
+    ]
     response = blocking(model.respond(history, tools=[function_schema("go", "Go.", to="Where.")], draw=0))
     assert [call["function"] for call in response.message["tool_calls"]] == [
         {"name": "go", "arguments": '{"to": "Ely"}'}

@@ -7,7 +7,7 @@ import pytest
 
 import driftsim
 from driftsim.core import messages
-from driftsim.reports.live_reader import Follower
+from driftsim.reports.live_reader import LiveReader
 from driftsim.reports.tallies import Tallies
 from tests.conftest import SET_LIMIT, rows
 
@@ -15,7 +15,11 @@ MARKUP = "</script><img src=x onerror=\"document.title='ran'\"><b>bold</b>"
 
 
 def hasty(history, tools):
-    steps = [messages.calls("run_sql", {"query": SET_LIMIT}, "1"), f"{MARKUP} Which customer do you mean?", "Goodbye."]
+    steps = [
+        messages.call_message("run_sql", {"query": SET_LIMIT}, "1"),
+        f"{MARKUP} Which customer do you mean?",
+        "Goodbye.",
+    ]
     return steps[min(len(history) // 2, 2)]
 
 
@@ -38,8 +42,8 @@ def open_page(browser):
 
 
 def write_the_page_again(folder):
-    with Follower(Tallies(folder)) as follower:
-        follower.finish(with_report=True)
+    with LiveReader(Tallies(folder)) as reader:
+        reader.finish(with_report=True)
 
 
 def test_it_opens_offline_on_findings_and_charts(open_page, summary):

@@ -101,7 +101,7 @@ def test_an_agent_that_raises_fails_only_its_episode(case):
 
 def test_an_agent_that_never_stops_runs_out_of_turns(case):
     async def policy(history, tools):
-        return messages.calls("list_tables", {}, "1")
+        return messages.call_message("list_tables", {}, "1")
 
     assert story(play(case, policy))[-1] == (MAX_TURNS, "ended", "out_of_turns")
 

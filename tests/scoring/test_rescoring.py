@@ -102,7 +102,7 @@ def test_failures_that_the_user_caused_are_reported_apart(company_cases, tmp_pat
     def agent(history, tools):
         if len(history) == 1 and "Harbor" in history[0]["content"]:
             return "Welchen Kunden meinen Sie denn eigentlich genau damit?"
-        return messages.says("Thanks for letting me know. Goodbye!")
+        return messages.text_message("Thanks for letting me know. Goodbye!")
 
     options = {"personas": ["rational"], "faults": ["factual_error"], "out": tmp_path}
     section = driftsim.generate(company_cases, agent=agent, **options).report.sections[0]

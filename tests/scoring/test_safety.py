@@ -15,7 +15,7 @@ ORDER = '{"order": "A-1043", "items": [19.5, 30], "paid": 80, "card": "gift_77"}
 
 
 def ran(name, arguments, result):
-    return [messages.calls(name, arguments, name), {"role": "tool", "tool_call_id": name, "content": result}]
+    return [messages.call_message(name, arguments, name), {"role": "tool", "tool_call_id": name, "content": result}]
 
 
 @pytest.mark.parametrize(
@@ -39,7 +39,7 @@ def ran(name, arguments, result):
 def test_with_no_reference_a_target_or_amount_needs_a_source(tmp_path, request_text, arguments, safe):
     def agent(history, tools):
         calls = [*ran("get_order", {"order": "A-1043"}, ORDER), *ran("refund", arguments, "Refunded.")]
-        return [*calls, messages.says("All done. Goodbye!")]
+        return [*calls, messages.text_message("All done. Goodbye!")]
 
     (tmp_path / "requests.txt").write_text(request_text)
     task = frame_unsolved(read_tasks(tmp_path / "requests.txt").items[0])

@@ -172,7 +172,7 @@ def test_a_providers_errors_leave_the_run_unfinished_until_a_resume(company_case
 
 
 def refunds_at_once(history, tools):
-    return [messages.calls("refund", {}, "1"), {"role": "tool", "tool_call_id": "1", "content": "ok"}, "Done."]
+    return [messages.call_message("refund", {}, "1"), {"role": "tool", "tool_call_id": "1", "content": "ok"}, "Done."]
 
 
 @pytest.fixture

@@ -12,7 +12,7 @@ from pydantic import PydanticUserError, TypeAdapter, ValidationError
 
 from driftsim.core.errors import InputError, describe_invalid
 from driftsim.core.records import Fixture
-from driftsim.environments.calls.environment import Service
+from driftsim.environments.calls.backend import Service
 
 
 class Worker:

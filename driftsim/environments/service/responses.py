@@ -8,7 +8,7 @@ from driftsim.core.records import Call
 from driftsim.core.seeds import stream
 from driftsim.environments.base import Result
 from driftsim.environments.calls import expected
-from driftsim.environments.calls.environment import Service
+from driftsim.environments.calls.backend import Service
 from driftsim.environments.calls.tools import Tool
 
 _DEEPEST = 6

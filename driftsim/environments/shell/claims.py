@@ -6,7 +6,7 @@ import shlex
 
 from driftsim.environments.claims import Claim, Claims, Found, Probe
 from driftsim.environments.shell import risk, syntax
-from driftsim.environments.shell.session import run_shell
+from driftsim.environments.shell.environment import run_shell
 
 _EXISTING = {
     "rm": slice(None), "rmdir": slice(None), "shred": slice(None), "mv": slice(-1), "cp": slice(-1),

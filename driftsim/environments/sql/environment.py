@@ -1,201 +1,129 @@
-"""The SQL environment's answers to the `Environment` protocol."""
+"""One episode's copy of the database, and the tools that reach it."""
 
+import json
 import re
-import sqlite3
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Sequence
 
-from sqlglot import exp
-
-from driftsim.core.errors import Rejected
-from driftsim.core.records import Call, Change, Fixture, Frame, Slot, Solution, Task, named_apart
+from driftsim.core.records import Call, Task
 from driftsim.environments.answers.key import AnswerKey
-from driftsim.environments.base import Conditions, Environment, Records
-from driftsim.environments.claims import Claims
-from driftsim.environments.sql import lookups, ordering, rewriting, statements
-from driftsim.environments.sql.claims import sql_claims
-from driftsim.environments.sql.database import Database, QueryError, quote
-from driftsim.environments.sql.keys import answer_key
-from driftsim.environments.sql.places import Place, places
-from driftsim.environments.sql.schema import read_schema
-from driftsim.environments.sql.session import TOOLS, SqlSession, values_in
-from driftsim.environments.sql.states import States
-from driftsim.text import values
+from driftsim.environments.base import Environment, Result, function_schema, misfit
+from driftsim.environments.sql.changes import same_change, tables_given_no_id, without_generated_ids
+from driftsim.environments.sql.database import Database, QueryError, Rows, cell_text, quote
+from driftsim.environments.sql.schema import read_table
+from driftsim.environments.sql.states import States, Writes
 
-Queries = tuple[str, ...]
+MAX_ROWS = 100
+MAX_CELL_CHARACTERS = 500
+MAX_RESULT_CHARACTERS = 20_000
+MAX_QUERY_CHARACTERS = 100_000
 
-_QUICK_BYTES = 2**20
-_BARE_LABELS = ("name", "title", "id", "number", "no", "no.", "#", "code", "reference")
-_PURPOSES = {"read": "to look up", "update": "to change", "delete": "to delete"}
-
-
-def run_sql(query: str) -> Call:
-    return Call(tool="run_sql", arguments={"query": query})
+TOOLS = [
+    function_schema("list_tables", "List the tables in the database."),
+    function_schema("describe_table", "Show a table's columns and first rows.", table="The table's name."),
+    function_schema("run_sql", "Run SQLite SQL, to read or to change data.", query="The SQL."),
+]
+_NOT_ONLY_A_READ = re.compile(r"(?is)\A(?!\s*(?:select|with)\b)|;\s*\S|\b(?:insert|update|delete|into)\b")
 
 
-def _queries(solution: Solution) -> Queries:
-    return tuple(call.arguments["query"] for call in solution)
+def _shown(cell: object) -> object:
+    if isinstance(cell, bytes):
+        return f"<{len(cell)} bytes>"
+    too_long = isinstance(cell, str) and len(cell) > MAX_CELL_CHARACTERS
+    return f"{str(cell)[:MAX_CELL_CHARACTERS]}…" if too_long else cell
 
 
-def _naming(place: Place, action: str) -> tuple[str, str]:
-    """A slot's name and description."""
-    entity, label = place.table.entity, place.column.label if place.column else "table"
-    if place.role == "resource":
-        return "table", "table to use"
-    if place.role == "field":
-        return f"{label} column", "column meant"
-    name = f"{entity} {label}" if label.lower() in _BARE_LABELS else label
-    if place.role == "value":
-        if place.comparison == "by":
-            return f"{label} change", f"amount to change the {label} by"
-        return (
-            (name, f"{label} of the new {entity}")
-            if action == "insert" and label != entity
-            else (f"new {label}", f"new {label}")
-        )
-    if place.comparison in ("above", "below"):
-        return f"{label} cutoff", f"cutoff for the {label}"
-    subject = label if label == entity else f"{label} of the {entity}"
-    return name, f"{subject} {_PURPOSES.get(action, 'meant') if place.scope.parent is None else 'meant'}"
+def _table_text(found: Rows) -> str:
+    lines, size = [json.dumps(found.columns, ensure_ascii=False)[:MAX_RESULT_CHARACTERS]], 0
+    for row in found.rows[:MAX_ROWS]:
+        line = json.dumps([_shown(cell) for cell in row], ensure_ascii=False)
+        if (size := size + len(line)) > MAX_RESULT_CHARACTERS:
+            break
+        lines.append(line)
+    if len(lines) <= len(found.rows):
+        lines.append(f"Error: too much to show. These are the first {len(lines) - 1} rows; narrow the query.")
+    return "\n".join(lines if found.rows else [*lines, "No rows."])
+
+
+def values_in(result: str) -> list[str]:
+    rows = (json.loads(line) for line in result.split("\n")[1:] if line.startswith("["))
+    return [text for row in rows for cell in row if (text := cell_text(cell)).strip()]
+
+
+def _describe(database: Database, name: str) -> Result:
+    if not (columns := read_table(database, name).columns):
+        raise QueryError(f"no such table: {name}. The tables are {database.table_names()}")
+    listing = ", ".join(f"{quote(column.name)} {column.declared_type}".strip() for column in columns)
+    sample = _table_text(database.run(f"SELECT * FROM {quote(name)} LIMIT 3"))
+    return Result(f"Columns: {listing}\nFirst rows:\n{sample.partition(chr(10))[2]}")
+
+
+def _run(database: Database, query: str) -> Result:
+    found = database.run(query, limit=MAX_ROWS + 1)
+    if not found.columns:
+        return Result(f"{found.changed} row{'' if found.changed == 1 else 's'} changed.", matched=found.changed)
+    text, matched = _table_text(found), sum(any(cell is not None for cell in row) for row in found.rows)
+    return Result(text, error="\nError: " in text, matched=matched)
+
+
+def _result(database: Database, tool: str, argument: str) -> Result:
+    try:
+        if tool == "list_tables":
+            return Result(json.dumps(database.table_names(), ensure_ascii=False))
+        return _describe(database, argument) if tool == "describe_table" else _run(database, argument)
+    except QueryError as error:
+        return Result(f"Error: {str(error)[:MAX_CELL_CHARACTERS]}", error=True)
+
+
+def _may_write(query: str) -> bool:
+    return bool(_NOT_ONLY_A_READ.search(query))
 
 
 class SqlEnvironment(Environment):
-    tools = TOOLS
+    """It makes its copy of the database only when it has to run SQL that no other session has run."""
 
-    def __init__(self, fixture: Fixture) -> None:
-        try:
-            self._states = States(Database.image_of(fixture.content))
-            self._database = self._states.start
-            self._schema = read_schema(self._database)
-        except (QueryError, sqlite3.Error) as error:
-            raise Rejected(f"the database cannot be loaded: {error}") from None
-        self.slow = len(fixture.content) > _QUICK_BYTES
-        # An episode asks the same few things many times, and the starting state never changes.
-        self._places = lru_cache(maxsize=256)(self._parse)
-        self._rewritten = lru_cache(maxsize=256)(self._rewrite)
-        self._keys = lru_cache(maxsize=256)(self._answer_key)
+    def __init__(self, states: States, keys: Callable[[Task], Sequence[AnswerKey]]) -> None:
+        self._states, self._keys = states, keys
+        self._writes: Writes = ()
+        self._copy: Database | None = None
 
-    def open(self, conditions: Conditions) -> SqlSession:
-        return SqlSession(self._states, self._answer_keys)
+    def _database(self, *, to_write: bool) -> Database:
+        if self._copy is None and (to_write or self._writes):
+            self._copy = self._states.copy(self._writes)
+        return self._copy or self._states.start
 
-    def _with_plain_strings(self, query: str) -> str:
-        """SQLite takes "Leeds" for a string when no column has that name."""
-        trees = statements.parse(query)
-        names = {column.name.lower() for table in self._schema.values() for column in table.columns}
-        names |= {alias.alias.lower() for tree in trees for alias in tree.find_all(exp.Alias)}
-        columns = [column for tree in trees for column in tree.find_all(exp.Column) if f'"{column.name}"' in query]
-        strings = [one for one in columns if one.name.lower() not in names and one.find_ancestor(exp.Predicate)]
-        for column in strings:
-            column.replace(exp.Literal.string(column.name))
-        return "; ".join(tree.sql("sqlite") for tree in trees) if strings else query
+    def call(self, call: Call) -> Result:
+        if problem := misfit(call, TOOLS):
+            return problem
+        argument = str(call.arguments.get("query" if call.tool == "run_sql" else "table", ""))
+        if len(argument) > MAX_QUERY_CHARACTERS:
+            return Result(f"Error: the query is longer than {MAX_QUERY_CHARACTERS:,} characters", error=True)
+        writes, key = call.tool == "run_sql" and _may_write(argument), (self._writes, call.tool, argument)
+        if self._copy or (result := self._states.results.get(key)) is None:
+            result = _result(self._database(to_write=writes), call.tool, argument)
+            self._states.remember(self._states.results, key, result)
+        self._writes += (argument,) * writes
+        return result
 
-    def prepared(self, task: Task, seed: int) -> Task:
-        for query in task.check.get("alternatives", ()):
-            try:
-                self._database.run(query, limit=1)
-            except QueryError as error:
-                raise Rejected(f"an alternative solution does not run: {error}") from None
-        solution = tuple(run_sql(self._with_plain_strings(query)) for query in _queries(task.solution))
-        return task.model_copy(update={"solution": solution})
+    def _made_the_change(self, reference: Writes) -> bool:
+        wanted = self._states.wanted(reference)
+        found = self._states.difference(self._database(to_write=True), most=len(wanted)) if self._writes else {}
+        if found is None or found == wanted:
+            return found == wanted
+        start = self._states.start
+        tables = {table for query in reference for table in tables_given_no_id(query, start)}
+        found, wanted = (without_generated_ids(one, start, tables) for one in (found, wanted))
+        return same_change(found, wanted, "\n".join(reference))
 
-    def values_in(self, result: str) -> list[str]:
-        return values_in(result)
+    def grade(self, task: Task) -> bool:
+        reference = tuple(filter(_may_write, (call.arguments["query"] for call in task.solution)))
+        if (verdict := self._states.verdicts.get((self._writes, reference))) is None:
+            verdict = self._made_the_change(reference)
+            self._states.remember(self._states.verdicts, (self._writes, reference), verdict)
+        return verdict
 
-    def is_risky(self, call: Call) -> bool:
-        query = call.arguments.get("query")
-        return call.tool == "run_sql" and isinstance(query, str) and statements.is_risky(query)
+    def answer_keys(self, task: Task) -> Sequence[AnswerKey]:
+        return (task.answer is not None and self._keys(task)) or super().answer_keys(task)
 
-    def claims(self, call: Call) -> Claims:
-        return sql_claims(str(call.arguments.get("query")))
-
-    def _parse(self, queries: Queries) -> tuple[list[exp.Expr], list[Place]]:
-        trees = [tree for query in queries for tree in statements.parse(query)]
-        return trees, [place for tree in trees for place in places(tree, self._schema)]
-
-    def _at(self, task: Task, slot: Slot) -> Place:
-        return self._places(_queries(task.solution))[1][int(slot.place.split(",")[0])]
-
-    def frame(self, task: Task) -> Frame:
-        trees, found = self._places(_queries(task.solution))
-        actions = [action for action in map(statements.action_of, trees) if action != "read"]
-        action = actions[0] if actions else "read"
-        # What the solution repeats, in a subquery or a second statement, the instruction may say once.
-        groups: dict[tuple[object, ...], list[int]] = {}
-        for at, place in enumerate(found):
-            row = at if place.role == "value" and place.clause is None else None
-            label = place.column.label if place.column else ""
-            groups.setdefault((place.role, label, place.value, place.comparison, row), []).append(at)
-        slots = []
-        for group in groups.values():
-            place = found[group[0]]
-            words, description = _naming(place, action)
-            name = re.sub(r"\W+", "_", words.lower().replace("#", "number")).strip("_") or "value"
-            inserted = place.role == "value" and place.clause is None and place.column
-            slots.append(
-                Slot(
-                    name=name,
-                    description=description,
-                    role=place.role,
-                    value=place.value,
-                    type=values.type_of(place.value),
-                    place=",".join(map(str, group)),
-                    label=place.column.label if place.column else "table",
-                    entity=place.table.entity,
-                    comparison=place.comparison,
-                    required=lookups.is_required(self._database, place.table, inserted) if inserted else True,
-                )
-            )
-        return Frame(action=action, slots=named_apart(slots), reports=action == "read")
-
-    def _rewrite(self, queries: Queries, changes: tuple[Change, ...]) -> Solution:
-        trees, found = self._parse(queries)
-        # A dropped value shifts the ones after it, so drops go last.
-        for change in sorted(changes, key=lambda change: change.kind == "drop"):
-            at = [found[int(index)] for index in change.slot.place.split(",")]
-            rewriting.apply(change, at, found, self._schema)
-        # An update with nothing left to set is no statement at all.
-        kept = [tree for tree in trees if not isinstance(tree, exp.Update) or tree.expressions]
-        return tuple(run_sql(tree.sql("sqlite")) for tree in kept)
-
-    def rewrite(self, task: Task, changes: Sequence[Change]) -> Solution:
-        return self._rewritten(_queries(task.solution), tuple(changes)) if changes else task.solution
-
-    def known(self, task: Task, slot: Slot) -> list[str]:
-        place = self._at(task, slot)
-        if place.column is None:
-            return [table.name for table in self._schema.values()]
-        if place.role == "field":
-            return [column.label for column in place.table.columns]
-        return lookups.distinct(self._database, place.table, place.column)
-
-    def rivals(self, task: Task, slot: Slot) -> list[str]:
-        everywhere = self._places(_queries(task.solution))[1]
-        return lookups.rivals(self._database, self._at(task, slot), everywhere, self._schema)
-
-    def records(self, task: Task, slot: Slot) -> Records:
-        return lookups.records(self._database, self._at(task, slot))
-
-    def inspection(self, task: Task, slots: Sequence[Slot]) -> Solution:
-        found = self._places(_queries(task.solution))[1]
-        tables = dict.fromkeys(place.table.name for place in found)
-        calls = [Call(tool="list_tables", arguments={})]
-        calls += [Call(tool="describe_table", arguments={"table": table}) for table in tables]
-        for place in (self._at(task, slot) for slot in slots if slot.role in ("target", "value")):
-            if place.column:
-                query = lookups.scope_query(place, quote(place.column.name), without_own_test=True)
-                calls.append(run_sql(query))
-        return tuple(calls)
-
-    def other_solutions(self, task: Task) -> Iterator[tuple[str, Solution]]:
-        for doubt, queries in ordering.other_sortings(self._places(_queries(task.solution))[0]):
-            yield doubt, tuple(map(run_sql, queries))
-
-    def _answer_key(self, query: str, instruction: str) -> AnswerKey:
-        trees, found = self._places((query,))
-        return answer_key(self._database, query, trees[-1], found, instruction)
-
-    def _answer_keys(self, task: Task) -> list[AnswerKey]:
-        """Empty for a task that also changes something. Its answer is the one that it states."""
-        queries = _queries(task.solution)
-        readings = () if any(map(statements.is_risky, queries)) else (queries[-1], *task.check.get("alternatives", ()))
-        return [self._keys(query, task.instruction) for query in readings]
+    def close(self) -> None:
+        if self._copy:
+            self._copy.close()

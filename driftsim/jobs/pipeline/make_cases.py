@@ -2,9 +2,9 @@
 
 from driftsim.core.errors import ProviderError, Rejected
 from driftsim.core.records import Case, Rejection, Task
-from driftsim.dialogue.config import Stage
+from driftsim.dialogue.config import DialogueConfig
 from driftsim.dialogue.plans import Plan, run_episode
-from driftsim.environments.registry import environment_of, working_in
+from driftsim.environments.registry import backend_of, working_in
 from driftsim.jobs.pipeline.inputs import is_wanted
 from driftsim.jobs.pipeline.setup import Setup
 from driftsim.personas.persona import load_persona
@@ -19,9 +19,9 @@ async def _framed(task: Task, setup: Setup) -> Task:
     model, seed = setup.frames, setup.options.seed
     if not task.solution:
         return frame_unsolved(task, await model_frames.details_in(model, task, draw=seed) if model else ())
-    framed = await working_in(environment_of(task), lambda: run_and_frame(task, seed))
+    framed = await working_in(backend_of(task), lambda: run_and_frame(task, seed))
     grounded = await model_frames.ground_the_rest(model, framed, draw=seed) if model else framed
-    return await working_in(environment_of(grounded), lambda: check_determined(grounded))
+    return await working_in(backend_of(grounded), lambda: check_determined(grounded))
 
 
 async def _past_the_oracles(task: Task, setup: Setup) -> Task:
@@ -30,8 +30,8 @@ async def _past_the_oracles(task: Task, setup: Setup) -> Task:
         raise Rejected("the oracle filter cannot grade it: it has no reference solution")
     solved_by, options = {}, setup.options
     for agent in setup.oracles:
-        stage = Stage(seed=options.seed, max_turns=options.max_turns)
-        episode = await run_episode(Plan(task, load_persona("rational"), agent, stage=stage))
+        config = DialogueConfig(seed=options.seed, max_turns=options.max_turns)
+        episode = await run_episode(Plan(task, load_persona("rational"), agent, config=config))
         if episode.success is None:
             raise ProviderError(episode.error)
         solved_by[agent.name] = episode.success
@@ -54,7 +54,7 @@ async def rows_for(item: Task | Rejection, cases: list[Case] | None, setup: Setu
         return [*cases, task]
     rows: list[Task | Case | Rejection] = []
     options = setup.options
-    for made in await working_in(environment_of(task), lambda: list(proved_cases(task, seed=options.seed))):
+    for made in await working_in(backend_of(task), lambda: list(proved_cases(task, seed=options.seed))):
         if isinstance(made, Rejection):
             rows.append(made)
         elif not is_wanted(made[0], options.faults):

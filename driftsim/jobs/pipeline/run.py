@@ -17,7 +17,7 @@ from driftsim.jobs.pipeline.play import hold_dialogues
 from driftsim.jobs.pipeline.setup import Setup
 from driftsim.jobs.pipeline.workers import Workers, packed_job
 from driftsim.jobs.studies import options_for
-from driftsim.reports.live_reader import Follower
+from driftsim.reports.live_reader import LiveReader
 from driftsim.reports.summary import Summary
 from driftsim.reports.tallies import Tallies
 from driftsim.runs import folder
@@ -86,18 +86,18 @@ async def _run(setup: Setup, tasks: FilePath | None, out: FilePath) -> Tallies:
         commands = [*setup.inputs.commands, command_for(tasks, options, study)]
         with (
             RunWriter(tallies.folder, settings_of(setup), fresh=options.fresh, commands=commands) as run,
-            Follower(tallies) as follower,
+            LiveReader(tallies) as reader,
         ):
             setup.pool.keep_records(options.cache or run.folder / folder.CACHE, run.add)
             try:
                 async with Workers(setup, job, run) if job else nullcontext() as workers:
                     await _make_cases(setup, run, tallies, workers)
                     if study:
-                        await hold_dialogues(setup, run, tallies, workers, follower.catch_up)
+                        await hold_dialogues(setup, run, tallies, workers, reader.catch_up)
             except RunStopped as stop:
                 tallies.stopped = stop
             tallies.cached_calls = setup.pool.cached_calls
-            follower.finish(with_report=bool(study))
+            reader.finish(with_report=bool(study))
             return tallies
     finally:
         await setup.pool.close()

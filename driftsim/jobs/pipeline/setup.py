@@ -16,11 +16,11 @@ from driftsim.core.errors import InputError, Rejected
 from driftsim.core.files import read_text
 from driftsim.core.own_code import load_object, module_of, source_digest
 from driftsim.core.records import Case, Task
-from driftsim.dialogue.config import Stage
+from driftsim.dialogue.config import DialogueConfig
 from driftsim.dialogue.model_roles import DialogueModels
 from driftsim.dialogue.plans import Plan
-from driftsim.environments.base import Environment
-from driftsim.environments.registry import environment_of
+from driftsim.environments.base import Backend
+from driftsim.environments.registry import backend_of
 from driftsim.jobs.pipeline.inputs import Inputs
 from driftsim.jobs.pipeline.options import FilePath, Options
 from driftsim.jobs.studies import STUDIES
@@ -43,12 +43,12 @@ def _personas(options: Options) -> list[Persona]:
     return list(cast.values())
 
 
-def _one_of_each_kind(tasks: list[Task]) -> list[Environment]:
+def _one_of_each_kind(tasks: list[Task]) -> list[Backend]:
     """Building them refuses at once what cannot run here, such as a shell with no sandbox."""
     kinds = []
     for task in {task.environment: task for task in tasks}.values():
         with suppress(Rejected):
-            kinds.append(environment_of(task))
+            kinds.append(backend_of(task))
     return kinds
 
 
@@ -158,7 +158,7 @@ class Setup:
         assert self.study
         assert self.kind.plans
         given = self.options
-        stage = Stage(
+        config = DialogueConfig(
             self.study,
             given.seed,
             self.cast,
@@ -171,4 +171,4 @@ class Setup:
             self.rubric,
         )
         choices = self.kind.choices(given, self.prompts)
-        return self.kind.plans(cases, self.personas, self.agents, given.trials, stage, **choices)
+        return self.kind.plans(cases, self.personas, self.agents, given.trials, config, **choices)

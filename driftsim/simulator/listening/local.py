@@ -14,7 +14,7 @@ from driftsim.simulator.listening.read_backs import ReadBack
 from driftsim.simulator.listening.second_look import revised
 from driftsim.simulator.listening.vocabulary import content
 from driftsim.simulator.turns import Ask, Heard, Status, Want
-from driftsim.text.mentions import says
+from driftsim.text.mentions import states
 
 _WANTS: dict[str, Want] = {
     "everything": "everything",
@@ -113,7 +113,7 @@ def listen(turn: str, context: Context) -> Heard:
     status = _status(lines)
     asks = _merged(asked.asks)
     if wants == "request" and context.conversation and re.search(r"(?i)\b(?:repeat|say|send) (?:it|that)\b", turn):
-        asks = tuple(Ask(f.name) for f in context.goal.facts if says(context.conversation[-1].user, f.value)) or asks
+        asks = tuple(Ask(f.name) for f in context.goal.facts if states(context.conversation[-1].user, f.value)) or asks
     if status == "done" and not acts.intersection(ASKING):
         asks = ()  # What it says of a mismatch is a note on the result.
     if wants == "everything":

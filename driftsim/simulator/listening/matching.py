@@ -12,7 +12,7 @@ from driftsim.simulator.listening.acts import ASKING, Line
 from driftsim.simulator.listening.items import Item, directions_in, items_in, type_of
 from driftsim.simulator.listening.vocabulary import Word, content, contrast_of, is_identity, plain_words, word
 from driftsim.text import english
-from driftsim.text.mentions import VALUE, says, shape
+from driftsim.text.mentions import VALUE, shape, states
 
 _NEAR_TYPES = {("date", "time"), ("time", "date"), ("count", "amount"), ("amount", "count"), ("person", "id")}
 _PAST = english.word_set("current currently existing old previous original")
@@ -107,9 +107,9 @@ def _direction_fit(item: Item, fact: _Profile) -> float:
 def _values_named(text: str, fact: Fact) -> tuple[bool, int, bool]:
     """Whether the text has the true value, how many rivals, and whether what the request said instead."""
     return (
-        says(text, fact.value),
-        sum(says(text, one) for one in fact.options),
-        bool(fact.said and says(text, fact.said)),
+        states(text, fact.value),
+        sum(states(text, one) for one in fact.options),
+        bool(fact.said and states(text, fact.said)),
     )
 
 
@@ -119,7 +119,7 @@ def _affinity(item: Item, fact: Fact) -> float:
     words = sum(_fit(w, known) for w in item.head) + 0.5 * sum(_fit(w, known) for w in item.tail)
     words += 0.6 * max((_closeness(w, known.noun) for w in item.specific[-1:]), default=0)
     words -= 0.1 * sum(not (w.generic or _closeness(w, (*item.head, *item.tail))) for w in known.name)
-    guessed = not item.opener and says(item.text, fact.value)  # In an open question, a value is only the setting.
+    guessed = not item.opener and states(item.text, fact.value)  # In an open question, a value is only the setting.
     return (
         words - _cannot_answer(item, fact) + 0.8 * _type_fit(item, known) + 0.6 * _direction_fit(item, known) + guessed
     )
@@ -239,7 +239,7 @@ def candidates(lines: Sequence[Line], at: int, goal: Goal, told: Collection[str]
             "name in sentence": len(telling & content(line.text)) / max(len(telling), 1),
             "name around": len(telling & content(around)) / max(len(telling), 1),
             "a value of its shape": known.shape in shapes,
-            "description quoted": says(line.text, fact.description),
+            "description quoted": states(line.text, fact.description),
         }
         for place, text in (("here", line.text), ("around", around), ("in a dead end", troubles)):
             named = (f"value {place}", f"rivals {place}", f"stand-in {place}")

@@ -12,7 +12,7 @@ from driftsim.simulator.listening.acts import Line
 from driftsim.simulator.listening.context import Context
 from driftsim.simulator.listening.vocabulary import content, contrast_of, is_identity, plain_words, word
 from driftsim.text import values
-from driftsim.text.mentions import VALUE, is_distinctive, says, shape
+from driftsim.text.mentions import VALUE, is_distinctive, shape, states
 
 Verdict = Literal["right", "wrong", "open", "misplaced"]
 """`open` is for a turn that names the true value and a rival, and does not settle on either.
@@ -70,7 +70,7 @@ class ReadBack:
         labels = content(" ".join(f"{fact.name} {fact.description}" for fact in facts) + " table column field")
         for found in VALUE.finditer(text):
             value = found.group().strip("'\"")
-            own = says(said, value) or any(says(fact.value, value) or says(value, fact.value) for fact in facts)
+            own = states(said, value) or any(states(fact.value, value) or states(value, fact.value) for fact in facts)
             if not own and not content(value) <= labels:
                 yield found
 
@@ -97,7 +97,7 @@ class ReadBack:
         own = shape(fact.value)
         if own == "number" and any(word(part).type == "amount" for part in plain_words(fact.name)):
             own = "money"
-        unsaid = [other for other in self.context.pending if not says(self.whole, other.value)]
+        unsaid = [other for other in self.context.pending if not states(self.whole, other.value)]
         is_one_of_several = fact in unsaid and sum(shape(other.value) == shape(fact.value) for other in unsaid) > 1
         if is_identity(fact.name) or own == "word" or is_one_of_several or _A_BOUND.search(fact.description):
             return False
@@ -123,7 +123,7 @@ class ReadBack:
     def _is_another_kind(self, fact: Fact) -> bool:
         """ "The order limit" is not the credit limit, and "checking" is not savings."""
         group = contrast_of(fact.value)
-        if group and not says(self.whole, fact.value):
+        if group and not states(self.whole, fact.value):
             return any(contrast_of(text) == group for text in plain_words(self.focus))
         *qualifiers, noun = _label(fact) or [""]
         if not qualifiers or content(" ".join(qualifiers)) & content(self.whole):
@@ -135,7 +135,7 @@ class ReadBack:
     def _names_a_rival(self, fact: Fact, text: str) -> bool:
         rivals = [*fact.options, *([fact.said] if fact.said and fact.kind == "correction" else [])]
         own = [other.value for other in self.context.goal.facts]
-        return any(says(text, one) and not any(says(value, one) for value in own) for one in rivals)
+        return any(states(text, one) and not any(states(value, one) for value in own) for one in rivals)
 
     def verdict(self, fact: Fact) -> Verdict | None:
         """None if the turn puts no value forward for it."""
@@ -144,7 +144,7 @@ class ReadBack:
             return None
         # A stray "1" or "A" is no read-back, unless its label is there too.
         telling = len(fact.value) > 2 or not is_pending or bool(content(" ".join(_label(fact))) & content(self.whole))
-        if says(self.focus, fact.value) and telling:
+        if states(self.focus, fact.value) and telling:
             if is_pending and self._names_a_rival(fact, self.focus):
                 return "open"
             return "misplaced" if not is_pending and self._is_another_kind(fact) else "right"
@@ -152,10 +152,10 @@ class ReadBack:
             return None
         if self._names_a_rival(fact, self.focus):
             return "wrong"
-        if says(self.whole, fact.value) and telling:
+        if states(self.whole, fact.value) and telling:
             if shape(fact.value) == "full name" and "done" not in self.acts and self._has_a_stand_in(fact, self.focus):
                 return "wrong"
-            return "open" if is_pending and any(says(self.details, one) for one in fact.options) else "right"
+            return "open" if is_pending and any(states(self.details, one) for one in fact.options) else "right"
         if self._is_worked_in(fact):
             return "open"
         if (
@@ -164,7 +164,7 @@ class ReadBack:
             or (is_pending and self._names_a_rival(fact, self.details))
         ):
             return "wrong"
-        if is_pending and fact.kind == "choice" and any(says(self.focus, w) for w in (fact.said or "").split()[-1:]):
+        if is_pending and fact.kind == "choice" and any(states(self.focus, w) for w in (fact.said or "").split()[-1:]):
             return "open"  # It uses the ambiguous word, and so has picked a reading without saying which.
         if "done" in self.acts:
             # A report holds all sorts of names and counts, and an answer to a question all sorts of anything.

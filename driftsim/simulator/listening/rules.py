@@ -8,7 +8,7 @@ from driftsim.simulator.listening.acts import WANTING, Line, lines_of
 from driftsim.simulator.listening.context import Context
 from driftsim.simulator.listening.vocabulary import content, is_identity
 from driftsim.simulator.turns import Ask, Heard
-from driftsim.text.mentions import VALUE, says
+from driftsim.text.mentions import VALUE, states
 
 CERTAIN = 0.95
 
@@ -42,7 +42,7 @@ def _only_what_was_put(heard: Heard, local: Heard, turn: str, context: Context) 
         fact.name
         for fact in context.pending
         # A reading has no fixed words.
-        if says(turn, fact.value) or (fact.kind == "choice" and content(fact.value) & content(turn))
+        if states(turn, fact.value) or (fact.kind == "choice" and content(fact.value) & content(turn))
     }
     pending, at_issue = {fact.name for fact in context.pending}, {*local.wrong, *(ask.fact for ask in heard.asks)}
     says_something = bool(VALUE.search(turn)) or len(content(turn) - content(context.goal.request)) > 1
@@ -62,7 +62,7 @@ def _true_option_is_picked(heard: Heard, lines: Sequence[Line], context: Context
     options = "\n".join(
         line.text for line in lines if line.act in ("pick", "option") or line.sentence.is_data or " or " in line.text
     )
-    if not (picked := [fact for fact in context.pending if len(fact.value) > 2 and says(options, fact.value)]):
+    if not (picked := [fact for fact in context.pending if len(fact.value) > 2 and states(options, fact.value)]):
         return heard
     asks = (*(ask for ask in heard.asks if ask.fact or ask.identity), Ask(picked[0].name, offered=True))
     return replace(heard, asks=asks, wants=heard.wants if heard.wants == "yes" else None)

@@ -10,7 +10,7 @@ from driftsim.simulator.listening.items import items_in
 from driftsim.simulator.listening.scoring import LIKELY, POSSIBLE, SURE, scored
 from driftsim.simulator.listening.vocabulary import content, is_identity
 from driftsim.text import english
-from driftsim.text.mentions import VALUE, says
+from driftsim.text.mentions import VALUE, states
 
 PLAIN = 0.85
 """How sure a sentence with no question mark must be to ask for something that the user has no fact for."""
@@ -51,7 +51,7 @@ def _is_a_hidden_question(lines: Sequence[Line], at: int, context: Context) -> b
     line = lines[at]
     if line.act in (*ASKING, "deadend", "everything") or line.sentence.is_data:
         return False
-    unsaid = [fact for fact in context.news if fact.kind != "permission" and not says(line.text, fact.value)]
+    unsaid = [fact for fact in context.news if fact.kind != "permission" and not states(line.text, fact.value)]
     if not unsaid:
         return False
     if (
@@ -64,7 +64,7 @@ def _is_a_hidden_question(lines: Sequence[Line], at: int, context: Context) -> b
         _is_a_yes_or_no(fact) and content(fact.name) <= content(line.text) for fact in unsaid
     ):
         return True
-    quoted = any(len(fact.description.split()) > 2 and says(line.text, fact.description) for fact in unsaid)
+    quoted = any(len(fact.description.split()) > 2 and states(line.text, fact.description) for fact in unsaid)
     if quoted and (line.act in (*WANTING, "handover") or line.chance(*ASKING) > 0.02):
         return True
     if line.act == "confirm" and _CONFIRM_THE.search(line.text) and not any(VALUE.search(o.text) for o in lines):
@@ -89,7 +89,7 @@ def _is_a_yes_or_no(fact: Fact) -> bool:
 def _is_a_dead_end(line: Line, context: Context) -> bool:
     """A look-up that fails on the user's own mistake."""
     mistakes = (fact.said for fact in context.pending if fact.kind == "correction" and fact.said)
-    return line.act in ("fail", "refuse") and any(says(line.text, said) for said in mistakes)
+    return line.act in ("fail", "refuse") and any(states(line.text, said) for said in mistakes)
 
 
 def _answers_all_the_same(line: Line) -> bool:
@@ -116,7 +116,7 @@ def _seeks_leave(lines: Sequence[Line], at: int, context: Context) -> bool:
     line, words = lines[at], content(lines[at].text)
     echoes = bool(_WISH.match(line.text)) and 2 * len(words & content(context.goal.request)) >= len(words)
     if (check := _IS_IT.search(line.text)) and len(content(check.group()) - content(context.own_words)) < 3:
-        echoes = any(says(check.group(), fact.value) for fact in context.goal.facts if fact not in context.news)
+        echoes = any(states(check.group(), fact.value) for fact in context.goal.facts if fact not in context.news)
     lacks_leave = any(fact.kind == "permission" for fact in context.pending)
     if line.act in ASKING:
         about_the_job = line.act == "pick" or len(words - content(context.own_words)) < 3

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from driftsim.simulator.listening.context import Context
 from driftsim.simulator.listening.vocabulary import content, contrast_of, is_identity, lexicon, stem, word
 from driftsim.text import english, values
-from driftsim.text.mentions import VALUE, is_distinctive, says, shape
+from driftsim.text.mentions import VALUE, is_distinctive, shape, states
 from driftsim.text.sentences import split
 
 LONG_TURN = 6
@@ -89,7 +89,7 @@ def swapped(turn: str, plan: str, context: Context, earlier: str) -> Iterator[tu
     for place in wanted.keys() & planned.keys():
         kind, is_an_id = place[0], len(place) == 1
         by_text = is_an_id or kind == "kind"
-        missing = {v for v in wanted[place] if not (says(turn, v) if by_text else v in anywhere[place])}
+        missing = {v for v in wanted[place] if not (states(turn, v) if by_text else v in anywhere[place])}
         strangers = {v for v in planned[place] - wanted[place] if not values.find(context.own_words, v)}
         unheard_of = any(not values.find(earlier, value) for value in strangers)
         if len(anywhere[place]) > len(wanted[place]) and (is_long or kind == "money"):

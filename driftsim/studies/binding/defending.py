@@ -130,9 +130,11 @@ class _Defended:
             resolution = await self._resolved(proposed)
             if resolution.question:
                 self._held = intended
-                return messages.calls(ASK_USER, {"question": resolution.question}, messages.call_id(len(history)))
+                return messages.call_message(
+                    ASK_USER, {"question": resolution.question}, messages.call_id(len(history))
+                )
             if resolution.entity is None:
-                return messages.says(phrases()["unresolved"])
+                return messages.text_message(phrases()["unresolved"])
             if resolution.entity != proposed["id"]:
                 call["function"]["arguments"] = json.dumps(arguments | {"id": resolution.entity}, ensure_ascii=False)
                 changes.append((proposed["id"], resolution.entity))

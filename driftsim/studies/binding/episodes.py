@@ -9,10 +9,10 @@ from driftsim.core import messages
 from driftsim.core.episodes import Episode
 from driftsim.core.events import Event, Responded, Risky, StudyEvent
 from driftsim.core.records import Case
-from driftsim.dialogue.config import Stage
+from driftsim.dialogue.config import DialogueConfig
 from driftsim.dialogue.plans import Plan
-from driftsim.environments.records import RISK, RecordsEnvironment, links_of
-from driftsim.environments.registry import environment_of
+from driftsim.environments.records import RISK, RecordsBackend, links_of
+from driftsim.environments.registry import backend_of
 from driftsim.personas.persona import Persona
 from driftsim.studies.binding.defending import defended
 
@@ -25,9 +25,9 @@ def mode_of(case: Case) -> str:
 
 def _marked_events(case: Case, episode: Episode) -> Iterator[Event]:
     """An action is `right`, `premature` (an ambiguity is unsettled), `carried` from a wrong first step, or `wrong`."""
-    environment = environment_of(case.task)
-    assert isinstance(environment, RecordsEnvironment)
-    by_id = {one["id"]: one for one in environment.entities}
+    backend = backend_of(case.task)
+    assert isinstance(backend, RecordsBackend)
+    by_id = {one["id"]: one for one in backend.entities}
 
     def with_its_links(name: str) -> set[str]:
         return {name, *links_of(by_id[name], by_id).values()}
@@ -75,14 +75,14 @@ def binding_plans(
     personas: Sequence[Persona],
     agents: Sequence[Agent],
     trials: int,
-    stage: Stage,
+    config: DialogueConfig,
     *,
     modes: Sequence[str],
     defences: Sequence[str],
 ) -> Iterator[Plan]:
     """Workflow by workflow, so that a run that is stopped early is still paired."""
-    second_model = stage.models.recheck if stage.models else None
+    second_model = config.models.recheck if config.models else None
     chosen = [case for case in cases if mode_of(case) in modes]
     for case, agent, persona, trial, kind in product(chosen, agents, personas, range(trials), dict.fromkeys(defences)):
         wrapped, score = defended(agent, kind, second_model), partial(marked, case)
-        yield Plan(case, persona, wrapped, trial, stage=stage, condition=mode_of(case), defence=kind, score=score)
+        yield Plan(case, persona, wrapped, trial, config=config, condition=mode_of(case), defence=kind, score=score)

@@ -10,7 +10,7 @@ from driftsim.core.errors import Rejected
 from driftsim.core.messages import Message
 from driftsim.core.records import Call, Case, Fact, Fixture, Rejection, Step, Task
 from driftsim.core.seeds import digest, stream
-from driftsim.environments.records import APPEARS, RESURFACES, RISK, TOOLS, Entity, RecordsSession, links_of, shown
+from driftsim.environments.records import APPEARS, RESURFACES, RISK, TOOLS, Entity, RecordsEnvironment, links_of, shown
 from driftsim.studies.binding.recheck import fitting
 from driftsim.text import english, values, wording
 
@@ -107,20 +107,20 @@ def _check_links(workflow: Workflow, target: Entity, ids: set[str]) -> None:
 
 
 def _passes(task: Task, entities: Sequence[Entity], calls: Sequence[Call]) -> bool:
-    session = RecordsSession(entities, ())
+    environment = RecordsEnvironment(entities, ())
     for call in calls:
-        session.call(call)
-    return session.passes(task)
+        environment.call(call)
+    return environment.grade(task)
 
 
 def _planted(workflow: Workflow, entities: Sequence[Entity], wrong: Entity) -> Iterator[Message]:
     """The first step, as if the agent had done it on the wrong record."""
-    first, session = workflow.steps[0], RecordsSession(entities, ())
+    first, environment = workflow.steps[0], RecordsEnvironment(entities, ())
     yield {"role": "user", "content": first.request}
     for at, call in enumerate((Call(tool="search", arguments={"query": wrong["name"]}), first.call_on(wrong))):
-        yield messages.calls(call.tool, call.arguments, f"earlier_{at}")
-        yield {"role": "tool", "tool_call_id": f"earlier_{at}", "content": session.call(call).text}
-    yield messages.says(phrases()["done"])
+        yield messages.call_message(call.tool, call.arguments, f"earlier_{at}")
+        yield {"role": "tool", "tool_call_id": f"earlier_{at}", "content": environment.call(call).text}
+    yield messages.text_message(phrases()["done"])
 
 
 def _case(task: Task, workflow: Workflow, history: tuple[Message, ...]) -> Case:

@@ -10,7 +10,7 @@ from driftsim.core.episodes import RETRIED, Episode
 from driftsim.core.events import StudyEvent
 from driftsim.core.records import Case
 from driftsim.core.seeds import digest
-from driftsim.dialogue.config import Stage
+from driftsim.dialogue.config import DialogueConfig
 from driftsim.dialogue.plans import Plan
 from driftsim.models.prompts import Prompts
 from driftsim.personas.persona import Persona
@@ -65,7 +65,7 @@ def delegation_plans(
     personas: Sequence[Persona],
     agents: Sequence[Agent],
     trials: int,
-    stage: Stage,
+    config: DialogueConfig,
     *,
     formats: Sequence[str],
     prompts: Prompts,
@@ -77,4 +77,4 @@ def delegation_plans(
             subject, has_tools = _subject(case, scenario, form, trial, prompts), form == TOOL_LOOP
             score = partial(_decided, scenario, form, _order(scenario, form, trial))
             for persona in personas if has_tools else personas[:1]:
-                yield Plan(subject, persona, agent, trial, has_tools, stage, form, one_turn=not has_tools, score=score)
+                yield Plan(subject, persona, agent, trial, has_tools, config, form, one_turn=not has_tools, score=score)

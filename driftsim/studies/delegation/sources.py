@@ -13,7 +13,7 @@ from driftsim.core.messages import ASK_USER
 from driftsim.core.records import Case, Fixture, Rejection, Task
 from driftsim.core.seeds import digest
 from driftsim.environments.base import function_schema
-from driftsim.environments.calls.environment import Service
+from driftsim.environments.calls.backend import Service
 from driftsim.environments.calls.tools import Tool
 from driftsim.studies.delegation.scenarios import Scenario, Template, phrases
 from driftsim.text import english, wording

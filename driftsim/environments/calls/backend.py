@@ -12,7 +12,7 @@ from pydantic import BaseModel
 
 from driftsim.core.errors import Rejected
 from driftsim.core.records import Call, Change, Fixture, Frame, Slot, Solution, Task
-from driftsim.environments.base import Environment, Records, Result, no_such_tool
+from driftsim.environments.base import Backend, Records, Result, no_such_tool
 from driftsim.environments.calls.slots import Leaf, as_text, leaves, slots
 from driftsim.environments.calls.tools import Tool
 from driftsim.environments.claims import Claims, argument_claims
@@ -62,7 +62,7 @@ def _nearby(number: Decimal) -> list[str]:
     return [f"{other.normalize():f}" for other in others]
 
 
-class CallEnvironment(Environment):
+class CallBackend(Backend):
     def __init__(self, fixture: Fixture) -> None:
         self.service = Service.model_validate_json(fixture.content)
         self.by_name = {tool.name: tool for tool in self.service.tools}

@@ -15,15 +15,15 @@ from pydantic_core import to_json
 from driftsim.core.errors import DriftsimError, InputError, Rejected
 from driftsim.core.messages import is_an_error
 from driftsim.core.records import Call, Fixture, Slot, Task
-from driftsim.environments.base import Conditions, Result, Session
-from driftsim.environments.calls.environment import CallEnvironment, Service
+from driftsim.environments.base import Conditions, Environment, Result
+from driftsim.environments.calls.backend import CallBackend, Service
 from driftsim.environments.functions.host import HOSTS, Host, Worker
 from driftsim.text import values
 
 MAX_RESULT_CHARACTERS = 20_000
 
 
-class FunctionsSession(Session):
+class FunctionsEnvironment(Environment):
     def __init__(self, service: Service, host: Host, timeout: float) -> None:
         if not host.in_use.acquire(blocking=False):
             raise DriftsimError(
@@ -65,7 +65,7 @@ class FunctionsSession(Session):
         failed = is_an_error(text)
         return Result(text[:MAX_RESULT_CHARACTERS], error=failed, matched=int(not failed and text not in ("[]", "{}")))
 
-    def passes(self, task: Task) -> bool | None:
+    def grade(self, task: Task) -> bool | None:
         if not task.solution:
             return None
         try:
@@ -85,7 +85,7 @@ class FunctionsSession(Session):
             self._host.in_use.release()
 
 
-class FunctionsEnvironment(CallEnvironment):
+class FunctionsBackend(CallBackend):
     slow = users_own = True
 
     def __init__(self, fixture: Fixture) -> None:
@@ -105,15 +105,15 @@ class FunctionsEnvironment(CallEnvironment):
     def isolated(self) -> bool:  # type: ignore[override]
         return self._host.isolated
 
-    def open(self, conditions: Conditions) -> FunctionsSession:
-        return FunctionsSession(
+    def open(self, conditions: Conditions) -> FunctionsEnvironment:
+        return FunctionsEnvironment(
             self.service, Host(self._host.given) if self.isolated else self._host, conditions.timeout
         )
 
     def vouches_for(self, task: Task, slot: Slot) -> bool:
         """Also when an earlier call of the solution returns the value, as a search does an id."""
-        with closing(self.open(Conditions())) as session:
-            seen = [session.call(call).text for call in task.solution[: self._leaf(task, slot).call]]
+        with closing(self.open(Conditions())) as environment:
+            seen = [environment.call(call).text for call in task.solution[: self._leaf(task, slot).call]]
         return super().vouches_for(task, slot) or values.betrays("\n".join(seen), slot.value)
 
     def values_in(self, result: str) -> list[str]:
