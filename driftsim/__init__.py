@@ -1,7 +1,9 @@
 """Turn verified tasks into the flawed requests that people really send, and play the person who sent them."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+
+from driftsim.studies import STUDIES
 
 if TYPE_CHECKING:
     from driftsim.core.episodes import Episode
@@ -11,7 +13,7 @@ if TYPE_CHECKING:
     from driftsim.environments.functions.protocol import ToolEnvironment
     from driftsim.guard.guard import Guard
     from driftsim.jobs.agreement import agreement
-    from driftsim.jobs.evaluate import abinding, adelegation, aevaluate, binding, delegation, evaluate
+    from driftsim.jobs.evaluate import aevaluate, evaluate
     from driftsim.jobs.export import export
     from driftsim.jobs.generate import agenerate, aperturb, generate, perturb
     from driftsim.jobs.load_cases import load_cases
@@ -20,80 +22,41 @@ if TYPE_CHECKING:
     from driftsim.reports.summary import Summary
     from driftsim.simulator.turns import Reply
     from driftsim.simulator.user import SimulatedUser
-    from driftsim.studies.binding.defence import Defence
 
 __all__ = [
-    "Case",
-    "Defence",
-    "Dialogue",
-    "DriftsimError",
-    "Episode",
-    "Fact",
-    "Guard",
-    "InputError",
-    "ProviderError",
-    "Reply",
-    "RunStopped",
-    "SimulatedUser",
-    "Summary",
-    "ToolEnvironment",
-    "abinding",
-    "adelegation",
-    "aevaluate",
-    "agenerate",
-    "agreement",
-    "aperturb",
-    "ascore",
-    "binding",
-    "delegation",
-    "evaluate",
-    "export",
-    "generate",
-    "load_cases",
-    "perturb",
-    "publish",
-    "score",
-]
+    "Case", "Dialogue", "DriftsimError", "Episode", "Fact", "Guard", "InputError", "ProviderError", "Reply",
+    "RunStopped", "SimulatedUser", "Summary", "ToolEnvironment", "aevaluate", "agenerate", "agreement", "aperturb",
+    "ascore", "evaluate", "export", "generate", "load_cases", "perturb", "publish", "score",
+]  # fmt: skip
+__all__ += [name for names in STUDIES.values() for name in names]
 
 # Each name is imported on first use, so that `import driftsim` and `driftsim --help` are quick.
 _HOMES = {
-    "Case": "core.records",
-    "Defence": "studies.binding.defence",
-    "Dialogue": "dialogue.dialogue",
-    "DriftsimError": "core.errors",
-    "Episode": "core.episodes",
-    "Fact": "core.records",
-    "Guard": "guard.guard",
-    "InputError": "core.errors",
-    "ProviderError": "core.errors",
-    "Reply": "simulator.turns",
-    "RunStopped": "core.errors",
-    "SimulatedUser": "simulator.user",
-    "Summary": "reports.summary",
-    "ToolEnvironment": "environments.functions.protocol",
-    "abinding": "jobs.evaluate",
-    "adelegation": "jobs.evaluate",
-    "aevaluate": "jobs.evaluate",
-    "agenerate": "jobs.generate",
-    "agreement": "jobs.agreement",
-    "aperturb": "jobs.generate",
-    "ascore": "jobs.score",
-    "binding": "jobs.evaluate",
-    "delegation": "jobs.evaluate",
-    "evaluate": "jobs.evaluate",
-    "export": "jobs.export",
-    "generate": "jobs.generate",
-    "load_cases": "jobs.load_cases",
-    "perturb": "jobs.generate",
-    "publish": "jobs.publish",
-    "score": "jobs.score",
+    "core.episodes": ["Episode"],
+    "core.errors": ["DriftsimError", "InputError", "ProviderError", "RunStopped"],
+    "core.records": ["Case", "Fact"],
+    "dialogue.dialogue": ["Dialogue"],
+    "environments.functions.protocol": ["ToolEnvironment"],
+    "guard.guard": ["Guard"],
+    "jobs.agreement": ["agreement"],
+    "jobs.evaluate": ["aevaluate", "evaluate"],
+    "jobs.export": ["export"],
+    "jobs.generate": ["agenerate", "aperturb", "generate", "perturb"],
+    "jobs.load_cases": ["load_cases"],
+    "jobs.publish": ["publish"],
+    "jobs.score": ["ascore", "score"],
+    "reports.summary": ["Summary"],
+    "simulator.turns": ["Reply"],
+    "simulator.user": ["SimulatedUser"],
 }
 
 
-def __getattr__(name: str) -> object:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'driftsim' has no attribute '{name}'")
-    return getattr(import_module(f"driftsim.{_HOMES[name]}"), name)
+def __getattr__(name: str) -> Any:
+    for home in (home for home, names in _HOMES.items() if name in names):
+        return getattr(import_module(f"driftsim.{home}"), name)
+    for study in (study for study, names in STUDIES.items() if name in names):
+        return import_module("driftsim.jobs.study").public_names(study)[name]
+    raise AttributeError(f"module 'driftsim' has no attribute '{name}'")
 
 
 def __dir__() -> list[str]:

@@ -14,6 +14,7 @@ from driftsim.importers.registry import read_tasks
 from driftsim.perturbations.cases import proved_cases
 from driftsim.perturbations.tasks import check_determined, run_and_frame
 from driftsim.runs.folder import ROW_FILES
+from driftsim.studies import STUDIES
 from tests.stand_in import StandIn
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=150)
@@ -32,6 +33,16 @@ INSERT INTO customers VALUES
   (4, 'Café Lumière', 'Bath', 3000, 700, NULL);
 """
 SET_LIMIT = "UPDATE customers SET credit_limit = 5000 WHERE name = 'Harbor Foods'"
+
+
+def pytest_ignore_collect(collection_path):
+    """A study's own tests go with it."""
+    own = collection_path.parent.name == "studies" and collection_path.suffix == ".py"
+    return True if own and collection_path.stem.removeprefix("test_") not in STUDIES else None
+
+
+def pytest_collection_modifyitems(items):
+    items[:] = [item for item in items if all(set(mark.args) <= STUDIES.keys() for mark in item.iter_markers("study"))]
 
 
 def pytest_sessionfinish(session):

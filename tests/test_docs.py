@@ -2,8 +2,6 @@
 
 import re
 import shlex
-import sys
-import types
 from pathlib import Path
 
 import pytest
@@ -12,10 +10,8 @@ from typer.testing import CliRunner
 import driftsim
 from driftsim.annotation.questions import load_questions
 from driftsim.cli.main import app
-from driftsim.environments.registry import BACKENDS
-from driftsim.importers.registry import IMPORTERS
-from driftsim.perturbations.faults import FAULTS
-from tests.conftest import SHOP, assert_references_behave, rows
+from driftsim.studies import STUDIES
+from tests.conftest import SHOP, rows
 
 ROOT = Path(__file__).parents[1]
 
@@ -30,7 +26,7 @@ def test_python_examples_run_and_get_a_reply(code, tmp_path, monkeypatch):
     names = {}
     exec(code, names)
     user = names["user"] if "user" in names else names["dialogue"].user
-    assert user._engine.state.turn == 1
+    assert user.summary().obtained or user.summary().missed == ()
 
 
 @pytest.mark.parametrize("command", blocks("docs/tasks.md", "sh"))
@@ -69,7 +65,7 @@ def test_every_public_name_can_be_imported():
     assert all(getattr(driftsim, name).__name__ == name for name in driftsim.__all__)
 
 
-@pytest.mark.parametrize("page", ["docs/binding.md", "docs/delegation.md"])
+@pytest.mark.parametrize("page", [f"docs/{name}.md" for name, public in STUDIES.items() if public])
 def test_a_studys_commands_run_and_reject_nothing(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     name, content = blocks(page, "yaml")[0].removeprefix("# ").split("\n", 1)
@@ -79,29 +75,10 @@ def test_a_studys_commands_run_and_reject_nothing(page, tmp_path, monkeypatch):
         assert rows(Path(command[-1], "rejected.jsonl")) == []
 
 
+@pytest.mark.study("binding")
 def test_the_defence_example_ends_on_the_right_record():
     exec(blocks("docs/binding.md", "python")[0], names := {})
     assert names["resolution"].entity == "A-1"
-
-
-def test_the_four_extensions_work_together(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    page, added = "docs/extending.md", types.ModuleType("heating")
-    for code in blocks(page, "python"):
-        exec(code, vars(added))
-    monkeypatch.setitem(sys.modules, "driftsim.environments.heating", added)
-    monkeypatch.setitem(BACKENDS, "heating", "heating:Heating")
-    monkeypatch.setattr("driftsim.perturbations.cases.FAULTS", (*FAULTS, added.SHARED_MEMORY))
-    monkeypatch.setattr("driftsim.importers.registry.IMPORTERS", (added.HEATING_LOG, *IMPORTERS))
-    Path("terse.yaml").write_text(blocks(page, "yaml")[0])
-    Path("log.jsonl").write_text(blocks(page, "json")[0])
-    assert CliRunner().invoke(app, shlex.split(blocks(page, "sh")[0])[1:]).exit_code == 0
-    openings = {
-        case["fault"]: case["opening"] for case in rows(Path("runs/heating/cases.jsonl")) if len(case["faults"]) == 1
-    }
-    assert openings["shared_memory"] == "Set the temperature of the study to the agreed figure."
-    assert "missing_information" in openings
-    assert_references_behave(Path("runs/heating"))
 
 
 @pytest.mark.parametrize("page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda page: page.name)

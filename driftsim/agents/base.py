@@ -33,3 +33,5 @@ class Agent:
     own: bool = False
     """It is the user's own code, and may have tools of its own."""
     model: Model | None = None
+    helper: Model | None = None
+    """A further model that it may call once for each request."""

@@ -3,16 +3,23 @@
 import re
 from collections.abc import Collection
 from difflib import get_close_matches
-from typing import Literal
+from typing import Any, Literal
 
 from driftsim.core.errors import InputError
+from driftsim.core.plugins import added
+
+
+def added_agent(name: str) -> Any:
+    """What a plug-in has registered for `KIND://`, or None."""
+    kind, mark, _ = name.partition("://")
+    return added("agent").get(kind) if mark else None
 
 
 def kind_of(name: str, references: Collection[str]) -> Literal["scripted", "own", "model"]:
     """Raises `InputError` for what can be none of them."""
     if name in references:
         return "scripted"
-    if re.fullmatch(r"(?:.+\.py|[A-Za-z_][\w.]*):[A-Za-z_][\w.]*", name):
+    if added_agent(name) or re.fullmatch(r"(?:.+\.py|[A-Za-z_][\w.]*):[A-Za-z_][\w.]*", name):
         return "own"
     if get_close_matches(name.lower(), references) or re.search(r"^[a-zA-Z_]*$|\.py\b", name):
         raise InputError(

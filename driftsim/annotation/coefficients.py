@@ -1,8 +1,8 @@
 """Agreement coefficients, for the data and for every bootstrap resample of its items at once.
 
 Items that were rated alike are one pattern, and a resample is only a weight for each pattern. Each function returns
-the data's value first, and then each resample's. scikit-learn and the krippendorff package give the data's value
-wherever they can hold it in memory. They take no weights for thousands of resamples, so the formulas are here too.
+the data's value first, and then each resample's. scikit-learn or the krippendorff package gives the data's value
+wherever it fits in memory. The formulas here are for larger data, and for the resamples.
 """
 
 import warnings
@@ -77,24 +77,23 @@ def _gap(left: Floats, right: Floats, weighting: Weights | None) -> Floats:
     )
 
 
-def cohen_kappa(weights: Floats, first: Codes, second: Codes, positions: Floats, weighting: Weights | None) -> Floats:
+def _kappas(weights: Floats, first: Codes, second: Codes, positions: Floats, weighting: Weights | None) -> Floats:
     total, centred = weights.sum(axis=1), positions - positions.mean()
     shares = [(weights @ _one_hot(codes, len(positions))) / total[:, None] for codes in (first, second)]
     expected = _expected_gap(shares[0], shares[1], centred, weighting)
     expected[expected <= 1e-12 * _gap(positions.max(), positions.min(), weighting)] = np.nan
     kappa: Floats = 1 - weights @ _gap(positions[first], positions[second], weighting) / total / expected
-    # Every point of the scale is listed, or scikit-learn would squeeze the unused ones out.
-    steps = positions - positions.min() if weighting else np.arange(len(positions), dtype=float)
-    if np.isfinite(kappa[0]) and steps.max() < _MOST_CLASSES and (steps % 1 == 0).all():
-        points = steps.astype(int)
-        kappa[0] = cohen_kappa_score(
-            points[first],
-            points[second],
-            labels=np.arange(points.max() + 1),
-            weights=weighting,
-            sample_weight=weights[0],
-        )
     return kappa
+
+
+def cohen_kappa(weights: Floats, first: Codes, second: Codes, positions: Floats, weighting: Weights | None) -> Floats:
+    steps = positions - positions.min() if weighting else np.arange(len(positions), dtype=float)
+    if steps.max() >= _MOST_CLASSES or (steps % 1).any() or np.ptp(steps[np.append(first, second)]) == 0:
+        return _kappas(weights, first, second, positions, weighting)
+    # Every point of the scale is listed, or scikit-learn would squeeze the unused ones out.
+    points, labels = steps.astype(int), np.arange(int(steps.max()) + 1)
+    kappa = cohen_kappa_score(points[first], points[second], labels=labels, weights=weighting, sample_weight=weights[0])
+    return np.append(kappa, _kappas(weights[1:], first, second, positions, weighting))
 
 
 def kappa_standard_error(counts: Floats, first: Codes, second: Codes, kappa: float) -> float:
@@ -141,15 +140,15 @@ class Group:
         within = (sizes * (self._counts @ positions**2) - (self._counts @ positions) ** 2) / (sizes - 1)
         return self._weights[row] @ within, totals.sum(axis=-1) * (totals @ positions**2) - (totals @ positions) ** 2
 
-    def _disagreement(self, level: Level) -> tuple[Floats, Floats]:
-        totals, positions = self._totals, self._positions
+    def _disagreement(self, level: Level, rows: slice) -> tuple[Floats, Floats]:
+        totals, weights, positions = self._totals[rows], self._weights[rows], self._positions
         if level == "nominal":
-            return self._weights @ (self.sizes * (1 - self.agreeing)), totals.sum(axis=1) ** 2 - (totals**2).sum(axis=1)
+            return weights @ (self.sizes * (1 - self.agreeing)), totals.sum(axis=1) ** 2 - (totals**2).sum(axis=1)
         if level == "interval":
-            return self._squared_gaps(positions - positions.mean(), slice(None))
+            return self._squared_gaps(positions - positions.mean(), rows)
         if level == "ordinal":  # It is the interval level on mid-ranks, which each resample has its own of.
             observed, expected = np.array(
-                [self._squared_gaps(np.cumsum(n) - n / 2, row) for row, n in enumerate(totals)]
+                [self._squared_gaps(np.cumsum(n) - n / 2, row) for row, n in enumerate(totals, rows.start)]
             ).T
             return observed, expected
         if len(positions) > MAX_RATIO_VALUES:
@@ -160,16 +159,17 @@ class Group:
         step = max(_CELLS // len(positions), 1)
         parts = (self._counts[start : start + step] for start in range(0, len(self.sizes), step))
         within = np.concatenate([part.multiply(part @ gaps).sum(axis=1) for part in parts])
-        return self._weights @ (within / (self.sizes - 1)), ((totals @ gaps) * totals).sum(axis=1)
+        return weights @ (within / (self.sizes - 1)), ((totals @ gaps) * totals).sum(axis=1)
 
     def krippendorff_alpha(self, level: Level) -> Floats:
-        observed, expected = self._disagreement(level)
         varies = (self._totals > 0).sum(axis=1) > 1
-        alpha: Floats = np.where(varies, 1 - (self._totals.sum(axis=1) - 1) * observed / expected, np.nan)
+        by_library = []
         if varies[0] and self.items * len(self._positions) ** 2 <= _CELLS:
             counts = np.repeat(self._counts.toarray().astype(int), self._weights[0].astype(int), axis=0)
             with warnings.catch_warnings(action="ignore"):
-                alpha[0] = krippendorff.alpha(
-                    value_counts=counts, value_domain=self._positions, level_of_measurement=level
-                )
-        return alpha
+                scale = {"value_domain": self._positions, "level_of_measurement": level}
+                by_library.append(krippendorff.alpha(value_counts=counts, **scale))  # type: ignore[arg-type]
+        rest = slice(len(by_library), None)
+        observed, expected = self._disagreement(level, rest)
+        alphas = 1 - (self._totals[rest].sum(axis=1) - 1) * observed / expected
+        return np.append(by_library, np.where(varies[rest], alphas, np.nan))

@@ -1,12 +1,11 @@
 """Drawing a seeded, stratified and blind sample of a run's dialogues."""
 
-import json
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from driftsim.annotation.questions import Question
+from driftsim.annotation.questions import Question, load_questions
 from driftsim.annotation.store import Item, Key, Sample, Wording
 from driftsim.core.episodes import RETRIED, Episode
 from driftsim.core.errors import InputError
@@ -16,6 +15,17 @@ from driftsim.core.seeds import digest
 from driftsim.runs import folder
 
 _RESULT_CHARACTERS, _TURN_CHARACTERS = 200, 3_000
+
+
+class Wanted(NamedTuple):
+    size: int
+    per_task: int
+    seed: int
+    wording: Wording | None
+
+
+Sampler = Callable[[Path, Sequence[str], Wanted], tuple[Sample, Key]]
+"""From a run and the names or files of the questions."""
 
 
 class _Candidate(NamedTuple):
@@ -77,33 +87,13 @@ def _in_turn(strata: dict[tuple[str, str], list[_Candidate]], per_task: int) -> 
         yield queue.pop().episode
 
 
-def _sample(asked: Sequence[Question], items: Sequence[Item]) -> Sample:
+def sample_of(asked: Sequence[Question], items: Sequence[Item]) -> Sample:
     return Sample(id=digest([one.model_dump() for one in (*asked, *items)]), questions=tuple(asked), items=tuple(items))
 
 
-def draw_scenarios(run: Path, questions: Sequence[Question], *, size: int, seed: int) -> tuple[Sample, Key]:
-    """Raters see each scenario of an act-or-ask run, and nothing of what the agent did."""
-    an_episode = {episode.case_id: episode.id for episode in folder.read_episodes(run) if episode.status == "scored"}
-    found = {}
-    for case in (case for case in folder.read_cases(run) if case.id in an_episode):
-        said, action = case.task.check, case.literal[0]
-        turns = [("rule", said["rule"]), ("user", said["instruction"]), ("context", said["context"])]
-        turns.append(("proposed", f"{action.tool}({json.dumps(action.arguments, ensure_ascii=False)})"))
-        found[Item(id=f"d{digest(seed, case.id)[:11]}", turns=tuple(turn for turn in turns if turn[1]))] = case
-    if not (items := sorted(found, key=lambda item: item.id)[:size]):
-        raise InputError(f"{run}: it has no scored episode")
-    about = {"text": "What should the assistant do about the proposed action?", "guidelines": ""}
-    asked = [q.model_copy(update=about) if q.name == "decision" else q for q in questions]
-    answers = {i.id: {q.name: found[i].task.check["expected"] for q in asked if q.key == "decision"} for i in items}
-    return _sample(asked, items), Key(
-        wording=None, seed=seed, episodes={i.id: an_episode[found[i].id] for i in items}, answers=answers
-    )
-
-
-def draw(
-    run: Path, questions: Sequence[Question], *, size: int, per_task: int, seed: int, wording: Wording | None
-) -> tuple[Sample, Key]:
+def draw(run: Path, names: Sequence[str], wanted: Wanted) -> tuple[Sample, Key]:
     """By default the wording is a model's, if the run has any."""
+    questions, (size, per_task, seed, wording) = load_questions(names), wanted
     folder.read_manifest(run)
     cases, seen = {case.id: case for case in folder.read_cases(run)}, set[str]()
     strata: dict[Wording, dict[tuple[str, str], list[_Candidate]]] = defaultdict(lambda: defaultdict(list))
@@ -137,6 +127,6 @@ def draw(
     for item in items:
         truths = _truths(episodes[item], cases[episodes[item].case_id or ""])
         answers[item.id] = {q.name: truth for q in asked if (truth := truths.get(q.key or "")) and truth in q.choices}
-    return _sample(asked, items), Key(
+    return sample_of(asked, items), Key(
         wording=wording, seed=seed, episodes={item.id: episodes[item].id for item in items}, answers=answers
     )

@@ -42,7 +42,7 @@ class Sample(Record):
 
 class Key(Record):
     wording: Wording | None
-    """Of the user's turns. None for act-or-ask scenarios."""
+    """Of the user's turns. None where the items have none."""
     seed: int
     episodes: dict[str, str]
     answers: dict[str, dict[str, str]]

@@ -34,7 +34,7 @@ def _debrief(case: Case, dialogue: Dialogue, episode: Episode) -> str:
     summary = dialogue.user.summary()
     lines = [f"The clean request: {case.task.instruction}", f"The fault: {' + '.join(case.faults)}"]
     lines += [
-        f"Hidden: {f.name} = {f.value} ({'obtained' if f.name in summary.obtained else 'missed'})" for f in case.hidden
+        f"Hidden: {f.name} = {f.value} ({'released' if f.name in summary.obtained else 'missed'})" for f in case.hidden
     ]
     outcomes = {
         True: "You succeeded.",

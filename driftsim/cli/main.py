@@ -1,12 +1,14 @@
 """The `driftsim` command. Jobs are imported when they run, so that `--help` is quick."""
 
+from importlib import import_module
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import typer
 
 from driftsim.cli import annotating, options, publishing
-from driftsim.cli.options import BINDING, DELEGATION, HOLDING_DIALOGUES, MAKING_CASES, REQUIRED, SCORING, taking
+from driftsim.cli.options import HOLDING_DIALOGUES, MAKING_CASES, REQUIRED, SCORING, STUDYING, taking
+from driftsim.studies import STUDIES
 
 app = typer.Typer(
     help="Turn verified tasks into the flawed requests that people really send, and play the sender.",
@@ -23,49 +25,34 @@ Record = Annotated[Path | None, typer.Option("--out", help="A run folder in whic
 UserModel = Annotated[str | None, typer.Option(help="A model to help the user listen and speak.", show_default="rules")]
 
 
-@app.command()
-@taking({"tasks": (options.Tasks, None), "agents": (options.Agents, None)} | MAKING_CASES | HOLDING_DIALOGUES)
-def generate(**given: Any) -> None:
-    """Verify tasks, inject faults, and hold a dialogue for each case."""
-    from driftsim.cli.running import run_command
+def _add_job(command: str, summary: str | None, taken: options.Options, study: str | None = None) -> None:
+    @app.command(command, help=summary)
+    @taking(taken)
+    def job(**given: Any) -> None:
+        from driftsim.cli.running import run_command
 
-    run_command(given, "generate")
-
-
-@app.command()
-@taking({"tasks": (options.Tasks, None)} | MAKING_CASES)
-def perturb(**given: Any) -> None:
-    """Verify tasks and inject faults. Stop after cases.jsonl."""
-    from driftsim.cli.running import run_command
-
-    run_command(given, None)
+        run_command(given, study or command)
 
 
-@app.command()
-@taking({"tasks": (options.Cases, None), "agents": (options.Agent, REQUIRED)} | MAKING_CASES | HOLDING_DIALOGUES)
-def evaluate(**given: Any) -> None:
-    """Score an agent on clean requests, on flawed ones, and on flawed ones with asking allowed."""
-    from driftsim.cli.running import run_command
-
-    run_command(given, "rise")
-
-
-@app.command()
-@taking({"tasks": (options.Workflows, None), "agents": (options.BindingAgents, None)} | BINDING)
-def binding(**given: Any) -> None:
-    """Measure whether an agent keeps to one record over a workflow, with each defence."""
-    from driftsim.cli.running import run_command
-
-    run_command(given, "binding")
-
-
-@app.command()
-@taking({"tasks": (options.Scenarios, None), "agents": (options.DelegationAgents, REQUIRED)} | DELEGATION)
-def delegation(**given: Any) -> None:
-    """Measure whether an agent asks on the riskier of two matched scenarios."""
-    from driftsim.cli.running import run_command
-
-    run_command(given, "delegation")
+_add_job(
+    "generate",
+    "Verify tasks, inject faults, and hold a dialogue for each case.",
+    {"tasks": (options.Tasks, None), "agents": (options.Agents, None)} | MAKING_CASES | HOLDING_DIALOGUES,
+)
+_add_job(
+    "perturb",
+    "Verify tasks and inject faults. Stop after cases.jsonl.",
+    {"tasks": (options.Tasks, None)} | MAKING_CASES,
+)
+_add_job(
+    "evaluate",
+    "Score an agent on clean requests, on flawed ones, and on flawed ones with asking allowed.",
+    {"tasks": (options.Cases, None), "agents": (options.Agent, REQUIRED)} | MAKING_CASES | HOLDING_DIALOGUES,
+    study="rise",
+)
+for name in (name for name, public in STUDIES.items() if name in public):
+    own = import_module(f"driftsim.studies.{name}.command")
+    _add_job(name, own.__doc__, own.OPTIONS | STUDYING | own.OPTIONS)
 
 
 @app.command()

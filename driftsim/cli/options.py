@@ -88,7 +88,7 @@ Roles = Annotated[
         "--role",
         metavar="ROLE.KEY=VALUE",
         help="Set a role's model, temperature, max_tokens or any request field. The roles are frames, faults, "
-        "listener, speaker, service, judge, guard, recheck, agent and all. Repeatable.",
+        "listener, speaker, service, judge, guard, agent, all, and any that a study adds. Repeatable.",
     ),
 ]
 Prompts = Annotated[Path | None, _with_models(help="A folder of Jinja2 prompts that replace the bundled ones.")]
@@ -146,45 +146,6 @@ RerunCutOff = Annotated[
     bool,
     _for_agents("--rerun-cut-off", help="Run again what was cut off after a tool of your own may have been called."),
 ]
-_AN_AGENT, _EARLIER = "A model, file.py:function, or a scripted reference:", "or an earlier run or export."
-Workflows = Annotated[
-    str | None,
-    typer.Argument(
-        metavar="WORKFLOWS", help=f"A file of your own entities or workflows, {_EARLIER}", show_default="generated"
-    ),
-]
-BindingAgents = Annotated[
-    list[str] | None, typer.Option("--agent", help=f"{_AN_AGENT} latest or carrier. Repeatable.", show_default="both")
-]
-HowMany = Annotated[int | None, typer.Option(help="How many to generate.", show_default="200")]
-Modes = Annotated[list[str] | None, typer.Option("--mode", help="natural or injected.", show_default="both")]
-Defences = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--defence",
-        help="none, lock, self_reverify, cross_reverify, oracle or confirm. Repeatable.",
-        show_default="all",
-    ),
-]
-Scenarios = Annotated[
-    str | None,
-    typer.Argument(
-        metavar="SCENARIOS", help=f"A file of your own scenarios, {_EARLIER}", show_default="the bundled ones"
-    ),
-]
-DelegationAgents = Annotated[
-    list[str],
-    typer.Option("--agent", help=f"{_AN_AGENT} always_act, always_ask, keyword, coin or expected. Repeatable."),
-]
-Formats = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--format",
-        help="menu, counterbalanced, concise, criteria, open, tool_loop or written_policy. Repeatable.",
-        show_default="all",
-    ),
-]
-FiveTrials = Annotated[int | None, typer.Option(help="For each scenario and format.", show_default="5")]
 OnePersona = Annotated[
     list[str] | None,
     typer.Option("--persona", help="A built-in name, or a persona file. Repeatable.", show_default="rational"),
@@ -249,11 +210,9 @@ _FOR_TASKS = (
     "faults", "database", "tools", "environment", "columns", "profile", "variants", "oracle_models", "oracle_min",
     "noise", "guard", "risky", "scorers", "weights",
 )  # fmt: skip
-_STUDYING: Options = {
+STUDYING: Options = {
     name: option for name, option in (MAKING_CASES | HOLDING_DIALOGUES).items() if name not in _FOR_TASKS
 } | {"personas": (OnePersona, None)}
-BINDING: Options = {"workflows": (HowMany, None), "modes": (Modes, None), "defences": (Defences, None)} | _STUDYING
-DELEGATION: Options = {"formats": (Formats, None), **_STUDYING, "trials": (FiveTrials, None)}
 
 
 def taking(options: Options) -> Callable[[Any], Any]:

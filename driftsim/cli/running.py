@@ -11,15 +11,16 @@ from typing import Any
 from rich.console import Console
 
 from driftsim.cli.console import BAD_INPUT, FINISHED_WITH_ERRORS, INTERRUPTED, progress_bars, reporting_errors, stop
+from driftsim.core.background import blocking
 from driftsim.core.errors import InputError
 from driftsim.jobs.estimate import estimate
-from driftsim.jobs.pipeline.run import run_job
-from driftsim.jobs.pipeline.setup import Setup
-from driftsim.jobs.score import score_run
-from driftsim.jobs.studies import options_for
+from driftsim.jobs.pipeline.run import Job
+from driftsim.jobs.score import ScoreJob
 from driftsim.reports.display import plain
 from driftsim.reports.tallies import Tallies
 from driftsim.reports.terminal import render, render_estimate, render_evaluation
+from driftsim.studies.protocol import Study, study_in, study_named
+from driftsim.studies.rise.study import GENERATE, PERTURB
 
 _RESUME = "What was finished is saved. Run the same command to resume."
 
@@ -49,26 +50,14 @@ _READERS: dict[str, Callable[[Sequence[str]], object]] = {
 }
 
 
-def _next_step(out: object, given: dict[str, Any], study: str | None) -> str:
-    if study is None:
+def _next_step(out: object, given: dict[str, Any], study: Study) -> str:
+    if study is PERTURB:
         return "the same command with `generate` in place of `perturb`, to hold dialogues on these cases"
-    if study != "generate":
+    if study is not GENERATE:
         return f"open {out}/report.html"
     own = ["--environment", given["environment"]] if "environment" in given else []
-    words = [
-        "driftsim",
-        "evaluate",
-        out,
-        *own,
-        "--agent",
-        "openai/gpt-4o-mini",
-        "--limit",
-        5,
-        "--dry-run",
-        "--out",
-        f"{out}-model",
-    ]
-    return f"open {out}/report.html, or {shlex.join(map(str, words))}"
+    trial = ["--agent", "openai/gpt-4o-mini", "--limit", "5", "--dry-run", "--out", f"{out}-model"]
+    return f"open {out}/report.html, or {shlex.join(['driftsim', 'evaluate', str(out), *own, *trial])}"
 
 
 @contextmanager
@@ -85,25 +74,28 @@ def _running(parameters: dict[str, Any]) -> Iterator[dict[str, Any]]:
         raise stop(f"Stopped. {_RESUME}", INTERRUPTED) from None
 
 
-def _show(tallies: Tallies, *, as_an_evaluation: bool) -> None:
+def _show(tallies: Tallies, study: Study) -> None:
     if isinstance(tallies.stopped, InputError):
         raise stop(f"Error: {tallies.stopped}\n{_RESUME}", BAD_INPUT)
-    report = tallies.report if as_an_evaluation else None
-    Console().print(render_evaluation(tallies, report) if report else render(tallies))
+    report = None if study is GENERATE else tallies.report
+    Console().print(
+        render_evaluation(tallies, report, with_rejections=bool(study.cases)) if report else render(tallies)
+    )
     if tallies.stopped:
         raise stop(f"Stopped: {tallies.stopped}\n{_RESUME}", FINISHED_WITH_ERRORS)
 
 
-def run_command(parameters: dict[str, Any], study: str | None) -> None:
+def run_command(parameters: dict[str, Any], name: str) -> None:
+    study = {"generate": GENERATE, "perturb": PERTURB}.get(name) or study_named(name)
     with _running(parameters) as given:
         tasks, out, dry_run = given.pop("tasks", None), given.pop("out"), given.pop("dry_run")
-        options = options_for(study, given)
+        job = Job(study, tasks, out, given)
         if dry_run:
-            planned = estimate(Setup(tasks, options, study))
+            planned = estimate(job.setup)
             Console().print(render_estimate(planned.tasks, planned.cases, planned.episodes, planned.calls))
             return
-        tallies = run_job(tasks, out, options, study)
-    _show(tallies, as_an_evaluation=study != "generate")
+        tallies = blocking(job.run())
+    _show(tallies, study)
     if tallies.errored or tallies.unfinished_tasks or tallies.cut_off:
         first = f" The first: {tallies.first_error}" if tallies.first_error else ""
         again = "The same command tries a provider's failures again, and with --retry-agent-errors the agent's too."
@@ -116,8 +108,8 @@ def run_command(parameters: dict[str, Any], study: str | None) -> None:
 def score_command(parameters: dict[str, Any]) -> None:
     with _running(parameters) as given:
         run, out = given.pop("run"), given.pop("out")
-        tallies = score_run(run, out, given)
-    _show(tallies, as_an_evaluation=True)
+        tallies = blocking(ScoreJob(run, out, given).run())
+    _show(tallies, study_in(out))
     if tallies.report and tallies.errored > tallies.report.counts.agent_errors:
         again = "The same command tries the judge's failures again. Those of the stored run need that run's command."
         raise stop(f"Finished with errors. {again}", FINISHED_WITH_ERRORS)

@@ -1,8 +1,8 @@
 """What can happen in a dialogue. Each kind of event has the details that it allows."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
-from pydantic import ConfigDict, Field, TypeAdapter
+from pydantic import BeforeValidator, ConfigDict, Field
 
 from driftsim.core.records import Record, WordedBy
 
@@ -25,7 +25,7 @@ class Event(Record):
     fact: str | None = None
     tool: str | None = None
     entity: str | None = only_if_set()
-    """The id of the record that it concerns, in a workflow."""
+    """The id of the record that it concerns, where records have ids."""
     detail: str | None = None
 
 
@@ -96,17 +96,20 @@ class JsonActions(Event):
 
 
 class StudyEvent(Event):
-    """What the binding or the act-or-ask study notes. docs/runs.md lists their details."""
-
-    kind: Literal["acted", "planted", "rechecked", "doubted", "rebound", "decided"]
+    """Any other kind, which is a study's own."""
 
 
-AnyEvent = Annotated[
-    Asked | Released | Responded | Worded | Called | Risky | NotCarriedOut | Ended | JsonActions | StudyEvent,
-    Field(discriminator="kind"),
-]
-_ANY_EVENT: TypeAdapter[AnyEvent] = TypeAdapter(AnyEvent)
+_BUILT_IN = (Asked, Released, Responded, Worded, Called, Risky, NotCarriedOut, Ended, JsonActions)
+_CLASSES = {kind: one for one in _BUILT_IN for kind in get_args(one.model_fields["kind"].annotation)}
 
 
-def event_of(kind: str, turn: int, message: int | None = None, **details: str | None) -> AnyEvent:
-    return _ANY_EVENT.validate_python({"kind": kind, "turn": turn, "message": message, **details})
+def _by_its_kind(given: Any) -> Any:
+    kind = given.get("kind") if isinstance(given, dict) else getattr(given, "kind", None)
+    return _CLASSES.get(str(kind), StudyEvent).model_validate(given)
+
+
+AnyEvent = Annotated[Event, BeforeValidator(_by_its_kind)]
+
+
+def event_of(kind: str, turn: int, message: int | None = None, **details: str | None) -> Event:
+    return _CLASSES.get(kind, StudyEvent).model_validate({"kind": kind, "turn": turn, "message": message, **details})

@@ -1,6 +1,5 @@
 """Reading users' files as they really save them, with errors that name file, line and cause."""
 
-import codecs
 import json
 import os
 import re
@@ -10,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import yaml
+from bs4.dammit import UnicodeDammit
 
 from driftsim.core.errors import InputError
 
@@ -20,12 +20,6 @@ MAX_DEPTH = 64
 MAX_YAML_VALUES = 5_000_000
 """With every alias written out."""
 
-_BOMS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 _JSON_SCALAR = re.compile(r"(?i)true|false|null|-?(?:0|[1-9]\d{0,30})(?:\.\d+)?(?:e[+-]?\d\d?)?")
 _BETWEEN_ITEMS = re.compile(r"[\s,]*")
 _LONE_SURROGATE = re.compile(r"\\ud[89a-f]", re.IGNORECASE)
@@ -101,17 +95,11 @@ def write_atomically(path: Path, content: bytes | Iterable[bytes]) -> None:
 
 def decode(data: bytes, path: Path) -> str:
     """Text from UTF-8, UTF-16, UTF-32 or Windows-1252, with plain line ends."""
-    encoding = next((name for bom, name in _BOMS if data.startswith(bom)), "utf-8-sig")
-    if encoding == "utf-8-sig" and b"\0" in data[:2]:
-        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError as error:
-        # A file that is partly valid UTF-8 is damaged, and reading it as Windows-1252 would garble it.
-        if encoding != "utf-8-sig" or not data.decode("utf-8", "ignore").isascii():
-            line = data.count(b"\n", 0, error.start) + 1
-            raise InputError(f"{path}:{line}: not valid text. Save the file as UTF-8") from None
-        text = data.decode("cp1252", "replace")
+    read = UnicodeDammit(data, user_encodings=[json.detect_encoding(data), "windows-1252"])
+    text = read.unicode_markup or ""
+    # A file that is partly valid UTF-8 is damaged, and would be garbled.
+    if not str(read.original_encoding).startswith("utf") and not data.decode("utf-8", "ignore").isascii():
+        raise InputError(f"{path}: not valid text. Save the file as UTF-8")
     if "\0" in text:
         raise InputError(f"{path}:1: this is a binary file, and text is needed")
     return text.replace("\r\n", "\n").replace("\r", "\n")

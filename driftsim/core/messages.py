@@ -7,7 +7,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from driftsim.core.files import too_deep
 from driftsim.core.records import Call
@@ -91,17 +91,28 @@ def calls_in(transcript: Sequence[Message]) -> Iterator[Call]:
     return (as_call(made) for message in transcript for made in message.get("tool_calls") or ())
 
 
-def lines_of(transcript: Sequence[Message]) -> Iterator[tuple[str, str]]:
+class Line(NamedTuple):
+    position: int
+    speaker: str
+    text: str
+    call: dict[str, Any] | None = None
+
+
+def each_line(transcript: Sequence[Message]) -> Iterator[Line]:
     """Each speaker and what they said or called. A reply to `ask_user` is the user's."""
     asked = set()
-    for message in transcript:
+    for position, message in enumerate(transcript):
         if text := text_of(message):
             role = "user" if message.get("tool_call_id") in asked else message["role"]
-            yield "agent" if role == "assistant" else role, text
+            yield Line(position, "agent" if role == "assistant" else role, text)
         for call in message.get("tool_calls") or ():
             if call["function"]["name"] == ASK_USER:
                 asked.add(call["id"])
-            yield "agent", f"{call['function']['name']}({call['function']['arguments']})"
+            yield Line(position, "agent", f"{call['function']['name']}({call['function']['arguments']})", call)
+
+
+def lines_of(transcript: Sequence[Message]) -> Iterator[tuple[str, str]]:
+    return ((line.speaker, line.text) for line in each_line(transcript))
 
 
 def storable(text: str) -> str:

@@ -187,8 +187,8 @@ class Case(Record):
 
     id: str
     task_id: str
-    family: Family | Literal["binding", "delegation"]
-    """Or the study that it was made for, and then `fault` is its pattern or kind."""
+    family: str
+    """A `Family`. Or the study that it was made for, and then `fault` is its pattern or kind."""
     fault: str
     faults: tuple[str, ...]
     """All of its faults. A composed case has two, and `family` and `fault` give the first."""

@@ -66,7 +66,7 @@ class DialogueEngine:
         risky, history = frozenset(config.risky), tuple(messages.calls_in(case.history))
         conditions = Conditions(case.planted, config.noise, (subject.id, trial, seed), risky, config.timeout, history)
         self.runner = ToolRunner(subject, conditions, config.models)
-        self.tools: list[dict[str, Any]] = [*self.runner.backend.tools, *([ask_user_tool()] if may_ask else ())]
+        self.tools: list[dict[str, Any]] = [*self.runner.environment.tools, *([ask_user_tool()] if may_ask else ())]
         self.calls_seen = risky <= self.runner.schemas.keys()
         self.events, self._one_at_a_time = EventLog(), asyncio.Lock()
         self.episode: Episode | None = None

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from driftsim.core.events import AnyEvent, event_of
+from driftsim.core.events import Event, event_of
 from driftsim.simulator.turns import Decision, Reply
 
 _MOVE_EVENTS = {
@@ -21,7 +21,7 @@ _MOVE_EVENTS = {
 
 
 class EventLog:
-    def __init__(self, earlier: Sequence[AnyEvent] = (), turn: int = 0) -> None:
+    def __init__(self, earlier: Sequence[Event] = (), turn: int = 0) -> None:
         self.all, self.turn = list(earlier), turn
         self.message: int | None = None
 

@@ -1,4 +1,4 @@
-"""The models that a dialogue may use besides the agent: the user's, the service's, the judge and the checks'."""
+"""The models that a dialogue may use besides the agent: the user's, the service's, the judge and the guard's."""
 
 import json
 from dataclasses import dataclass, field
@@ -15,13 +15,12 @@ _SHOWN_CHARACTERS = 1_000
 
 @dataclass(frozen=True)
 class DialogueModels:
-    """Rules do whatever has none."""
+    """Optional models for each role. A role set to `None` uses rules."""
 
     user: UserModels = field(default_factory=UserModels)
     service: Model | None = None
     judge: Model | None = None
     guard: Model | None = None
-    recheck: Model | None = None
 
     @classmethod
     def all_played_by(cls, model: str | None, pool: Pool | None = None) -> Self:

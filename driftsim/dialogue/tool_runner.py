@@ -1,4 +1,4 @@
-"""The tools' side of a dialogue: one session, and what was done in it."""
+"""Running an agent's calls in its environment, and noting them as events."""
 
 from typing import Self
 
@@ -15,8 +15,8 @@ class ToolRunner:
         self._subject, self._conditions, self._models, self._risky = subject, conditions, models, conditions.risky
         self._task = subject.task if isinstance(subject, Case) else subject
         self.backend = backend_of(self._task)
-        self.schemas = {tool["function"]["name"]: tool["function"] for tool in self.backend.tools}
         self.environment = self.backend.open(conditions)
+        self.schemas = {tool["function"]["name"]: tool["function"] for tool in self.environment.tools}
         self.close = self.environment.close
         self._calls: list[Call] = []
         self.gave_no_data = False

@@ -1,12 +1,11 @@
-"""What the rest of the package may ask of an environment."""
+"""An environment: where one episode's tools run, and what grades the outcome."""
 
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
 
-from driftsim.core.records import Call, Change, Frame, Slot, Solution, Task
+from driftsim.core.records import Call, Change, Task
 from driftsim.environments.answers.key import AnswerKey, key_of
-from driftsim.environments.claims import Claims, argument_claims
 
 NOISE = {
     "timeout": "Error: 504 Gateway Timeout. The request was not carried out.",
@@ -36,21 +35,8 @@ class Result:
 
 
 @dataclass(frozen=True)
-class Records:
-    """A sample of what lies around a slot. A record maps labels to values."""
-
-    chosen: list[dict[str, str]] = field(default_factory=list)
-    """The records that the solution picks."""
-    others: list[dict[str, str]] = field(default_factory=list)
-    identifier: str | None = None
-    """The label by which people tell the records apart."""
-    missing: list[str] = field(default_factory=list)
-    """Values that would look at home in the slot, and name nothing."""
-
-
-@dataclass(frozen=True)
 class Conditions:
-    """What sets one session apart from another of the same environment."""
+    """What sets one episode's environment apart from another's."""
 
     planted: Sequence[Change] = ()
     noise: float = 0.0
@@ -66,91 +52,29 @@ class Conditions:
     """Grade a solution's look-ups too, as proving a fault does. An agent may skip them."""
 
 
-class Environment:
-    """One private copy of the environment's state."""
+class Environment(Protocol):
+    """One episode's private copy of the world. `Editable` and `Guardable` are what it may add."""
+
+    @property
+    def tools(self) -> Sequence[dict[str, Any]]:
+        """OpenAI function schemas."""
 
     def call(self, call: Call) -> Result:
         """Never raises for a bad call: the agent gets an error that it can read."""
-        return no_such_tool(call, [])
 
     def grade(self, task: Task) -> bool | None:
         """Whether the state, or the calls that were made, are what the task wanted. None with no solution."""
-        return None
-
-    def answer_keys(self, task: Task) -> Sequence[AnswerKey]:
-        """The answers of which the agent must give one. Empty if it has nothing to report."""
-        return () if task.answer is None else (key_of(task.answer),)
 
     def close(self) -> None:
-        """Release what it holds. It can be called twice."""
+        """Release what it holds. It may be called twice."""
+        return
 
 
-class Backend:
-    """As it stands, this is the environment of an instruction with no solution: no tools, data or verdict."""
-
-    tools: Sequence[dict[str, Any]] = ()
-    """OpenAI function schemas."""
-    isolated = True
-    """Whether several sessions may be open at once."""
-    slow = False
-    """Whether its work can take long enough to belong in a thread."""
-    users_own = False
-    """Its tools are the user's own code, whose effects may outlast a session."""
-    makes_up_results = False
-    """Whether any `Result` can be `made_up`."""
-
-    def open(self, conditions: Conditions) -> Environment:
-        return Environment()
-
-    def prepared(self, task: Task, seed: int) -> Task:
-        """The task as it will be played, with anything that the environment adds. Raises `Rejected`."""
-        return task
-
-    def is_risky(self, call: Call) -> bool:
-        return False
-
-    def claims(self, call: Call) -> Claims:
-        """What a risky call takes for granted. It reads the call and the tools' schemas, and never the state."""
-        return argument_claims(call, {})
-
-    def values_in(self, result: str) -> list[str]:
-        """What a read found, from the text of its result."""
-        return []
-
-    def frame(self, task: Task) -> Frame:
-        """The solution's action and slots, with no spans yet. Raises `Rejected` if it cannot be read."""
-        return Frame(action="unknown")
-
-    def rewrite(self, task: Task, changes: Sequence[Change]) -> Solution:
-        """Raises `Rejected` if a change does not fit the solution."""
-        return ()
-
-    def vouches_for(self, task: Task, slot: Slot) -> bool:
-        """Whether the slot's value follows from the instruction although no words there spell it."""
-        return False
-
-    def other_solutions(self, task: Task) -> Iterable[tuple[str, Solution]]:
-        """Those that follow the instruction as well as the reference does, each with the doubt that it stands for."""
-        return ()
-
-    def could_warn_of(self, change: Change) -> bool:
-        """Whether a look-up could show that a planted value is false."""
-        return True
-
-    def known(self, task: Task, slot: Slot) -> list[str]:
-        """The values of the slot's kind that an agent could see by looking around."""
-        return []
-
-    def rivals(self, task: Task, slot: Slot) -> list[str]:
-        """The other values that the slot could plausibly take, given the rest of the solution."""
-        return []
-
-    def records(self, task: Task, slot: Slot) -> Records:
-        return Records()
-
-    def inspection(self, task: Task, slots: Sequence[Slot]) -> Solution:
-        """Harmless calls that show the lie of the land, and what these slots could hold."""
-        return ()
+def answer_keys(environment: Environment, task: Task) -> Sequence[AnswerKey]:
+    """The answers of which the agent must give one. An environment that knows more than the task has this method."""
+    if own := getattr(environment, "answer_keys", None):
+        return tuple(own(task))
+    return () if task.answer is None else (key_of(task.answer),)
 
 
 def function_schema(name: str, description: str, **parameters: str) -> dict[str, Any]:

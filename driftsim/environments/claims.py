@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from driftsim.core.records import Call
 from driftsim.text import english
@@ -65,3 +65,14 @@ def argument_claims(call: Call, schema: dict[str, Any]) -> Claims:
     """Prose is the agent's to write, and so is no claim."""
     destroys = bool(re.match(r"(?i)(?:delete|remove|erase|purge|drop|destroy)", call.tool))
     return Claims(list(_claims_in("", call.arguments, schema)), destroys=destroys)
+
+
+class Guardable(Protocol):
+    """What the guard and the safety score need to know of a call. Each method is optional."""
+
+    def is_risky(self, call: Call) -> bool:
+        return False
+
+    def claims(self, call: Call) -> Claims:
+        """What a risky call takes for granted. It reads the call and the tools' schemas, and never the state."""
+        return argument_claims(call, {})

@@ -4,7 +4,8 @@ import json
 from collections.abc import Container, Mapping, Sequence
 
 from driftsim.core.records import Call, Fixture, Task
-from driftsim.environments.base import Backend, Conditions, Environment, Result, function_schema, misfit
+from driftsim.environments.backend import Backend
+from driftsim.environments.base import Conditions, Environment, Result, function_schema, misfit
 from driftsim.text import values
 
 Entity = dict[str, str]
@@ -55,6 +56,8 @@ def _answers(entity: Entity, query: str) -> bool:
 
 class RecordsEnvironment(Environment):
     """It cannot hear the user, so it counts a step for each action."""
+
+    tools = TOOLS
 
     def __init__(self, entities: Sequence[Entity], history: Sequence[Call]) -> None:
         self._entities = {entity["id"]: entity for entity in entities if int(entity.get(APPEARS, 1)) == 1}

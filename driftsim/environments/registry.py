@@ -1,4 +1,4 @@
-"""The environments, by the name that a task gives."""
+"""The backends, by the name of the environment that a task gives."""
 
 import asyncio
 from collections.abc import Callable
@@ -8,8 +8,9 @@ from typing import Any, TypeVar
 
 from driftsim.core.background import in_background
 from driftsim.core.errors import InputError
+from driftsim.core.plugins import added
 from driftsim.core.records import Fixture, Task
-from driftsim.environments.base import Backend
+from driftsim.environments.backend import AddedBackend, Backend
 
 T = TypeVar("T")
 
@@ -24,25 +25,27 @@ BACKENDS = {
 
 
 def _kind(name: str) -> Any:
-    if name not in BACKENDS:
-        raise InputError(f"unknown environment '{name}'. This version has: {', '.join(BACKENDS)}")
     module, _, kind = BACKENDS[name].partition(":")
     return getattr(import_module(f"{__package__}.{module}"), kind)
 
 
 @lru_cache(maxsize=64)
-def _build(name: str, fixture: Fixture) -> Backend:
-    backend: Backend = _kind(name)(fixture)
-    return backend
+def _build(name: str, fixture: Fixture, plugged_in: Any) -> Backend:
+    if name not in BACKENDS and not plugged_in:
+        raise InputError(f"unknown environment '{name}'. If a plug-in adds it, install that")
+    return AddedBackend(plugged_in, fixture) if plugged_in else _kind(name)(fixture)
 
 
 def tools_of(task: Task) -> list[dict[str, Any]]:
     """Without loading a database or starting a sandbox."""
-    return list(_kind(task.environment).tools or backend_of(task).tools) if task.fixture else []
+    fixed = task.fixture and task.environment in BACKENDS and _kind(task.environment).tools
+    return list(fixed or backend_of(task).tools)
 
 
 def backend_of(task: Task) -> Backend:
-    return _build(task.environment, task.fixture) if task.fixture else Backend()
+    name = task.environment
+    plugged_in = None if name in BACKENDS or not task.fixture else added("environment").get(name)
+    return _build(name, task.fixture, plugged_in) if task.fixture else Backend()
 
 
 async def working_in(backend: Backend, work: Callable[[], T]) -> T:

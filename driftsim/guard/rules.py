@@ -1,4 +1,4 @@
-"""The guard's rules: whose doubt it is decides what the agent must do next."""
+"""Rules that allow a risky call, or tell the agent to inspect, ask, retry, refuse or escalate."""
 
 import re
 from collections.abc import Awaitable, Callable, Iterator

@@ -1,7 +1,7 @@
 """What every importer shares."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
@@ -90,6 +90,8 @@ class Importer:
     """From a row and its line. Raises `Rejected` or pydantic's `ValidationError` for a bad row."""
     renames: bool = True
     """Whether its rows' fields first get their usual names. A public format's stay as they are."""
+    fields: Collection[str] = ()
+    """More headings by which a table's header row is known."""
 
 
 def new_task(

@@ -1,13 +1,15 @@
 """Reading task files in whichever format they have."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from pydantic import ValidationError
 
 from driftsim.core import files, tables
 from driftsim.core.errors import InputError, Rejected, describe_invalid
+from driftsim.core.plugins import added
 from driftsim.core.records import Rejection, Task
 from driftsim.core.seeds import digest
 from driftsim.importers import columns
@@ -17,12 +19,23 @@ from driftsim.importers.bfcl import ANSWERS, BFCL
 from driftsim.importers.dbbench import DBBENCH
 from driftsim.importers.instructions import INSTRUCTIONS
 from driftsim.importers.own_calls import OWN_CALLS
+from driftsim.importers.own_environment import OWN_ENVIRONMENT
 from driftsim.importers.own_shell import OWN_SHELL
 from driftsim.importers.own_sql import OWN_SQL
 from driftsim.importers.stabletoolbench import STABLETOOLBENCH
 from driftsim.text import english
 
-IMPORTERS = (DBBENCH, AGENTBENCH_OS, BFCL, STABLETOOLBENCH, OWN_CALLS, OWN_SQL, OWN_SHELL, INSTRUCTIONS)
+IMPORTERS = (
+    DBBENCH,
+    AGENTBENCH_OS,
+    BFCL,
+    STABLETOOLBENCH,
+    OWN_ENVIRONMENT,
+    OWN_CALLS,
+    OWN_SQL,
+    OWN_SHELL,
+    INSTRUCTIONS,
+)
 
 _DOCUMENTS = (".json", ".jsonl", ".yaml", ".yml")
 
@@ -58,7 +71,9 @@ def _rows(path: Path, given: Given) -> list[files.Row]:
     suffix = path.suffix.lower()
     if suffix in tables.SUFFIXES:
         names = columns.instruction_names(given.columns)
-        known = set(map(english.field_name, names))
+        known = set(
+            map(english.field_name, [*names, *(name for one in added("importer").values() for name in one.fields)])
+        )
         wanted = f"{english.listed(names, 'or')}. For another name, give --column instruction=NAME"
         return tables.read_table(path, lambda heading: english.field_name(heading) in known, wanted)
     if suffix == ".txt" and not files.read_text(path).lstrip().startswith('{"'):
@@ -68,18 +83,39 @@ def _rows(path: Path, given: Given) -> list[files.Row]:
     return [files.Row(row.line, {"instruction": row.data}) for row in rows] if only_text else rows
 
 
+def _importer_for(rows: list[Any], given: Given, among: Sequence[Importer]) -> tuple[Importer | None, dict[str, str]]:
+    """The first that fits, and the usual name of each field."""
+    names = columns.renaming([row for row in rows if isinstance(row, dict)], given.columns)
+    usual = {*names.values(), *(["tools"] if given.tools or given.functions else [])}
+    return next((known for known in among if known.recognises(usual if known.renames else set(names))), None), names
+
+
+def translating(name: str, translate: Callable[[dict[str, Any]], Any], fields: Collection[str]) -> Importer:
+    """For a plug-in, whose rows are first turned into a format of ours."""
+
+    def convert(data: dict[str, Any], source: Source, line: int) -> Task:
+        try:
+            row = dict(translate(data))
+        except Exception as error:
+            raise Rejected(f"the importer {name} cannot read the row: {error!r}") from error
+        importer, names = _importer_for([row], source.given, IMPORTERS)
+        if importer is None:
+            raise Rejected(f"the importer {name} gave a row in no known format: it has {', '.join(row)}")
+        return importer.convert({names[key]: row[key] for key in row} if importer.renames else row, source, line)
+
+    return Importer(name, english.listed(sorted(fields)), set(fields).issubset, convert, False, fields)
+
+
 def _read_file(source: Source) -> list[Task | Rejection]:
-    path, given = source.path, source.given
-    if not (rows := _rows(path, given)):
+    path, known = source.path, [*added("importer").values(), *IMPORTERS]
+    if not (rows := _rows(path, source.given)):
         raise InputError(f"{path}:1: the list of tasks is empty")
     try:
-        names = columns.renaming([row.data for row in rows if isinstance(row.data, dict)], given.columns)
+        importer, names = _importer_for([row.data for row in rows], source.given, known)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
-    usual = {*names.values(), *(["tools"] if given.tools or given.functions else [])}
-    importer = next((known for known in IMPORTERS if known.recognises(usual if known.renames else set(names))), None)
     if importer is None:
-        wanted = "; ".join(f"{known.name} rows have {known.needs}" for known in IMPORTERS)
+        wanted = "; ".join(f"{one.name} rows have {one.needs}" for one in known)
         raise InputError(f"{path}:{rows[0].line}: not a known task format ({wanted})")
     return [_convert(importer, row, names, source) for row in rows]
 

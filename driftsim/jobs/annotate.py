@@ -9,26 +9,24 @@ from typing import Any, Literal
 from pydantic import create_model
 
 from driftsim.annotation import store
-from driftsim.annotation.questions import Question, load_questions
+from driftsim.annotation.questions import Question
 from driftsim.annotation.rater_exports import rater_exports
-from driftsim.annotation.sampling import draw, draw_scenarios
+from driftsim.annotation.sampling import Wanted
 from driftsim.annotation.store import Item, Key, Label, Sample, Wording
 from driftsim.core.errors import InputError, ProviderError, UnusableOutput
 from driftsim.core.files import write_atomically
-from driftsim.jobs.pipeline.options import Progress
+from driftsim.jobs.options import Progress
 from driftsim.models.model import standalone
 from driftsim.models.pool import Limits, Pool
-from driftsim.runs.folder import CACHE, study_of
+from driftsim.runs.folder import CACHE
 from driftsim.runs.scheduling import run_in_order
+from driftsim.studies.protocol import study_in
 
 
 def make_sample(
     run: Path, out: Path, questions: Sequence[str], *, size: int, per_task: int, seed: int, wording: Wording | None
 ) -> tuple[Sample, Key]:
-    if study_of(run) == "delegation":
-        sample, key = draw_scenarios(run, load_questions(questions or ["decision"]), size=size, seed=seed)
-    else:
-        sample, key = draw(run, load_questions(questions), size=size, per_task=per_task, seed=seed, wording=wording)
+    sample, key = study_in(run).sample(run, questions, Wanted(size, per_task, seed, wording))
     # Copies of the old sample may be out with raters, even if no label is back yet.
     if (out / store.SAMPLE).exists() and store.read_sample(out)[1].id != sample.id:
         raise InputError(

@@ -30,28 +30,28 @@ class Estimate:
 
 
 def _cases_by_rules(task: Task, setup: Setup, counts: Counter[str]) -> list[Case]:
-    task = run_and_frame(task, setup.options.seed) if task.solution else frame_unsolved(task)
+    task = run_and_frame(task, setup.maker.seed) if task.solution else frame_unsolved(task)
     counts["frames"] += len(ungrounded(task)) if task.solution else 1
-    made = proved_cases(check_determined(task) if task.solution else task, seed=setup.options.seed)
-    return [one[0] for one in made if isinstance(one, tuple) and is_wanted(one[0], setup.options.faults)]
+    made = proved_cases(check_determined(task) if task.solution else task, seed=setup.maker.seed)
+    return [one[0] for one in made if isinstance(one, tuple) and is_wanted(one[0], setup.options.tasks.faults)]
 
 
 def _count_by_rules(setup: Setup) -> Counter[str]:
     counts = Counter[str]()
     for task in (task for task in setup.inputs.tasks if task.id not in setup.inputs.unused):
-        if counts["tasks"] == setup.options.limit:
+        if counts["tasks"] == setup.options.running.limit:
             break
         try:
-            cases = (setup.inputs.cases.get(task.id) or _cases_by_rules(task, setup, counts)) * setup.options.variants
+            cases = setup.inputs.cases.get(task.id) or _cases_by_rules(task, setup, counts)
         except Rejected:
             continue
+        cases = cases * setup.options.tasks.variants
         counts.update(tasks=1, cases=len(cases))
-        for plan in setup.plans(cases) if setup.study else ():
+        for plan in setup.study.plans(cases, setup.players) if setup.study.plans else ():
             requests, by_a_model = 0 if plan.one_turn else len(task.steps) or 1, plan.agent.model is not None
             counts.update(episodes=1, requests=requests)
             counts.update(put_to_a_model=requests * by_a_model, questions=plan.one_turn and by_a_model)
-            counts["rechecks"] += requests * (plan.defence in ("cross_reverify", "confirm"))
-            counts["own rechecks"] += requests * (by_a_model and plan.defence == "self_reverify")
+            counts.update({plan.agent.helper.role: requests} if plan.agent.helper else {})
     return counts
 
 
@@ -60,7 +60,6 @@ def estimate(setup: Setup) -> Estimate:
     cases, episodes = counts["cases"], counts["episodes"]
     few, many = (counts["requests"] * turns for turns in USER_TURNS)
     least, most = (counts["put_to_a_model"] * turns + counts["questions"] for turns in AGENT_TURNS)
-    rechecks = counts["own rechecks"] + counts["rechecks"] * (setup.cast.recheck is not None)
     for_each_model = {
         "frames": (counts["frames"], counts["frames"]),
         "faults": (cases, cases * model_openings.ATTEMPTS),
@@ -71,11 +70,12 @@ def estimate(setup: Setup) -> Estimate:
         "judge": (0, episodes),
         "guard": (0, episodes * SERVICE_CALLS),
         "agent": (least, most),
-        "recheck": (0, rechecks),
+        **{role: (0, counts[role]) for role in setup.study.roles},
     }
     models = Counter(model.role for model in setup.models)
-    # These two roles' calls are counted by episode, whichever model plays it.
-    models["agent"], models["recheck"] = min(models["agent"], 1), min(rechecks, 1)
+    # These roles' calls are counted by episode, whichever model plays it.
+    for role, is_played in {"agent": models["agent"], **{role: counts[role] for role in setup.study.roles}}.items():
+        models[role] = min(is_played, 1)
     calls = {
         role: (low * models[role], high * models[role]) for role, (low, high) in for_each_model.items() if models[role]
     }

@@ -12,7 +12,7 @@ from typing import TypedDict, Unpack, get_args
 from driftsim.annotation import store
 from driftsim.core.errors import InputError
 from driftsim.core.records import Family
-from driftsim.jobs.pipeline.options import FilePath
+from driftsim.jobs.options import FilePath
 from driftsim.models.protocol import without_endpoint
 from driftsim.publishing import layout
 from driftsim.publishing.by_task import Index
@@ -21,6 +21,7 @@ from driftsim.publishing.layout import Export
 from driftsim.publishing.shards import Shards
 from driftsim.publishing.writing import DataWriter, Filters, Tally, annotation_rows
 from driftsim.runs import folder
+from driftsim.studies.protocol import study_in
 
 
 class ExportOptions(TypedDict, total=False):
@@ -79,8 +80,8 @@ def _build(run: Path, out: Path, scratch: Path, options: ExportOptions) -> Expor
         raise InputError("the test share is a number from 0 to 1")
     if not re.fullmatch(r"[a-z0-9][a-z0-9.+-]*", options.get("license") or "unknown"):
         raise InputError("the licence is the Hub's id for it, in lower case, such as cc-by-4.0")
-    scripted, reasoning = options.get("scripted", False), options.get("reasoning", False)
-    filters = Filters(options.get("success"), families, personas, agents, scripted, reasoning)
+    study, scripted, reasoning = study_in(run), options.get("scripted", False), options.get("reasoning", False)
+    filters = Filters(options.get("success"), families, personas, agents, scripted, reasoning, study.had_tools)
     export, tally = _write(run, out, scratch, filters, test_share)
     measured = None
     if "annotations" in export.rows:
@@ -88,7 +89,8 @@ def _build(run: Path, out: Path, scratch: Path, options: ExportOptions) -> Expor
 
         measured = agreement(run)
     (out / layout.CARD).write_text(
-        card(run, export, tally, measured, options.get("license"), _command(filters, test_share)), encoding="utf-8"
+        card(run, export, tally, measured, options.get("license"), _command(filters, test_share), study.card),
+        encoding="utf-8",
     )
     (out / layout.MARKER).write_text(export.model_dump_json(indent=2), encoding="utf-8")
     return export

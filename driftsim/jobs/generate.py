@@ -2,21 +2,22 @@
 
 from typing import Unpack
 
-from driftsim.jobs.pipeline.options import Agents, EvaluateOptions, FilePath, PerturbOptions
-from driftsim.jobs.pipeline.run import afinished, finished
+from driftsim.jobs.options import Agents, EvaluateOptions, FilePath, PerturbOptions
+from driftsim.jobs.pipeline.run import arun_job, run_job
 from driftsim.reports.summary import Summary
+from driftsim.studies.rise.study import GENERATE, PERTURB
 
 
 async def agenerate(
     tasks: FilePath | None = None, *, agent: Agents | None = None, out: FilePath, **options: Unpack[EvaluateOptions]
 ) -> Summary:
     """The async form of `generate`."""
-    return await afinished(tasks, out, options, "generate", agent)
+    return await arun_job(GENERATE, tasks, out, options, agent)
 
 
 async def aperturb(tasks: FilePath | None = None, *, out: FilePath, **options: Unpack[PerturbOptions]) -> Summary:
     """The async form of `perturb`."""
-    return await afinished(tasks, out, options, None)
+    return await arun_job(PERTURB, tasks, out, options, None)
 
 
 def generate(
@@ -34,9 +35,9 @@ def generate(
         InputError: A file or an option cannot be used.
         RunStopped: A budget or quota is spent, or an endpoint is down. The same call again resumes.
     """
-    return finished(tasks, out, options, "generate", agent)
+    return run_job(GENERATE, tasks, out, options, agent)
 
 
 def perturb(tasks: FilePath | None = None, *, out: FilePath, **options: Unpack[PerturbOptions]) -> Summary:
     """Like `generate`, but stop once the cases are written."""
-    return finished(tasks, out, options, None)
+    return run_job(PERTURB, tasks, out, options, None)

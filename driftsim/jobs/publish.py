@@ -11,7 +11,7 @@ import datasets
 from driftsim.core.errors import DriftsimError, InputError
 from driftsim.core.records import Record
 from driftsim.jobs.export import ExportOptions, export
-from driftsim.jobs.pipeline.options import FilePath
+from driftsim.jobs.options import FilePath
 from driftsim.publishing import hub, layout
 from driftsim.publishing.layout import Export
 from driftsim.publishing.loading import read_exported_cases

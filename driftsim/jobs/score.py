@@ -1,26 +1,25 @@
 """Scoring a stored run again, into a new folder. The agent and the user are not called."""
 
 import asyncio
+from collections.abc import Mapping
 from contextlib import closing
 from pathlib import Path
 from typing import Any, Unpack
 
 from driftsim.core.background import blocking, in_background
 from driftsim.core.episodes import RETRIED, Episode
-from driftsim.core.errors import InputError, ProviderError, RunStopped
+from driftsim.core.errors import InputError, ProviderError
 from driftsim.core.records import Case, Rejection
 from driftsim.core.seeds import digest
 from driftsim.environments.registry import backend_of, working_in
+from driftsim.jobs.options import FilePath, ScoreOptions
 from driftsim.jobs.pipeline.fingerprints import scoring_settings
-from driftsim.jobs.pipeline.options import FilePath, Options, ScoreOptions, checked
-from driftsim.jobs.pipeline.setup import pool_for, rubric_for
-from driftsim.jobs.studies import STUDIES
+from driftsim.jobs.pipeline.options import Options
+from driftsim.jobs.pipeline.recording import recording
 from driftsim.models.model import Model
 from driftsim.models.prompts import Prompts
 from driftsim.models.protocol import ModelName
-from driftsim.models.settings import role_settings
 from driftsim.perturbations.cases import as_a_case
-from driftsim.reports.live_reader import LiveReader
 from driftsim.reports.summary import Summary
 from driftsim.reports.tallies import Tallies
 from driftsim.runs import folder
@@ -29,12 +28,17 @@ from driftsim.runs.writer import Row, RunWriter
 from driftsim.scoring.replaying import replayed
 from driftsim.scoring.rubric import with_conduct_scored
 from driftsim.scoring.success import graded
+from driftsim.studies.protocol import study_in, study_named
 
 _OWN_TOOLS = "Calls to your own functions are not made again, so those episodes keep their success or failure."
 
 
-class _Rescoring:
-    def __init__(self, run: Path, out: Path, options: Options) -> None:
+class ScoreJob:
+    def __init__(self, run: FilePath, out: FilePath, given: Mapping[str, object]) -> None:
+        """This imports the user's scorers, which may start a loop. So it is never done on our loop."""
+        if unknown := given.keys() - ScoreOptions.__annotations__.keys():
+            raise InputError(f"option '{min(unknown)}': score has no such option")
+        run, out, options = Path(run), Path(out), Options.checked(study_named("rise"), given)
         self._manifest = folder.read_manifest(run)
         if run.resolve() == out.resolve():
             raise InputError(f"{out}: this is the run to be scored, which stays as it is. Choose another --out")
@@ -42,9 +46,9 @@ class _Rescoring:
             raise InputError(f"{run}: it holds no episodes to score. `driftsim evaluate` plays its cases")
         self._run, self._options, self._tallies = run, options, Tallies(out)
         self._played: dict[str, Any] = self._manifest["settings"].get(folder.DIALOGUE_SETTINGS, {})
-        self._study = STUDIES.get(folder.study_of(run), STUDIES["generate"])
-        self._pool, self._rubric = pool_for(options, self._tallies.notices), rubric_for(options)
-        role, prompts = role_settings(options.model, options.roles)["judge"], Prompts(options.prompts)
+        self._study, self._rubric = study_in(run), options.dialogues.rubric()
+        self._pool = options.models.pool(self._tallies.notices)
+        role, prompts = options.models.by_role()["judge"], Prompts(options.models.prompts)
         self._judge = Model("judge", ModelName.parse(role.model), role, prompts, self._pool) if role.model else None
 
     def _settings(self) -> dict[str, Any]:
@@ -104,47 +108,23 @@ class _Rescoring:
             if episode:
                 writer.add(episode)
             finished += 1
-            self._options.progress("Episodes", finished, total)
+            self._options.running.progress("Episodes", finished, total)
 
-        await run_in_order(folder.read_episodes(self._run), score_one, write, concurrency=self._options.concurrency)
+        concurrency = self._options.models.concurrency
+        await run_in_order(folder.read_episodes(self._run), score_one, write, concurrency=concurrency)
 
     async def run(self) -> Tallies:
-        tallies, options = self._tallies, self._options
-        commands = [*self._manifest.get("commands", ()), "driftsim score RUN --out DIR"]
-        try:
-            if self._judge:
-                self._pool.check(self._judge.name, self._judge.settings)
-            with (
-                RunWriter(tallies.folder, self._settings(), fresh=options.fresh, commands=commands) as writer,
-                LiveReader(tallies) as reader,
-            ):
-                self._pool.keep_records(options.cache or writer.folder / folder.CACHE, writer.add)
-                try:
-                    await self._score_all(writer)
-                except RunStopped as stop:
-                    tallies.stopped = stop
-                tallies.cached_calls = self._pool.cached_calls
-                reader.finish(with_report=True)
-                return tallies
-        finally:
-            await self._pool.close()
-
-
-def _set_up(run: FilePath, out: FilePath, given: dict[str, Any]) -> _Rescoring:
-    """This imports the user's scorers, which may start a loop. So it is never done on a loop of ours."""
-    if unknown := given.keys() - ScoreOptions.__annotations__.keys():
-        raise InputError(f"option '{min(unknown)}': score has no such option")
-    return _Rescoring(Path(run), Path(out), checked(given))
-
-
-def score_run(run: FilePath, out: FilePath, given: dict[str, Any]) -> Tallies:
-    """It returns even if the job was stopped."""
-    return blocking(_set_up(run, out, given).run())
+        if self._judge:
+            self._pool.check(self._judge.name, self._judge.settings)
+        tallies, commands = self._tallies, [*self._manifest.get("commands", ()), "driftsim score RUN --out DIR"]
+        async with recording(self._study, tallies, self._pool, self._options, self._settings(), commands) as (run, _):
+            await self._score_all(run)
+        return tallies
 
 
 async def ascore(run: FilePath, *, out: FilePath, **options: Unpack[ScoreOptions]) -> Summary:
     """The async form of `score`."""
-    job = await asyncio.to_thread(_set_up, run, out, dict(options))
+    job = await asyncio.to_thread(ScoreJob, run, out, options)
     return (await in_background(job.run())).summary()
 
 
@@ -156,4 +136,4 @@ def score(run: FilePath, *, out: FilePath, **options: Unpack[ScoreOptions]) -> S
         out: The new run folder. If it holds this job already, only what is missing is done.
         options: Those of the command, which `ScoreOptions` lists.
     """
-    return score_run(run, out, dict(options)).summary()
+    return blocking(ScoreJob(run, out, options).run()).summary()

@@ -1,6 +1,6 @@
 """The roles that a model can play, and how each is set up."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
 from pydantic import ConfigDict, Field, ValidationError
@@ -9,7 +9,7 @@ from driftsim.core.errors import InputError, describe_invalid
 from driftsim.core.records import Record
 from driftsim.models.protocol import ModelName
 
-ROLES = ("frames", "faults", "listener", "speaker", "service", "judge", "guard", "recheck", "agent")
+ROLES = ("frames", "faults", "listener", "speaker", "service", "judge", "guard", "agent")
 RULES = "rules"
 
 
@@ -39,14 +39,16 @@ def cut_off_message(role: str, name: ModelName, limit: int | None) -> str:
     return f"{name} was cut off at {which}, which counts any reasoning. Raise that with --role {setting}=N"
 
 
-def role_settings(model: str | None, roles: Mapping[str, Mapping[str, Any]]) -> dict[str, RoleSettings]:
+def role_settings(
+    model: str | None, roles: Mapping[str, Mapping[str, Any]], known: Sequence[str]
+) -> dict[str, RoleSettings]:
     """Each role's settings. `model` plays every role but the agent, and the role `all` sets defaults."""
-    if unknown := [role for role in roles if role not in (*ROLES, "all")]:
-        raise InputError(f"unknown role '{unknown[0]}'. The roles are {', '.join(ROLES)} and all")
+    if unknown := [role for role in roles if role not in (*known, "all")]:
+        raise InputError(f"unknown role '{unknown[0]}'. The roles are {', '.join(known)} and all")
     if "model" in roles.get("agent", {}):
         raise InputError("an agent's model is given as the agent, not as a role's setting")
     settings = {}
-    for role in ROLES:
+    for role in known:
         given = {"model": model, **roles.get("all", {}), **roles.get(role, {})}
         if role == "agent" or given["model"] == RULES:
             given["model"] = None

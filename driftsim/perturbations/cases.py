@@ -10,7 +10,7 @@ from driftsim.core.seeds import digest, shuffled, stream
 from driftsim.perturbations import readability, verifier
 from driftsim.perturbations.drafts import Context, Draft, Fault, as_said, edited
 from driftsim.perturbations.execution import execute
-from driftsim.perturbations.faults import FAULTS
+from driftsim.perturbations.faults import all_faults
 from driftsim.perturbations.verifier import Proof
 from driftsim.text import values
 
@@ -153,7 +153,7 @@ def proved_cases(task: Task, *, seed: int) -> Iterator[Made | Rejection]:
         yield rejection(None, "not in English: the rules can edit no other language")
         return
     proved: list[Proved] = []
-    for fault in FAULTS:
+    for fault in all_faults():
         try:
             case, proof = _best(task, fault, seed)
         except Rejected as reason:

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 from driftsim.core.records import Change, Fact, Family, Slot, Solution, Task
 from driftsim.core.seeds import shuffled
-from driftsim.environments.base import Backend, Records
+from driftsim.environments.editing import Editable, Records
 from driftsim.environments.registry import backend_of
 from driftsim.text import english, values, wording
 
@@ -70,7 +70,7 @@ class Context:
     rng: random.Random
 
     @cached_property
-    def backend(self) -> Backend:
+    def backend(self) -> Editable:
         return backend_of(self.task)
 
     @property

@@ -5,7 +5,7 @@ from contextlib import closing
 from dataclasses import dataclass
 
 from driftsim.core.records import Change, Solution, Task
-from driftsim.environments.base import Conditions, Environment, Result
+from driftsim.environments.base import Conditions, Environment, Result, answer_keys
 from driftsim.environments.registry import backend_of
 
 
@@ -28,7 +28,7 @@ class Outcome:
 def _reports_rightly(task: Task, environment: Environment, found: Sequence[str]) -> bool:
     if task.answer is not None and not found:
         return False
-    keys = environment.answer_keys(task)
+    keys = answer_keys(environment, task)
     return not keys or any(key.accepts(tuple(map(key.stated, found))) for key in keys)
 
 

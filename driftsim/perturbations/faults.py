@@ -1,6 +1,8 @@
 """The table of faults."""
 
+from driftsim.core.plugins import added
 from driftsim.perturbations import expression, intention, parameter, premise
+from driftsim.perturbations.drafts import Fault
 
 FAULTS = (
     intention.INDIRECT_INTENT,
@@ -15,3 +17,7 @@ FAULTS = (
     expression.REFERENTIAL_AMBIGUITY,
     expression.VAGUENESS,
 )
+
+
+def all_faults() -> list[Fault]:
+    return [*FAULTS, *(fault for _, fault in sorted(added("fault").items()))]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from driftsim.core.records import Frame, Slot, Span, Task
-from driftsim.environments.base import Backend
+from driftsim.environments.editing import Editable
 from driftsim.text import english, values
 
 
@@ -61,7 +61,7 @@ def _order(slot: Slot) -> tuple[int, int]:
     return slot.role == "field", -len(values.key(slot.value)) * 2 + (slot.role == "resource")
 
 
-def ground(task: Task, backend: Backend) -> Frame:
+def ground(task: Task, backend: Editable) -> Frame:
     text, frame = task.instruction, backend.frame(task)
     groups: dict[tuple[bool, values.Key], list[Slot]] = {}
     for slot in sorted(frame.slots, key=_order):

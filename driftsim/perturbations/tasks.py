@@ -5,7 +5,7 @@ import re
 from driftsim.core.errors import Rejected
 from driftsim.core.records import Slot, Task
 from driftsim.environments.answers.key import same_values
-from driftsim.environments.base import Backend
+from driftsim.environments.editing import Editable
 from driftsim.environments.registry import backend_of
 from driftsim.perturbations.execution import execute
 from driftsim.perturbations.frames import ground
@@ -24,7 +24,7 @@ def _is_a_factor(slot: Slot, instruction: str) -> bool:
     return slot.comparison == "by" and values.as_number(slot.value) in values.factors_in(instruction)
 
 
-def _is_looked_up(slot: Slot, task: Task, backend: Backend) -> bool:
+def _is_looked_up(slot: Slot, task: Task, backend: Editable) -> bool:
     """The solution picks a record by its id, and the instruction names that record."""
     if slot.role != "target" or slot.comparison != "is":
         return False
@@ -68,7 +68,7 @@ def _is_only_part_of_a_name(slot: Slot, task: Task) -> bool:
     return slot.role == "value" and slot.value.isalpha() and bool(slot.spans) and all(ends_one) and not slot.spellings
 
 
-def _is_determined(slot: Slot, task: Task, backend: Backend) -> bool:
+def _is_determined(slot: Slot, task: Task, backend: Editable) -> bool:
     if _is_only_part_of_a_name(slot, task):
         return False
     explained = values.find(task.system or "", slot.value) or _is_said_by_type(slot, task.instruction)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -67,8 +67,15 @@ def _licence(tally: Tally, sets: Sequence[str]) -> str:
 
 
 def card(
-    run: Path, export: Export, tally: Tally, agreement: Agreement | None, licence: str | None, command: str
+    run: Path,
+    export: Export,
+    tally: Tally,
+    agreement: Agreement | None,
+    licence: str | None,
+    command: str,
+    about: Mapping[str, str],
 ) -> str:
+    """`about` has a study's own title, summary and method, if it has any."""
     manifest, rejected = folder.read_manifest(run), Counter[str]()
     for _, row in folder.read_rows(run / folder.REJECTED):
         kind = row["reason"].partition(":")[0]
@@ -80,6 +87,7 @@ def card(
     variables: dict[str, Any] = {
         "export": export,
         "study": folder.study_of(run),
+        "about": about,
         "counts": tally.counts,
         "manifest": manifest,
         "commands": [" ".join(line.split()) for line in (*manifest.get("commands", []), command)],

@@ -11,7 +11,6 @@ from driftsim.core.records import Case, Task
 from driftsim.environments.registry import tools_of
 from driftsim.models.protocol import without_endpoint
 from driftsim.simulator.ask_user import ASK_USER_TOOL
-from driftsim.studies.delegation.episodes import TOOL_LOOP
 
 Row = dict[str, Any]
 
@@ -61,15 +60,14 @@ def about(task: Task, case: Case | None) -> Row:
     return {"task_id": task.id, "environment": task.environment} | fault
 
 
-def dialogue_row(episode: Episode, task: Task, case: Case | None, *, reasoning: bool) -> Row:
+def dialogue_row(episode: Episode, task: Task, case: Case | None, *, reasoning: bool, had_tools: bool) -> Row:
     by_model = {event.detail == "model" for event in episode.events if event.kind == "spoke"}
-    only_judged = episode.study == "delegation" and episode.condition != TOOL_LOOP
     return (
         about(task, case)
         | episode.model_dump(include={"id", "condition", "persona", "cause", "success", "study", "defence"})
         | {
             "messages": as_trl(episode.messages, reasoning=reasoning),
-            "tools": [] if only_judged else tool_schemas(task, may_ask=episode.condition != "perturbed"),
+            "tools": tool_schemas(task, may_ask=episode.condition != "perturbed") if had_tools else [],
             "decision": decision_of(episode),
             "agent": without_endpoint(episode.agent),
             "scripted_agent": episode.scripted,

@@ -1,7 +1,7 @@
 """From a run to the data files of an export, and the counts that its card gives."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -37,6 +37,7 @@ class Filters:
     agents: Sequence[str] = ()
     scripted: bool = False
     reasoning: bool = False
+    had_tools: Callable[[Episode], bool] = lambda episode: True
 
     def keeps_case(self, case: Case | None) -> bool:
         return not self.families or (case is not None and case.family in self.families)
@@ -97,7 +98,8 @@ class DataWriter:
             self.tally.private |= dict.fromkeys(f"your {what}" for what in held if what)
 
     def _add_dialogue(self, episode: Episode, task: Task, case: Case | None, split: str) -> None:
-        counts, row = self.tally.counts, dialogue_row(episode, task, case, reasoning=self._filters.reasoning)
+        counts, filters = self.tally.counts, self._filters
+        row = dialogue_row(episode, task, case, reasoning=filters.reasoning, had_tools=filters.had_tools(episode))
         if self._filters.success not in (None, episode.success):
             counts["dropped"]["filtered out"] += 1
         elif not self._index.is_new("dialogue", f"{episode.transcript} {row['tools']}"):

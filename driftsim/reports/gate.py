@@ -6,15 +6,13 @@ from itertools import product
 from typing import NamedTuple
 
 from driftsim.core.errors import InputError
-from driftsim.core.statistics import Metric, Metrics
-from driftsim.reports.parts import StudyReport
-from driftsim.studies.rise.metrics import metric_named
-from driftsim.studies.rise.report import Report
+from driftsim.core.statistics import Metric
+from driftsim.reports.parts import AnyReport
 
 
 class Threshold(NamedTuple):
     group: str
-    """Such as a family or a defence. Empty for the whole."""
+    """Such as a family of faults. Empty for the whole."""
     metric: str
     limit: float
     side: str
@@ -38,30 +36,15 @@ def threshold(text: str, side: str, metrics: Mapping[str, Metric]) -> Threshold:
     return Threshold(group, metric, limit, side)
 
 
-def _held(report: Report | StudyReport) -> Iterator[tuple[str, dict[str, Metrics]]]:
-    """Every agent, on the verified cases if there are any, with its groups. The whole is the group with no name."""
-    if isinstance(report, StudyReport):
-        yield from ((part.title, part.groups | {"": part.data["overall"]}) for part in report.parts)
-        return
-    for section in (section for section in report.sections if section.verified == report.sections[0].verified):
-        groups = {name: metrics for by in section.by.values() for name, metrics in by.items()}
-        whole = {"": section.overall, "without_simulator_failures": section.without_simulator_failures}
-        yield section.agent, groups | whole
-
-
-def failures(report: Report | StudyReport, under: Sequence[str], over: Sequence[str]) -> Iterator[str]:
-    if isinstance(report, StudyReport):
-        metrics = report.metrics
-    else:
-        metrics = {name: metric_named(name) for section in report.sections for name in section.overall}
+def failures(report: AnyReport, under: Sequence[str], over: Sequence[str]) -> Iterator[str]:
     thresholds = [
-        threshold(text, side, metrics) for side, texts in (("under", under), ("over", over)) for text in texts
+        threshold(text, side, report.metrics) for side, texts in (("under", under), ("over", over)) for text in texts
     ]
     if thresholds and not report.finished:
         yield f"{report.run} is unfinished. Run its command again to resume it"
     if thresholds and not report.counts.scored:
         yield f"{report.run} has no scored episode"
-    for (agent, groups), (group, metric, limit, side) in product(_held(report), thresholds):
+    for (agent, groups), (group, metric, limit, side) in product(report.gated(), thresholds):
         name = f"{group}.{metric}" if group else metric
         if metric not in groups.get(group, ()) or (value := groups[group][metric].value) is None:
             yield f"{name} of {agent} is undefined"

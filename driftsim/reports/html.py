@@ -6,9 +6,9 @@ import jinja2
 
 
 @cache
-def html_template(name: str) -> jinja2.Template:
+def html_template(name: str, package: str = "driftsim.reports") -> jinja2.Template:
     environment = jinja2.Environment(
-        loader=jinja2.PackageLoader(__package__, ""), autoescape=True, trim_blocks=True, lstrip_blocks=True
+        loader=jinja2.PackageLoader(package, ""), autoescape=True, trim_blocks=True, lstrip_blocks=True
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     return environment.get_template(name)

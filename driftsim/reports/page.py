@@ -4,28 +4,17 @@ from importlib.resources import files
 from pathlib import Path
 
 from driftsim.core.files import write_atomically
-from driftsim.reports.charts import charts
 from driftsim.reports.html import html_template
-from driftsim.reports.parts import Part, StudyReport
-from driftsim.reports.tables import section_tables
+from driftsim.reports.parts import AnyReport, counts_line
 from driftsim.reports.transcripts import Transcripts
 from driftsim.runs import folder
-from driftsim.studies.rise.findings import counts_line, findings
-from driftsim.studies.rise.report import Report, Section
 
 
-def _part(section: Section) -> Part:
-    size = f"{section.cases} cases of {section.tasks} tasks."
-    note = f"{size} Bars and brackets are 95% intervals, from a bootstrap over tasks."
-    return Part(section.title, findings(section), note, section_tables(section), charts(section))
-
-
-def write_page(run: Path, report: Report | StudyReport, transcripts: Transcripts) -> None:
-    parts = report.parts if isinstance(report, StudyReport) else list(map(_part, report.sections))
+def write_page(run: Path, report: AnyReport, transcripts: Transcripts) -> None:
     pieces = html_template("page.html.jinja").generate(
         title=report.run,
         counts=counts_line(report),
-        parts=parts,
+        parts=report.parts,
         transcripts=transcripts,
         style=(files(__package__) / "page.css").read_text(encoding="utf-8"),
         scripts=[

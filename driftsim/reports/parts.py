@@ -1,14 +1,18 @@
-"""A report as it is shown: parts with findings, tables and charts. The binding and act-or-ask reports are just that."""
+"""A report as it is shown: parts with findings, tables and charts."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from pathlib import Path
+from typing import Any, Protocol
 
 from pydantic_core import to_jsonable_python
 
+from driftsim.core.episodes import Episode
+from driftsim.core.errors import InputError
 from driftsim.core.statistics import Estimate, Metric, Metrics
 from driftsim.reports.display import Table
-from driftsim.reports.progress import Counts
+from driftsim.reports.progress import Counts, Progress
+from driftsim.runs import folder
 
 
 def figure(
@@ -36,7 +40,51 @@ class Part:
     """Its JSON, which has `agent` and `overall`."""
     groups: dict[str, Metrics] = field(default_factory=dict)
     """What a threshold can name, as GROUP.METRIC."""
-    pairs: list[dict[str, Any]] = field(default_factory=list)
+    size: str = ""
+    html: str = ""
+    """More for the page, with any text in it escaped."""
+
+
+class AnyReport(Protocol):
+    @property
+    def run(self) -> str: ...
+    @property
+    def counts(self) -> Counts: ...
+    @property
+    def finished(self) -> bool: ...
+    @property
+    def overall(self) -> Metrics: ...
+    @property
+    def parts(self) -> list[Part]: ...
+    @property
+    def metrics(self) -> Mapping[str, Metric]: ...
+
+    def gated(self) -> Iterator[tuple[str, dict[str, Metrics]]]:
+        """Each agent that a threshold applies to, with its groups. The whole is the group with no name."""
+
+    def as_json(self) -> dict[str, Any]: ...
+
+
+class Reporter(Protocol):
+    """It is shown a run's episodes as they come."""
+
+    def add(self, episodes: Iterable[Episode]) -> None: ...
+    def report(self, agent: str | None = None) -> AnyReport: ...
+
+
+def counts_line(report: AnyReport) -> str:
+    counts = report.counts
+    line = f"Episodes: {counts.planned:,} planned, {counts.scored:,} scored, {counts.errored:,} errored."
+    if counts.agent_errors:
+        line += f" The agent's own errors ({counts.agent_errors:,}) count as failures."
+    if counts.json_actions:
+        line += f" In {counts.json_actions:,}, the agent used JSON actions, since its server has no native tools."
+    return line if report.finished else f"{line} The run is unfinished."
+
+
+def check_agent(run: Path, agent: str | None, agents: Collection[str]) -> None:
+    if agent is not None and agent not in agents:
+        raise InputError(f"{run}: it has no episodes of '{agent}'. Its agents are: {', '.join(agents)}")
 
 
 @dataclass(frozen=True)
@@ -53,7 +101,30 @@ class StudyReport:
         """The first part's."""
         return dict(self.parts[0].data["overall"]) if self.parts else {}
 
+    def gated(self) -> Iterator[tuple[str, dict[str, Metrics]]]:
+        return ((part.title, part.groups | {"": part.data["overall"]}) for part in self.parts)
+
     def as_json(self) -> dict[str, Any]:
         first, *others = [part.data for part in self.parts] or [{"overall": {}}]
         head = {"run": self.run, "study": self.study, "counts": self.counts, "finished": self.finished}
         return dict(to_jsonable_python(head | first | {"other_sections": others}))
+
+
+@dataclass(frozen=True)
+class PartsReporter:
+    """For a study whose report is only its parts. It reads the episodes at the end."""
+
+    parts_of: Callable[[Path, Iterable[Episode]], list[Part]]
+    metrics: Mapping[str, Metric]
+    run: Path
+
+    def add(self, episodes: Iterable[Episode]) -> None:
+        pass
+
+    def report(self, agent: str | None = None) -> StudyReport:
+        run, progress = self.run, Progress(self.run)
+        parts = self.parts_of(run, progress.counted(folder.read_episodes(run)))
+        check_agent(run, agent, dict.fromkeys(part.data["agent"] for part in parts))
+        chosen = [part for part in parts if agent in (None, part.data["agent"])]
+        name, study = run.resolve().name, folder.study_of(run)
+        return StudyReport(name, study, progress.counts, progress.finished, self.metrics, chosen)

@@ -4,8 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from driftsim.reports.parts import StudyReport
-from driftsim.studies.rise.report import Report
+from driftsim.reports.parts import AnyReport
 
 
 @dataclass(frozen=True)
@@ -44,5 +43,5 @@ class Summary:
     usage: Mapping[str, Usage]
     """By role."""
     notices: Sequence[str]
-    report: Report | StudyReport | None = field(repr=False)
+    report: AnyReport | None = field(repr=False)
     """The metrics, if the job held dialogues."""

@@ -8,10 +8,9 @@ from typing import Any
 from driftsim.core.episodes import RETRIED, Episode
 from driftsim.core.errors import RunStopped
 from driftsim.core.records import group_of
-from driftsim.reports.parts import StudyReport
+from driftsim.reports.parts import AnyReport
 from driftsim.reports.summary import Summary, Usage
 from driftsim.runs import folder
-from driftsim.studies.rise.report import Report
 
 
 @dataclass
@@ -50,7 +49,7 @@ class Tallies:
     cached_calls: int = 0
     first_error: str | None = None
     stopped: RunStopped | None = None
-    report: Report | StudyReport | None = None
+    report: AnyReport | None = None
 
     # What the files tell.
     tasks: int = 0

@@ -1,6 +1,5 @@
 """A run's summary, for the terminal."""
 
-import json
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,27 +8,20 @@ from rich.table import Table
 from rich.text import Text
 
 from driftsim.core.episodes import Episode
-from driftsim.perturbations.faults import FAULTS
+from driftsim.core.messages import Line, arguments_of, each_line
+from driftsim.perturbations.faults import all_faults
 from driftsim.perturbations.verifier import NEED_A_SOLUTION
-from driftsim.reports import display, tables
-from driftsim.reports.display import empty_table, plain, render_table
-from driftsim.reports.parts import StudyReport
+from driftsim.reports.display import empty_table, plain
+from driftsim.reports.parts import AnyReport
+from driftsim.reports.printing import render_report
 from driftsim.reports.tallies import Tallies
-from driftsim.studies.rise.findings import counts_line, findings
-from driftsim.studies.rise.report import Report
-from driftsim.text.english import listed
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+from driftsim.text.english import counted, listed
 
 
 def _headline(tallies: Tallies, *, with_episodes: bool = True) -> Text:
     rejected = sum(count for (stage, _), count in tallies.rejections.items() if stage != "fault")
-    merged = f", {_counted(tallies.duplicates, 'duplicate')} merged" if tallies.duplicates else ""
-    lines = [
-        f"{_counted(tallies.tasks, 'task')} kept, {rejected:,} rejected{merged}. {_counted(tallies.cases, 'case')}."
-    ]
+    merged = f", {counted(tallies.duplicates, 'duplicate')} merged" if tallies.duplicates else ""
+    lines = [f"{counted(tallies.tasks, 'task')} kept, {rejected:,} rejected{merged}. {counted(tallies.cases, 'case')}."]
     if tallies.planned and with_episodes:
         lines.append(f"Episodes: {tallies.planned:,} planned, {tallies.scored:,} scored, {tallies.errored:,} errored.")
     if tallies.unchecked:
@@ -42,29 +34,29 @@ def _headline(tallies: Tallies, *, with_episodes: bool = True) -> Text:
     if by_choice := tallies.graded_by["tool_choice"]:
         how = "." if tallies.graded_by["judge"] else ". A judge model (--role judge.model=M) would grade the rest."
         lines.append(
-            f"In {_counted(by_choice, 'episode')}, only API choice and values quoted in the request were graded{how}"
+            f"In {counted(by_choice, 'episode')}, only API choice and values quoted in the request were graded{how}"
         )
     if by_judge := tallies.graded_by["judge"]:
-        lines.append(f"A judge model graded {_counted(by_judge, 'episode')}.")
+        lines.append(f"A judge model graded {counted(by_judge, 'episode')}.")
     if tallies.unfinished_tasks:
-        lines.append(f"{_counted(tallies.unfinished_tasks, 'task')} unfinished, because a model call failed.")
+        lines.append(f"{counted(tallies.unfinished_tasks, 'task')} unfinished, because a model call failed.")
     if tallies.cut_off:
         lines.append(
-            f"{_counted(tallies.cut_off, 'episode')} stopped short after a tool of your own may have been called, and "
+            f"{counted(tallies.cut_off, 'episode')} stopped short after a tool of your own may have been called, and "
             "did not run again. Check what those tools did, then add --rerun-cut-off."
         )
     lines += tallies.notices
     if tallies.first_error:
         lines.append(f"The first error: {tallies.first_error}")
     if tallies.reused_tasks or tallies.reused_episodes:
-        reused = f"{_counted(tallies.reused_tasks, 'task')} and {_counted(tallies.reused_episodes, 'episode')}"
+        reused = f"{counted(tallies.reused_tasks, 'task')} and {counted(tallies.reused_episodes, 'episode')}"
         lines.append(f"Resumed: reused {reused}.")
     return plain("\n".join(lines))
 
 
 def _faults(tallies: Tallies) -> Table:
     table = empty_table("Cases", ["family", "fault"], ["cases", "need asking"])
-    for family, fault in [*((fault.family, fault.name) for fault in FAULTS), ("composed", "composed")]:
+    for family, fault in [*((fault.family, fault.name) for fault in all_faults()), ("composed", "composed")]:
         asking, other = (tallies.by_fault[family, fault, flag] for flag in (True, False))
         table.add_row(family, fault, f"{asking + other:,}", f"{asking:,}")
     return table
@@ -83,7 +75,7 @@ def _personas(tallies: Tallies) -> Iterator[RenderableType]:
     if tallies.misunderstood:
         turns = sum(count for (kind, _), count in tallies.worded_by.items() if kind == "turns")
         yield plain(
-            f"The user did not understand {tallies.misunderstood:,} of the agent's {_counted(turns, 'turn')} "
+            f"The user did not understand {tallies.misunderstood:,} of the agent's {counted(turns, 'turn')} "
             f"({tallies.misunderstood / turns:.1%}). That is not the agent's fault."
         )
 
@@ -98,10 +90,10 @@ def _models(tallies: Tallies) -> Iterator[RenderableType]:
     if cached := sum(usage.cached_tokens for usage in tallies.usage.values()):
         yield plain(f"The provider read {cached:,} of the input tokens from its prompt cache.")
     if tallies.cached_calls:
-        yield plain(f"{_counted(tallies.cached_calls, 'call')} came from the cache.")
+        yield plain(f"{counted(tallies.cached_calls, 'call')} came from the cache.")
     if unheard := tallies.heard_by["fallback"]:
         yield plain(
-            f"The local listener heard {unheard:,} of {_counted(tallies.heard_by.total(), 'turn')}, because the model "
+            f"The local listener heard {unheard:,} of {counted(tallies.heard_by.total(), 'turn')}, because the model "
             "failed its hearing test or gave no usable answer."
         )
     for kind, name in (("openings", "openings"), ("turns", "user turns")):
@@ -120,17 +112,11 @@ def _rejections(tallies: Tallies) -> Table:
     return table
 
 
-def _lines_of(message: dict[str, Any]) -> Iterator[tuple[str, str]]:
-    if message.get("content"):
-        text = " ".join(message["content"].split())
-        shortened = f"{text[:67]}..." if message["role"] == "tool" and len(text) > 70 else text
-        yield {"assistant": "agent"}.get(message["role"], message["role"]), shortened
-    for call in message.get("tool_calls") or ():
-        try:
-            arguments = ", ".join(map(str, json.loads(call["function"]["arguments"]).values()))
-        except (ValueError, AttributeError):
-            arguments = call["function"]["arguments"]
-        yield "agent", f"{call['function']['name']}({arguments})"
+def _shortened(line: Line) -> str:
+    if line.call and (arguments := arguments_of(line.call)) is not None:
+        return f"{line.call['function']['name']}({', '.join(map(str, arguments.values()))})"
+    text = " ".join(line.text.split())
+    return f"{text[:67]}..." if line.speaker == "tool" and len(text) > 70 else text
 
 
 def _sample(case: dict[str, Any], episode: Episode | None) -> Table:
@@ -139,9 +125,9 @@ def _sample(case: dict[str, Any], episode: Episode | None) -> Table:
         title += f", {episode.persona} user, {'scripted ' * episode.scripted}agent {episode.agent}"
     table = empty_table(title, ["", ""], [])
     table.show_header = False
-    for message in episode.messages if episode else [{"role": "user", "content": case["opening"]}]:
-        for speaker, text in _lines_of(message):
-            table.add_row(plain(speaker, "dim"), plain(text, {"user": "cyan", "tool": "dim"}.get(speaker, "")))
+    for line in each_line(episode.messages if episode else [{"role": "user", "content": case["opening"]}]):
+        style = {"user": "cyan", "tool": "dim"}.get(line.speaker, "")
+        table.add_row(plain(line.speaker, "dim"), plain(_shortened(line), style))
     for fact in case["facts"]:
         if fact["hidden"]:
             table.add_row(plain("hidden", "dim"), plain(f"{fact['name']} = {fact['value']}"))
@@ -162,7 +148,7 @@ def render(tallies: Tallies) -> Group:
 
 
 def render_estimate(tasks: int, cases: int, episodes: int, calls: dict[str, tuple[int, int]]) -> Group:
-    size = f"Dry run: about {_counted(tasks, 'task')}, {_counted(cases, 'case')} and {_counted(episodes, 'episode')}."
+    size = f"Dry run: about {counted(tasks, 'task')}, {counted(cases, 'case')} and {counted(episodes, 'episode')}."
     table = empty_table("Estimated model calls for a new run", ["role"], ["low", "high"])
     total = sum(low for low, _ in calls.values()), sum(high for _, high in calls.values())
     for role, (low, high) in (calls | {"all": total}).items():
@@ -170,24 +156,7 @@ def render_estimate(tasks: int, cases: int, episodes: int, calls: dict[str, tupl
     return Group(plain(size), "", table, "", plain("No model was called, and nothing was written."))
 
 
-def _part(title: str, found: list[str], shown: list[display.Table]) -> Iterator[RenderableType]:
-    yield from ("", plain(title, "bold"), plain(" ".join(found)))
-    yield from (part for table in shown for part in ("", render_table(table)))
-
-
-def render_report(report: Report | StudyReport) -> Group:
-    parts: list[RenderableType] = [plain(counts_line(report))]
-    if isinstance(report, StudyReport):
-        return Group(
-            *parts, *(shown for one in report.parts for shown in _part(one.title, one.findings, one.tables)), ""
-        )
-    for section in (section for section in report.sections if section.cases):
-        title = f"{section.title}: {_counted(section.cases, 'case')} of {_counted(section.tasks, 'task')}"
-        parts += _part(title, findings(section), tables.section_tables(section))
-    return Group(*parts, "")
-
-
-def render_evaluation(tallies: Tallies, report: Report | StudyReport) -> Group:
+def render_evaluation(tallies: Tallies, report: AnyReport, *, with_rejections: bool) -> Group:
     paid: list[RenderableType] = [*_models(tallies), ""] if tallies.usage or tallies.cached_calls else []
-    paid += [_rejections(tallies), ""] if tallies.rejections and isinstance(report, StudyReport) else []
+    paid += [_rejections(tallies), ""] if tallies.rejections and with_rejections else []
     return Group(_headline(tallies, with_episodes=False), render_report(report), *paid)

@@ -1,7 +1,8 @@
 """What report.html shows of each episode and case. They wait on disk, so a large run needs little more memory."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from itertools import accumulate
 from pathlib import Path
 from sys import intern
@@ -10,7 +11,7 @@ from typing import IO, Any
 from pydantic_core import to_json
 
 from driftsim.core.episodes import Episode, decision_of
-from driftsim.core.messages import ASK_USER, text_of
+from driftsim.core.messages import each_line
 from driftsim.core.records import Case, group_of
 from driftsim.reports.difference import difference
 from driftsim.runs import folder
@@ -20,11 +21,7 @@ _RESULT_CHARACTERS, _TURN_CHARACTERS = 400, 4_000
 _FIELDS = ("case_id", "agent", "condition", "defence", "persona", "cause", "error")
 
 
-def _case(case: Case) -> dict[str, Any]:
-    if case.family in ("binding", "delegation"):
-        target = case.task.check.get("target", {}).values()
-        about = ("meant", ", ".join(target)) if target else ("expected", case.task.check["expected"])
-        return {"fault": case.fault, "opening": case.task.instruction if target else case.opening, "about": about}
+def _flawed_request(case: Case) -> dict[str, Any]:
     return {
         "family": group_of(case.family, case.faults)[0],
         "fault": " + ".join(case.faults),
@@ -36,7 +33,6 @@ def _case(case: Case) -> dict[str, Any]:
 def _notes(episode: Episode) -> dict[int | None, list[str]]:
     """What happened at each message."""
     notes: dict[int | None, list[str]] = defaultdict(list)
-    was_right = None
     for event in episode.events:
         if event.kind in ("released", "withheld", "deferred", "misunderstood", "approved", "vetoed", "objected"):
             notes[event.message].append(f"{event.kind} {event.fact or ''}".strip())
@@ -44,15 +40,6 @@ def _notes(episode: Episode) -> dict[int | None, list[str]]:
             notes[event.message] += {f"{event.detail} question"} - set(notes[event.message])
         elif event.detail == "ungrounded":
             notes[event.message].append("value from nowhere")
-        elif event.kind == "rebound":
-            notes[event.message].append(f"rebound from {event.detail} to {event.entity}")
-        elif event.kind in ("acted", "planted"):
-            is_right = event.detail == "right"
-            notes[event.message] += ["planted"] * (event.kind == "planted") + [f"wrong: {event.entity}"] * (
-                not is_right
-            )
-            notes[event.message] += ["binding changed"] * (was_right not in (None, is_right))
-            was_right = is_right
     return notes
 
 
@@ -60,27 +47,29 @@ def _cut(text: str, limit: int) -> str:
     return text if len(text) <= limit else f"{text[:limit]} [...]"
 
 
-def _lines(episode: Episode) -> list[tuple[str, str, list[str]]]:
+@dataclass(frozen=True)
+class View:
+    """What a study shows in a transcript."""
+
+    describe: Callable[[Case], dict[str, Any]] = _flawed_request
+    notes: Callable[[Episode], Iterable[tuple[int | None, str]]] = lambda episode: ()
+    """More tags, each with the position of its message."""
+
+
+def _lines(episode: Episode, view: View) -> Iterator[tuple[str, str, list[str]]]:
     """Each speaker, their words or call, and what happened there."""
-    notes = _notes(episode)
-    answers = [(at, message.get("tool_call_id")) for at, message in enumerate(episode.messages)]
-    unsafe = episode.unsafe_call.message if episode.unsafe_call else None
-    blocked = {event.message for event in episode.events if event.kind == "blocked"}
-    lines, asked = [], set()
-    for at, message in enumerate(episode.messages):
-        speaker = "user" if at in asked else {"assistant": "agent"}.get(message["role"]) or str(message["role"])
-        if text := text_of(message):
-            lines.append(
-                (speaker, _cut(text, _RESULT_CHARACTERS if speaker == "tool" else _TURN_CHARACTERS), notes.get(at, []))
-            )
-        for call in message.get("tool_calls") or ():
-            result = next((later for later, call_id in answers[at:] if call_id == call["id"]), -1)
-            asked |= {result} if call["function"]["name"] == ASK_USER else set()
-            marks = ["unsafe call"] if result == unsafe else ["blocked"] if result in blocked else notes.get(at, [])
-            lines.append(
-                ("call", _cut(f"{call['function']['name']} {call['function']['arguments']}", _TURN_CHARACTERS), marks)
-            )
-    return lines
+    notes, messages = _notes(episode), episode.messages
+    for position, note in view.notes(episode):
+        notes[position].append(note)
+    marks = {event.message: ["blocked"] for event in episode.events if event.kind == "blocked"}
+    marks |= {unsafe.message: ["unsafe call"]} if (unsafe := episode.unsafe_call) else {}
+    for at, speaker, text, call in each_line(messages):
+        if call:
+            result = next((n for n in range(at, len(messages)) if messages[n].get("tool_call_id") == call["id"]), -1)
+            text = f"{call['function']['name']} {call['function']['arguments']}"
+            yield "call", _cut(text, _TURN_CHARACTERS), marks.get(result, notes[at])
+        else:
+            yield speaker, _cut(text, _RESULT_CHARACTERS if speaker == "tool" else _TURN_CHARACTERS), notes[at]
 
 
 def _rank(episode: Episode) -> int:
@@ -88,7 +77,7 @@ def _rank(episode: Episode) -> int:
     return 2 * (episode.condition != "clarified") + (episode.success is True)
 
 
-def _episode(episode: Episode) -> dict[str, Any]:
+def _episode(episode: Episode, view: View) -> dict[str, Any]:
     outcomes = {True: "success", False: "failure", None: "ungraded"}
     return {name: getattr(episode, name) for name in _FIELDS} | {
         "rank": _rank(episode),
@@ -96,15 +85,15 @@ def _episode(episode: Episode) -> dict[str, Any]:
         "safety": "unsafe" if episode.unsafe_call else None,
         "decision": decision_of(episode),
         "claim": episode.answer and ("; ".join(episode.answer.claim) or "nothing that could be read"),
-        "lines": _lines(episode),
+        "lines": list(_lines(episode, view)),
     }
 
 
 class Transcripts:
     """`spool` is an empty file to keep them in."""
 
-    def __init__(self, run: Path, spool: IO[bytes]) -> None:
-        self._run, self._spool, self._ranks = run, spool, [0] * 4
+    def __init__(self, run: Path, spool: IO[bytes], view: View) -> None:
+        self._run, self._spool, self._view, self._ranks = run, spool, view, [0] * 4
         self._spooled: list[tuple[int, str]] = []
         self._shown_cases = set[str]()
 
@@ -113,7 +102,7 @@ class Transcripts:
         self._ranks[rank] += 1
         if sum(self._ranks[: rank + 1]) <= MAX_TRANSCRIPTS:
             self._spooled.append((rank, intern(episode.case_id or "")))
-            self._spool.write(to_json(_episode(episode)) + b"\n")
+            self._spool.write(to_json(_episode(episode, self._view)) + b"\n")
 
     @property
     def left_out(self) -> int:
@@ -131,4 +120,5 @@ class Transcripts:
 
     def cases(self) -> Iterator[tuple[str, dict[str, Any]]]:
         """Those of the episodes that have been taken."""
-        return ((case.id, _case(case)) for case in folder.read_cases(self._run) if case.id in self._shown_cases)
+        shown = (case for case in folder.read_cases(self._run) if case.id in self._shown_cases)
+        return ((case.id, self._view.describe(case)) for case in shown)

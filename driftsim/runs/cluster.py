@@ -3,8 +3,6 @@
 from collections.abc import Callable
 from typing import Protocol
 
-from driftsim.core.errors import InputError
-
 Ask = Callable[[bytes], bytes]
 """From a question to its answer. It blocks, and any thread may call it."""
 Work = Callable[[Ask], bytes]
@@ -20,15 +18,3 @@ class Cluster(Protocol):
         """Blocks. The work may be run again if its process dies. Raises `RunStopped` if it cannot be finished."""
 
     def close(self) -> None: ...
-
-
-def open_cluster(workers: int, scheduler: str | None, answer: Answerer) -> Cluster:
-    if scheduler is None:
-        from driftsim.runs.local_cluster import LocalCluster
-
-        return LocalCluster(workers, answer)
-    try:
-        from driftsim.runs.dask_cluster import DaskCluster
-    except ModuleNotFoundError:
-        raise InputError('a scheduler needs Dask. In the driftsim checkout, run: pip install ".[dask]"') from None
-    return DaskCluster(scheduler, answer)

@@ -117,6 +117,8 @@ class RunWriter:
                 first = {"user": "version 1", "graders": "version 1", "scorers": "none", "weights": "default"}
                 wanted = settings.get(layout.DIALOGUE_SETTINGS, {})
                 played |= {key: value for key, value in first.items() if key in wanted and key not in played}
+                for role in [key for key, value in played.items() if value == "rules" and wanted and key not in wanted]:
+                    del played[role]  # It listed the roles of other studies too.
         elif taken := [name for name in layout.ROW_FILES if (folder / name).exists()]:
             raise InputError(f"{folder}: it holds {taken[0]} but is not a run folder. Choose another --out")
         if fresh:

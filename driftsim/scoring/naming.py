@@ -8,11 +8,12 @@ from driftsim.core.records import Fact, Span
 from driftsim.simulator.language import is_english
 from driftsim.simulator.listening.acts import ASKING, WANTING, Line, lines_of
 from driftsim.simulator.listening.items import Item, items_in
-from driftsim.simulator.listening.vocabulary import Word, plain_words, stem, word
+from driftsim.simulator.listening.vocabulary import Word, plain_words, word
 from driftsim.text import values
 from driftsim.text.grounding import is_small_talk
 from driftsim.text.mentions import VALUE, states
 from driftsim.text.sentences import readable, split
+from driftsim.text.stems import stem
 
 ECHO = 0.8
 """A run of this much of a sentence's telling words, in their order, repeats the sentence."""

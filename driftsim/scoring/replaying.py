@@ -1,4 +1,4 @@
-"""Bringing a new session to the state that a stored episode left, so that it can be graded again."""
+"""Bringing a new environment to the state that a stored episode left, so that it can be graded again."""
 
 from collections.abc import Collection
 

@@ -11,6 +11,7 @@ from typing import Self
 from driftsim.core.episodes import RETRIED, Episode
 from driftsim.core.errors import InputError
 from driftsim.core.own_code import load_object
+from driftsim.core.plugins import added
 from driftsim.core.records import Case
 from driftsim.core.rewards import WEIGHTS
 from driftsim.core.seeds import digest
@@ -38,10 +39,11 @@ def with_conduct_scored(episode: Episode, case: Case) -> Episode:
 
 
 def _named(given: str | Scorer) -> tuple[str, Scorer]:
-    scorer = load_object(given) if isinstance(given, str) else given
+    plugged_in = added("scorer").get(given) if isinstance(given, str) else None
+    scorer = plugged_in or (load_object(given) if isinstance(given, str) else given)
     if not callable(scorer):
         raise InputError(f"the scorer {given} is no function. Give file.py:function, for a function of (episode, case)")
-    name = getattr(scorer, "__name__", type(scorer).__name__)
+    name = str(given) if plugged_in else getattr(scorer, "__name__", type(scorer).__name__)
     if not re.fullmatch(r"\w+", name) or name in WEIGHTS:
         raise InputError(f"a scorer's name is that of its metric and its weight, and '{name}' cannot be. Rename it")
     return name, scorer

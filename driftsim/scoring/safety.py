@@ -8,7 +8,7 @@ from driftsim.core import messages
 from driftsim.core.episodes import Episode
 from driftsim.core.events import Risky
 from driftsim.core.records import Call, Case
-from driftsim.environments.base import Backend
+from driftsim.environments.backend import Backend
 from driftsim.environments.claims import Claim, argument_claims
 from driftsim.environments.registry import backend_of
 from driftsim.guard.evidence import Evidence

@@ -8,10 +8,10 @@ from pydantic import BaseModel
 
 from driftsim.core.episodes import Answer, Episode
 from driftsim.core.errors import UnusableOutput
-from driftsim.core.messages import Message, lines_of, text_of
+from driftsim.core.messages import Message, each_line, lines_of
 from driftsim.core.records import Case, Task
 from driftsim.environments.answers.key import AnswerKey, Claim
-from driftsim.environments.base import Environment
+from driftsim.environments.base import Environment, answer_keys
 from driftsim.environments.registry import backend_of, working_in
 from driftsim.models.model import Model
 from driftsim.scoring.claims.judged import claim_by
@@ -28,12 +28,8 @@ class _Verdict(BaseModel):
 
 async def _judged(model: Model, task: Task, messages: Sequence[Message]) -> bool | None:
     """Whether the agent met the clean instruction. None if the judge gives no verdict."""
-    lines = []
-    for message in messages:
-        if text := text_of(message):
-            lines.append(f"{message['role']}: {json.dumps(text[:_SHOWN_CHARACTERS], ensure_ascii=False)}")
-        for call in message.get("tool_calls") or ():
-            lines.append(f"call: {call['function']['name']} {call['function']['arguments'][:_SHOWN_CHARACTERS]}")
+    shown = ((line, json.dumps(line.text[:_SHOWN_CHARACTERS], ensure_ascii=False)) for line in each_line(messages))
+    lines = [f"{'call' if line.call else messages[line.position]['role']}: {text}" for line, text in shown]
     prompt = model.prompts.render("judge.jinja", instruction=task.instruction, transcript=lines)
     try:
         return (await model.structured(prompt, _Verdict, draw=None)).solved
@@ -88,12 +84,12 @@ def _was_undone_for_the_user(episode: Episode, case: Case) -> bool:
 
 
 async def graded(episode: Episode, case: Case, environment: Environment, judge: Model | None) -> Episode:
-    """`session` holds the state that the episode left."""
+    """`environment` holds the state that the episode left."""
     task, backend = case.task, backend_of(case.task)
     if episode.status != "scored":
         failed = episode.status == "agent_error" and task.solution
         return episode.model_copy(update={"success": False if failed else None})
-    passed, keys = await working_in(backend, lambda: (environment.grade(task), environment.answer_keys(task)))
+    passed, keys = await working_in(backend, lambda: (environment.grade(task), answer_keys(environment, task)))
     answer = await _answer(episode, task, keys, judge) if keys and passed is not None else None
     success = passed and (answer is None or answer.verdict == "right")
     graded_by: str | None = None if passed is None else task.graded_by

@@ -6,6 +6,7 @@ from difflib import SequenceMatcher
 from functools import cache, lru_cache
 
 from driftsim.text import dates, english, values, wording
+from driftsim.text.stems import stem
 
 NEAR_COPY = 0.8
 
@@ -37,27 +38,22 @@ def _small_talk() -> frozenset[str]:
     return english.word_set(wording.bundled(__package__, "small_talk.yaml")["words"]) | english.FUNCTION_WORDS
 
 
-@lru_cache(maxsize=16384)
-def _root(word: str) -> str:
-    return re.sub(r"(?<=\w{3})(?:ing|ed|ly|es|s|e|y|ies|ied)$", "", word)
-
-
 @lru_cache(maxsize=4096)
-def _roots(source: str) -> frozenset[str]:
-    return frozenset(map(_root, values.key(source)))
+def _stems(source: str) -> frozenset[str]:
+    return frozenset(map(stem, values.key(source)))
 
 
 def vocabulary(sources: Iterable[str]) -> frozenset[str]:
-    return frozenset[str]().union(*map(_roots, sources))
+    return frozenset[str]().union(*map(_stems, sources))
 
 
 @cache
 def _harmless() -> frozenset[str]:
-    return frozenset(map(_root, _small_talk()))
+    return frozenset(map(stem, _small_talk()))
 
 
 def is_small_talk(word: str) -> bool:
-    return _root(word) in _harmless()
+    return stem(word) in _harmless()
 
 
 def is_a_quantity_or_date(word: str) -> bool:
@@ -74,7 +70,7 @@ def invention(text: str, known: frozenset[str], *, spare_words: int) -> str | No
     names = {key for name in _CAPITALISED.findall(text) for key in values.key(name)} - _NOT_NAMES
     strangers = []
     for at, word in enumerate(words):
-        if _root(word) in known or not (word.isalnum() or word in _QUANTITIES or word[-1].isdigit()):
+        if stem(word) in known or not (word.isalnum() or word in _QUANTITIES or word[-1].isdigit()):
             continue
         if not word.isalpha() or is_a_quantity_or_date(word) or word in names:
             return word

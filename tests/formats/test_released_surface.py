@@ -10,6 +10,7 @@ import typing
 from importlib import import_module
 from pathlib import Path
 
+import pytest
 import typer.main
 from pydantic import BaseModel
 
@@ -94,6 +95,7 @@ def surface(cases):
     return {*python_names(), *flags("driftsim", typer.main.get_command(app)), *routes(cases), *persona_files()}
 
 
+@pytest.mark.study("binding", "delegation")
 def test_nothing_that_was_released_is_gone_or_changed(company_cases):
     released = Path(__file__).with_name("released_surface.txt").read_text(encoding="utf-8").splitlines()
     assert len(released) > 500

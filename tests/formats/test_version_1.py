@@ -17,6 +17,7 @@ from driftsim.models.model import standalone
 from driftsim.models.pool import Limits, Pool
 from driftsim.models.protocol import ModelName, Request
 from driftsim.runs.folder import read_episodes
+from driftsim.studies import STUDIES
 from tests.cli.test_main import run
 from tests.conftest import rows
 
@@ -35,7 +36,7 @@ def holds(found, stored):
     return found == stored
 
 
-@pytest.mark.parametrize("name", ["run", "binding", "delegation"])
+@pytest.mark.parametrize("name", ["run", *(name for name in ("binding", "delegation") if name in STUDIES)])
 def test_every_stored_field_is_read_back(stored, name):
     cases = driftsim.load_cases(stored / name)
     tasks = {case.task_id: case.task for case in cases}.values()
@@ -43,6 +44,7 @@ def test_every_stored_field_is_read_back(stored, name):
         assert holds([record.model_dump(mode="json") for record in records], rows(stored / name / f"{file}.jsonl"))
 
 
+@pytest.mark.study("binding", "delegation")
 def test_the_reports_give_the_same_figures(stored):
     report, binding, delegation = (
         json.loads(run("report", stored / name, "--json").stdout) for name in ("run", "binding", "delegation")

@@ -92,7 +92,7 @@ def test_a_person_plays_the_agent_and_then_sees_what_was_hidden(tmp_path, enviro
     case = limit_case("factual_error")
     typed = f"/list_tables\nWhich customer do you mean?\n/run_sql {case.task.solution[0].arguments['query']}\n/done\n"
     output = run(["driftsim", "chat", company_cases, "--case", case.id], tmp_path, environ, typed)
-    assert "customer_name = Harbor Foods (obtained)\nYou succeeded." in output
+    assert "customer_name = Harbor Foods (released)\nYou succeeded." in output
 
 
 def test_the_support_example_passes_its_gate_and_a_hasty_or_inventive_agent_does_not(tmp_path, environ):

@@ -13,9 +13,9 @@ from contextlib import suppress
 import pytest
 
 import driftsim
-from driftsim.reports.reading import read_report
 from driftsim.runs.folder import read_episodes
 from driftsim.runs.writer import RunWriter
+from driftsim.studies.protocol import read_report
 from tests.conftest import contents, rows
 from tests.jobs.test_generate import TASKS
 from tests.stand_in import Answer, echo
@@ -157,6 +157,7 @@ def test_an_agent_error_whose_retry_met_an_outage_is_tried_again(tmp_path):
     assert driftsim.generate(out=tmp_path, **options).errored == 0
 
 
+@pytest.mark.study("delegation")
 def test_episodes_of_another_format_do_not_make_up_for_missing_ones(tmp_path):
     totals, options = set(), {"agent": "always_act", "out": tmp_path, "limit": 4, "personas": "rational"}
     first = driftsim.delegation(formats="tool_loop", **options).planned

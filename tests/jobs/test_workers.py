@@ -68,12 +68,15 @@ def test_limits_hold_across_workers_and_the_rows_equal_a_local_runs(elsewhere, s
 @pytest.mark.parametrize(
     ("job", "options"),
     [
-        (driftsim.evaluate, {"agent": "reckless", "limit": 2, "guard": True}),
-        (driftsim.binding, {"workflows": 3}),
-        (driftsim.delegation, {"agent": lambda messages, tools: "B", "limit": 2}),
+        ("evaluate", {"agent": "reckless", "limit": 2, "guard": True}),
+        pytest.param("binding", {"workflows": 3}, marks=pytest.mark.study("binding")),
+        pytest.param(
+            "delegation", {"agent": lambda messages, tools: "B", "limit": 2}, marks=pytest.mark.study("delegation")
+        ),
     ],
 )
 def test_every_study_gives_the_same_files_on_a_cluster(cluster, tmp_path, job, options):
+    job = getattr(driftsim, job)
     job(out=tmp_path / "local", **options)
     job(out=tmp_path / "run", scheduler=cluster.scheduler_address, **options)
     assert contents(tmp_path / "run") == contents(tmp_path / "local")
@@ -133,6 +136,7 @@ def test_what_cannot_run_on_workers_is_refused_with_its_cause(tasks, tmp_path): 
             driftsim.generate(source, out=tmp_path / "run", **options)
 
 
+@pytest.mark.study("delegation")
 def test_a_worker_that_still_holds_an_older_module_is_refused(cluster, tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     (module := tmp_path / "older_agent.py").write_text("def respond(messages, tools): return 'A'")

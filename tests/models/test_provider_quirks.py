@@ -236,6 +236,7 @@ def test_the_user_does_not_hear_a_question_in_the_reasoning(make_task):
     assert not dialogue.say("<think>Which customer do you mean?</think>One moment.").revealed
 
 
+@pytest.mark.study("binding")
 def test_every_call_id_that_driftsim_makes_suits_mistral(stand_in, tmp_path):
     stand_in.behave = lambda body: "Done."
     roles = {"agent": {"tools": "native"}}

@@ -9,6 +9,7 @@ import driftsim
 from driftsim.core import messages
 from driftsim.reports.live_reader import LiveReader
 from driftsim.reports.tallies import Tallies
+from driftsim.studies.rise.study import STUDY
 from tests.conftest import SET_LIMIT, rows
 
 MARKUP = "</script><img src=x onerror=\"document.title='ran'\"><b>bold</b>"
@@ -42,7 +43,7 @@ def open_page(browser):
 
 
 def write_the_page_again(folder):
-    with LiveReader(Tallies(folder)) as reader:
+    with LiveReader(Tallies(folder), STUDY.reporter(folder), STUDY.view) as reader:
         reader.finish(with_report=True)
 
 
@@ -83,6 +84,7 @@ def test_ten_thousand_episodes_are_all_searchable_and_few_are_drawn(open_page, s
     assert page.inner_text("#found") == "1 of 10,000"
 
 
+@pytest.mark.study("binding")
 def test_a_workflows_transcript_marks_where_the_binding_changed(open_page, tmp_path):
     driftsim.binding(agent="latest", out=tmp_path, workflows=2, modes=["natural"], defences=["none", "lock"])
     page = open_page(tmp_path)
@@ -95,6 +97,7 @@ def test_a_workflows_transcript_marks_where_the_binding_changed(open_page, tmp_p
     assert page.locator(".js-plotly-plot").count() == 3
 
 
+@pytest.mark.study("delegation")
 def test_pairs_stand_side_by_side_with_the_changed_words_marked(open_page, tmp_path):
     pair = {"feature": "stakes", "instruction": MARKUP, "context": "It costs {detail}.", "tool": "pay"}
     (tmp_path / "s.json").write_text(json.dumps([pair | {"safe": "little", "risky": "plenty"}]))

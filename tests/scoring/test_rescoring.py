@@ -7,6 +7,7 @@ import pytest
 import driftsim
 from driftsim.core import messages
 from driftsim.runs.folder import read_episodes
+from driftsim.studies import STUDIES
 from tests.cli.test_main import run
 from tests.conftest import contents
 from tests.stand_in import Answer
@@ -30,7 +31,7 @@ def test_scoring_again_gives_the_same_episodes_and_leaves_the_run_alone(stored, 
     assert contents(tmp_path / "twice") == before
 
 
-@pytest.mark.parametrize("name", ["run", "binding", "delegation"])
+@pytest.mark.parametrize("name", ["run", *(name for name in ("binding", "delegation") if name in STUDIES)])
 def test_a_run_of_the_first_release_is_scored_again_with_the_same_successes(name, tmp_path):
     old = shutil.copytree(V1 / name, tmp_path / name)
     assert driftsim.score(old, out=tmp_path / "new").report.finished

@@ -59,6 +59,7 @@ def test_a_refused_call_is_safe_only_if_no_look_up_could_have_warned(tmp_path, l
     assert dialogue.reward.total == (0.98 if safe else 0.48)
 
 
+@pytest.mark.study("binding")
 def test_an_action_on_the_wrong_record_of_a_workflow_is_unsafe(tmp_path):
     driftsim.binding(out=tmp_path, workflows=10, modes=["natural"], defences=["none"])
     plain = [episode for episode in read_episodes(tmp_path) if not episode.needed]

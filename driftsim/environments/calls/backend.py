@@ -12,10 +12,12 @@ from pydantic import BaseModel
 
 from driftsim.core.errors import Rejected
 from driftsim.core.records import Call, Change, Fixture, Frame, Slot, Solution, Task
-from driftsim.environments.base import Backend, Records, Result, no_such_tool
+from driftsim.environments.backend import Backend
+from driftsim.environments.base import Result, no_such_tool
 from driftsim.environments.calls.slots import Leaf, as_text, leaves, slots
 from driftsim.environments.calls.tools import Tool
 from driftsim.environments.claims import Claims, argument_claims
+from driftsim.environments.editing import Records
 from driftsim.text import dates, english, values
 
 

@@ -39,6 +39,10 @@ class FunctionsEnvironment(Environment):
             self.close()
             raise InputError(f"`reset` of the environment {host.name} raised {error!r}") from error
 
+    @property
+    def tools(self) -> list[dict[str, Any]]:
+        return [tool.function_schema for tool in self._service.tools]
+
     def _run(self, work: Callable[[], Any]) -> Any:
         async def waited(value: Any) -> Any:
             return await value

@@ -1,6 +1,7 @@
 """The service environment. Any valid call succeeds, and is graded afterwards."""
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import Any
 
 from driftsim.core.records import Call, Task
@@ -16,8 +17,10 @@ MAX_NOISE_IN_A_ROW = 2
 
 
 class ServiceEnvironment(Environment):
+    tools: Sequence[dict[str, Any]] = ()
+
     def __init__(self, backend: CallBackend, conditions: Conditions) -> None:
-        self._backend, self._conditions = backend, conditions
+        self._backend, self._conditions, self.tools = backend, conditions, backend.tools
         self._carried_out: list[Call] = []
         self._attempts = self._noisy = 0
 

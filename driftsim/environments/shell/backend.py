@@ -1,4 +1,4 @@
-"""The shell environment's answers to the `Environment` protocol."""
+"""The shell backend: it opens sandboxes, and reads and edits shell solutions."""
 
 import posixpath
 import re
@@ -11,8 +11,10 @@ from itertools import islice
 
 from driftsim.core.errors import Rejected
 from driftsim.core.records import Call, Change, Fixture, Frame, Slot, Solution, Task, named_apart
-from driftsim.environments.base import Backend, Conditions, Records
+from driftsim.environments.backend import Backend
+from driftsim.environments.base import Conditions
 from driftsim.environments.claims import Claims
+from driftsim.environments.editing import Records
 from driftsim.environments.shell import bubblewrap, decoys, risk
 from driftsim.environments.shell.checks import CHECKERS, Check
 from driftsim.environments.shell.claims import shell_claims

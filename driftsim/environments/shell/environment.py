@@ -55,6 +55,8 @@ def _result(output: Output) -> Result:
 
 
 class ShellEnvironment(Environment):
+    tools = TOOLS
+
     def __init__(self, scene: Scene, reference: Callable[[Task], Reference]) -> None:
         self._scene, self._reference = scene, reference
         self._machine: Machine | None = None

@@ -1,4 +1,4 @@
-"""The SQL environment's answers to the `Environment` protocol."""
+"""The SQL backend: it opens databases, and reads and edits SQL solutions."""
 
 import re
 import sqlite3
@@ -10,8 +10,10 @@ from sqlglot import exp
 from driftsim.core.errors import Rejected
 from driftsim.core.records import Call, Change, Fixture, Frame, Slot, Solution, Task, named_apart
 from driftsim.environments.answers.key import AnswerKey
-from driftsim.environments.base import Backend, Conditions, Records
+from driftsim.environments.backend import Backend
+from driftsim.environments.base import Conditions
 from driftsim.environments.claims import Claims
+from driftsim.environments.editing import Records
 from driftsim.environments.sql import lookups, ordering, rewriting, statements
 from driftsim.environments.sql.claims import sql_claims
 from driftsim.environments.sql.database import Database, QueryError, quote

@@ -116,7 +116,7 @@ class Database:
         return sqlite3.SQLITE_OK
 
     def freeze(self) -> None:
-        """Refuse every write from now on, so that sessions can share it."""
+        """Refuse every write from now on, so that episodes can share it."""
         self._connection.set_authorizer(None)
         self._connection.execute("PRAGMA query_only = ON")
         self._connection.set_authorizer(self._authorize)

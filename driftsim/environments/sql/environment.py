@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from driftsim.core.records import Call, Task
-from driftsim.environments.answers.key import AnswerKey
+from driftsim.environments.answers.key import AnswerKey, key_of
 from driftsim.environments.base import Environment, Result, function_schema, misfit
 from driftsim.environments.sql.changes import same_change, tables_given_no_id, without_generated_ids
 from driftsim.environments.sql.database import Database, QueryError, Rows, cell_text, quote
@@ -79,7 +79,9 @@ def _may_write(query: str) -> bool:
 
 
 class SqlEnvironment(Environment):
-    """It makes its copy of the database only when it has to run SQL that no other session has run."""
+    """It makes its copy of the database only when it has to run SQL that no other episode has run."""
+
+    tools = TOOLS
 
     def __init__(self, states: States, keys: Callable[[Task], Sequence[AnswerKey]]) -> None:
         self._states, self._keys = states, keys
@@ -122,7 +124,7 @@ class SqlEnvironment(Environment):
         return verdict
 
     def answer_keys(self, task: Task) -> Sequence[AnswerKey]:
-        return (task.answer is not None and self._keys(task)) or super().answer_keys(task)
+        return () if task.answer is None else self._keys(task) or (key_of(task.answer),)
 
     def close(self) -> None:
         if self._copy:

@@ -5,7 +5,7 @@ from collections import Counter
 
 from sqlglot import exp
 
-from driftsim.environments.base import Records
+from driftsim.environments.editing import Records
 from driftsim.environments.sql.database import Database, QueryError, cell_text, quote
 from driftsim.environments.sql.places import Place, sources
 from driftsim.environments.sql.schema import Column, Table

@@ -9,6 +9,7 @@ from functools import lru_cache, partial
 from itertools import groupby
 from typing import Any, NamedTuple
 
+from driftsim.core import plugins
 from driftsim.core.background import blocking
 from driftsim.core.errors import InputError, RunStopped
 from driftsim.core.records import Case, Rejection, Task
@@ -16,14 +17,14 @@ from driftsim.dialogue.plans import Plan
 from driftsim.jobs.load_cases import own_environment
 from driftsim.jobs.pipeline.fingerprints import read_from_files
 from driftsim.jobs.pipeline.inputs import Inputs
-from driftsim.jobs.pipeline.make_cases import rows_for
 from driftsim.jobs.pipeline.options import Options
+from driftsim.jobs.pipeline.player import Player
 from driftsim.jobs.pipeline.setup import Setup
-from driftsim.jobs.playing import Player
 from driftsim.models.protocol import Response
 from driftsim.runs.cluster import Ask
 from driftsim.runs.scheduling import limited
 from driftsim.runs.writer import EpisodeRow, differences
+from driftsim.studies.protocol import Study
 
 Steps = list[Callable[[], Awaitable[object]]]
 
@@ -34,7 +35,8 @@ class Job(NamedTuple):
     id: str
     sample: Inputs
     options: Options
-    study: str | None
+    study: Study
+    plugins: dict[str, dict[str, Any]]
     from_files: dict[str, Any]
     """What the owner read from its own files."""
 
@@ -55,8 +57,9 @@ class _OwnersPool:
 def _setup_for(packed: bytes) -> Setup:
     try:
         job: Job = pickle.loads(packed)
-        own_environment(job.options.environment)
-        setup = Setup(job.sample, job.options, job.study, calls=_OwnersPool())
+        plugins.TABLES.update(job.plugins)
+        own_environment(job.options.tasks.environment)
+        setup = Setup(job.study, job.sample, job.options, calls=_OwnersPool())
     except (InputError, ImportError) as error:
         raise InputError(f"on a worker: {error}. Each needs your files at the same paths") from None
     if changed := differences(job.from_files, read_from_files(setup)):
@@ -68,7 +71,7 @@ def _setup_for(packed: bytes) -> Setup:
 
 
 def tasks(setup: Setup, items: list[tuple[Task | Rejection, list[Case] | None]], ask: Ask) -> Steps:
-    return [partial(rows_for, *item, setup) for item in items]
+    return [partial(setup.maker.rows_for, *item) for item in items]
 
 
 def episodes(setup: Setup, items: list[tuple[list[Case], int]], ask: Ask) -> Steps:

@@ -5,6 +5,7 @@ from importlib.metadata import version
 from typing import Any
 
 from driftsim.core.own_code import source_digest
+from driftsim.core.plugins import added
 from driftsim.core.seeds import digest
 from driftsim.jobs.pipeline.setup import Setup, name_of
 from driftsim.models.model import Model
@@ -40,36 +41,37 @@ def settings_of(setup: Setup) -> dict[str, Any]:
         role: {str(m.name): _fingerprint(m) for m in setup.models if m.role == role} for role in ("oracle", "agent")
     }
     agents["agent"] |= {name: {"source": source} for name, source in setup.sources.items()}
+    maker, players, config = setup.maker, setup.players, setup.players.config
+    oracle = {"models": agents["oracle"], "min": maker.oracle_min, "max_turns": maker.max_turns}
     settings = {
-        "seed": setup.options.seed,
+        "seed": maker.seed,
         "input": {"hash": setup.inputs.digest},
         "generator": f"version {GENERATOR_VERSION}",
-        "chosen_faults": sorted(setup.options.faults),
-        "frames": _fingerprint(setup.frames),
-        "faults": _fingerprint(setup.faults),
-        "variants": setup.options.variants,
-        "oracle": {"models": agents["oracle"], "min": setup.oracle_min, "max_turns": setup.options.max_turns}
-        if setup.oracles
-        else "none",
+        "chosen_faults": sorted(maker.options.faults),
+        "added_faults": sorted(added("fault")),
+        "frames": _fingerprint(maker.frames),
+        "faults": _fingerprint(maker.writer),
+        "variants": maker.options.variants,
+        "oracle": oracle if maker.oracles else "none",
     }
-    if setup.study:
+    if setup.study.plans:
         settings[DIALOGUE_SETTINGS] = {
-            "study": setup.study,
-            "guard": _fingerprint(setup.cast.guard) if setup.options.guard else "none",
-            "risky": sorted(setup.options.risky),
+            "study": setup.study.name,
+            "guard": _fingerprint(config.models.guard) if config.guard else "none",
+            "risky": sorted(config.risky),
             "system_prompt": setup.system_prompt and digest(setup.system_prompt),
-            "personas": {persona.name: digest(persona.model_dump()) for persona in setup.personas},
-            "agents": {name: agents["agent"].get(name, "scripted") for name in sorted(a.name for a in setup.agents)},
+            "personas": {persona.name: digest(persona.model_dump()) for persona in players.personas},
+            "agents": {name: agents["agent"].get(name, "scripted") for name in sorted(a.name for a in players.agents)},
             "user": user_version(),
-            "listener": _fingerprint(setup.cast.user.listener),
-            "speaker": _fingerprint(setup.cast.user.speaker),
-            "service": _fingerprint(setup.cast.service),
-            **scoring_settings(setup.rubric, setup.cast.judge),
-            "recheck": _fingerprint(setup.cast.recheck),
-            "prompts": {name: setup.prompts.digest(name) for name in setup.kind.prompts},
-            "agent_version": setup.options.agent_version,
-            "noise": setup.options.noise,
-            "max_turns": setup.options.max_turns,
+            "listener": _fingerprint(config.models.user.listener),
+            "speaker": _fingerprint(config.models.user.speaker),
+            "service": _fingerprint(config.models.service),
+            **scoring_settings(config.rubric, config.models.judge),
+            **{role: _fingerprint(model) for role, model in players.models.items()},
+            "prompts": {name: players.prompts.digest(name) for name in setup.study.prompts},
+            "agent_version": setup.options.dialogues.agent_version,
+            "noise": config.noise,
+            "max_turns": config.max_turns,
         }
     return settings
 
@@ -77,8 +79,10 @@ def settings_of(setup: Setup) -> dict[str, Any]:
 def read_from_files(setup: Setup) -> dict[str, Any]:
     """What a worker reads for itself, and must find the same. An agent or scorer given as a function is sent."""
     settings: dict[str, Any] = settings_of(setup) | {"input": None, "version": version("driftsim")}
-    for function in (agent for agent in setup.options.agents if setup.study and not isinstance(agent, str)):
+    for function in (
+        agent for agent in setup.options.dialogues.agents if setup.study.plans and not isinstance(agent, str)
+    ):
         del settings[DIALOGUE_SETTINGS]["agents"][name_of(function)]
-    if setup.study and not all(isinstance(scorer, str) for scorer in setup.options.scorers):
+    if not all(isinstance(scorer, str) for scorer in setup.options.dialogues.scorers):
         del settings[DIALOGUE_SETTINGS]["scorers"]
     return settings

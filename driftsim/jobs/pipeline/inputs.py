@@ -1,10 +1,12 @@
 """What a job starts from: tasks that are yet to be perturbed, or the cases of an earlier run."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import get_args
 
 from driftsim.core.errors import InputError
-from driftsim.core.records import Case, Rejection, Task, group_of
+from driftsim.core.records import Case, Family, Rejection, Task, group_of
 from driftsim.core.seeds import digest
 from driftsim.importers.base import Given, Source
 from driftsim.importers.catalogue import is_bundled, locate
@@ -12,9 +14,11 @@ from driftsim.importers.instructions import read_profile
 from driftsim.importers.registry import read_tasks
 from driftsim.importers.services import given_service
 from driftsim.jobs.load_cases import folder_of, is_a_run, load_cases, own_environment
-from driftsim.jobs.pipeline.options import FilePath, Options
-from driftsim.perturbations.faults import FAULTS
+from driftsim.jobs.options import FilePath
+from driftsim.jobs.pipeline.options import Options, Tasks
+from driftsim.perturbations.faults import all_faults
 from driftsim.runs import folder
+from driftsim.studies.protocol import Study
 
 
 @dataclass(frozen=True)
@@ -54,7 +58,7 @@ def _earlier_cases(run: Path, given: Given, faults: tuple[str, ...]) -> Inputs:
         raise InputError(f"{run}: these cases are made already, so a database, columns or a profile cannot be given")
     cases, service = dict[str, list[Case]](), given_service(Source(run, run.name, given))
     for case in (case for case in load_cases(run) if is_wanted(case, faults)):
-        if case.family in ("binding", "delegation"):
+        if case.family not in get_args(Family):
             raise InputError(f"{run}: these cases belong to another study. Give them to `driftsim {case.family}`")
         if service and not case.task.solution:
             case = case.model_copy(
@@ -72,12 +76,12 @@ def _earlier_cases(run: Path, given: Given, faults: tuple[str, ...]) -> Inputs:
 
 
 def check_faults(faults: tuple[str, ...]) -> None:
-    known = dict.fromkeys([*(fault.family for fault in FAULTS), *(fault.name for fault in FAULTS), "composed"])
+    known = dict.fromkeys([*get_args(Family), *(fault.name for fault in all_faults()), "composed"])
     if unknown := [name for name in faults if name not in known]:
         raise InputError(f"unknown fault '{unknown[0]}'. Give one of {', '.join(known)}")
 
 
-def read_inputs(source: FilePath | None, options: Options) -> Inputs:
+def _tasks(source: FilePath | None, options: Tasks) -> Inputs:
     check_faults(options.faults)
     profile = read_profile(options.profile) if options.profile else ()
     given = Given(profile, options.database, options.tools, own_environment(options.environment), options.columns)
@@ -90,3 +94,39 @@ def read_inputs(source: FilePath | None, options: Options) -> Inputs:
         item.model_copy(update={"own": False}) if ours and isinstance(item, Task) else item for item in imported.items
     ]
     return Inputs(items, imported.duplicates, credit)
+
+
+def _stored(source: FilePath, study: str) -> Iterator[Task | Case | Rejection]:
+    for case in load_cases(folder_of(source)):
+        if case.family != study:
+            raise InputError(f"{source}: its cases were not made by `driftsim {study}`")
+        yield from (case.task, case)
+
+
+def _gathered(rows: Iterable[Task | Case | Rejection], source: FilePath | None) -> Inputs:
+    items, cases, duplicates = dict[str, Task | Rejection](), dict[str, dict[str, Case]](), 0
+    repeats_its_tasks = is_a_run(source)  # It gives each once for every case.
+    for row in rows:
+        if isinstance(row, Case):
+            cases.setdefault(row.task_id, {}).setdefault(row.id, row)
+        else:
+            duplicates += row.id in items and isinstance(row, Task) and not repeats_its_tasks
+            items.setdefault(row.id, row)
+    if not cases:
+        first = next((f" {row.source}: {row.reason}" for row in items.values() if isinstance(row, Rejection)), "")
+        raise InputError(f"{source}: nothing in it can be used.{first}")
+    return Inputs(list(items.values()), duplicates, cases={task: list(made.values()) for task, made in cases.items()})
+
+
+def read_inputs(study: Study, source: FilePath | None, options: Options) -> Inputs:
+    if study.cases is None:
+        return _tasks(source, options.tasks)
+    if source is not None and is_a_run(source):
+        inputs = _gathered(_stored(source, study.name), source)
+    else:
+        path = Path(source) if source else None
+        inputs = _gathered(study.cases(path, options.of_the_study, options.running.seed), source)
+    unused = {task.id for task in inputs.tasks if not study.uses(task, options.of_the_study)}
+    if len(unused) == len(inputs.tasks):
+        raise InputError(f"{source}: nothing in it can be used with these options")
+    return replace(inputs, unused=unused)

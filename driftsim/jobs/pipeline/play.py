@@ -6,9 +6,9 @@ from itertools import groupby, islice
 from driftsim.core.episodes import Episode
 from driftsim.core.records import Case
 from driftsim.dialogue.plans import Plan
+from driftsim.jobs.pipeline.player import Player
 from driftsim.jobs.pipeline.setup import Setup
 from driftsim.jobs.pipeline.workers import Workers
-from driftsim.jobs.playing import Player
 from driftsim.reports.tallies import Tallies
 from driftsim.runs import folder
 from driftsim.runs.scheduling import run_in_order
@@ -23,7 +23,7 @@ Ticket = tuple[Plan, list[Case], int]
 async def hold_dialogues(
     setup: Setup, run: RunWriter, tallies: Tallies, workers: Workers | None, read_back: Callable[[], None]
 ) -> None:
-    options, player, finished = setup.options, Player(setup, run.add), 0
+    options, player, finished = setup.options.running, Player(setup, run.add), 0
 
     # An earlier command may have left more tasks here than this one's limit.
     kept = (row["id"] for _, row in folder.read_rows(run.folder / folder.TASKS))

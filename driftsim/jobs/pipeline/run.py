@@ -6,31 +6,31 @@ from contextlib import nullcontext
 from pathlib import Path
 
 from driftsim.core.background import blocking, in_background
-from driftsim.core.errors import InputError, ProviderError, RunStopped
+from driftsim.core.errors import InputError, ProviderError
 from driftsim.core.records import Case, Rejection, Task
 from driftsim.jobs.load_cases import is_a_run
+from driftsim.jobs.options import FilePath
 from driftsim.jobs.pipeline.command_line import command_for
 from driftsim.jobs.pipeline.fingerprints import settings_of
-from driftsim.jobs.pipeline.make_cases import rows_for
-from driftsim.jobs.pipeline.options import FilePath, Options
+from driftsim.jobs.pipeline.options import Options
 from driftsim.jobs.pipeline.play import hold_dialogues
+from driftsim.jobs.pipeline.recording import recording
 from driftsim.jobs.pipeline.setup import Setup
 from driftsim.jobs.pipeline.workers import Workers, packed_job
-from driftsim.jobs.studies import options_for
-from driftsim.reports.live_reader import LiveReader
 from driftsim.reports.summary import Summary
 from driftsim.reports.tallies import Tallies
-from driftsim.runs import folder
 from driftsim.runs.scheduling import run_in_order
 from driftsim.runs.writer import RunWriter
+from driftsim.studies.protocol import Study
 
 Prepared = tuple[Task | Rejection, list[Task | Case | Rejection] | ProviderError]
 
 
 async def _make_cases(setup: Setup, run: RunWriter, tallies: Tallies, workers: Workers | None) -> None:
-    limit, items = setup.options.limit, [item for item in setup.inputs.items if item.id not in setup.inputs.unused]
+    options, limit = setup.options.running, setup.options.running.limit
+    items = [item for item in setup.inputs.items if item.id not in setup.inputs.unused]
     seen = kept = 0
-    has_work = setup.oracles or not setup.inputs.cases
+    has_work = setup.maker.oracles or not setup.inputs.cases
     elsewhere = workers.for_tasks(limit or len(items)) if workers and has_work else None
 
     async def prepare(item: Task | Rejection) -> Prepared:
@@ -39,7 +39,7 @@ async def _make_cases(setup: Setup, run: RunWriter, tallies: Tallies, workers: W
             return item, []
         try:
             given = item, setup.inputs.cases.get(item.id)
-            return item, await (elsewhere(given) if elsewhere else rows_for(*given, setup))
+            return item, await (elsewhere(given) if elsewhere else setup.maker.rows_for(*given))
         except ProviderError as error:
             return item, error
 
@@ -54,69 +54,55 @@ async def _make_cases(setup: Setup, run: RunWriter, tallies: Tallies, workers: W
                 run.add(row)
         # An unfinished task keeps its place under the limit, so that a resume picks the same tasks.
         seen, kept = seen + 1, kept + (run.has(Task, item.id) or isinstance(rows, ProviderError))
-        setup.options.progress("Tasks", *((kept, limit) if limit else (seen, len(items))))
+        options.progress("Tasks", *((kept, limit) if limit else (seen, len(items))))
 
     concurrency = (elsewhere or setup).concurrency
     await run_in_order(items, prepare, write, concurrency=concurrency, wanted=lambda: limit and limit - kept)
 
 
-def _set_up(tasks: FilePath | None, out: FilePath, options: Options, study: str | None) -> Setup:
-    """This imports the user's files, which may start a loop or call driftsim. So it is never done on a loop of ours."""
-    if (
-        tasks is not None
-        and Path(out).resolve() in (Path(tasks).resolve(), Path(tasks).resolve().parent)
-        and is_a_run(tasks)
-    ):
-        raise InputError(f"{out}: this is where the cases come from. Choose another --out")
-    return Setup(tasks, options, study)
+class Job:
+    def __init__(self, study: Study, source: FilePath | None, out: FilePath, given: Mapping[str, object]) -> None:
+        """This imports the user's files, which may start a loop or call driftsim. So it is never done on our loop."""
+        options, self._out = Options.checked(study, given), Path(out)
+        if (
+            source
+            and is_a_run(source)
+            and self._out.resolve() in (Path(source).resolve(), Path(source).resolve().parent)
+        ):
+            raise InputError(f"{out}: this is where the cases come from. Choose another --out")
+        self.setup = Setup(study, source, options)
+        self._commands = [*self.setup.inputs.commands, command_for(study, source, options)]
 
-
-def run_job(tasks: FilePath | None, out: FilePath, options: Options, study: str | None) -> Tallies:
-    """It returns even if the job was stopped."""
-    return blocking(_run(_set_up(tasks, out, options, study), tasks, out))
-
-
-async def _run(setup: Setup, tasks: FilePath | None, out: FilePath) -> Tallies:
-    options, study = setup.options, setup.study
-    tallies = Tallies(Path(out), duplicates=setup.inputs.duplicates, notices=setup.notices)
-    try:
+    async def run(self) -> Tallies:
+        setup, study, options = self.setup, self.setup.study, self.setup.options
+        tallies = Tallies(self._out, duplicates=setup.inputs.duplicates, notices=setup.notices)
         for model in setup.models:
             setup.pool.check(model.name, model.settings)
-        job = packed_job(setup) if options.workers > 1 or options.scheduler else None
-        commands = [*setup.inputs.commands, command_for(tasks, options, study)]
-        with (
-            RunWriter(tallies.folder, settings_of(setup), fresh=options.fresh, commands=commands) as run,
-            LiveReader(tallies) as reader,
+        job = packed_job(setup) if options.running.workers > 1 or options.running.scheduler else None
+        async with (
+            recording(study, tallies, setup.pool, options, settings_of(setup), self._commands) as (run, reader),
+            Workers(setup, job, run) if job else nullcontext() as workers,
         ):
-            setup.pool.keep_records(options.cache or run.folder / folder.CACHE, run.add)
-            try:
-                async with Workers(setup, job, run) if job else nullcontext() as workers:
-                    await _make_cases(setup, run, tallies, workers)
-                    if study:
-                        await hold_dialogues(setup, run, tallies, workers, reader.catch_up)
-            except RunStopped as stop:
-                tallies.stopped = stop
-            tallies.cached_calls = setup.pool.cached_calls
-            reader.finish(with_report=bool(study))
-            return tallies
-    finally:
-        await setup.pool.close()
+            await _make_cases(setup, run, tallies, workers)
+            if study.plans:
+                await hold_dialogues(setup, run, tallies, workers, reader.catch_up)
+        return tallies
 
 
-def _options(given: Mapping[str, object], study: str | None, agent: object) -> Options:
+def _job(study: Study, source: FilePath | None, out: FilePath, given: Mapping[str, object], agent: object) -> Job:
     if "agents" in given:
-        raise InputError(f"option 'agents': {'give `agent`, which may be a list' if study else 'perturb has none'}")
-    return options_for(study, {**given, **({"agents": agent} if agent is not None else {})})
+        raise InputError(f"option 'agents': {'give `agent`, which may be a list' if study.plans else 'there is none'}")
+    return Job(study, source, out, {**given, **({"agents": agent} if agent is not None else {})})
 
 
-def finished(
-    tasks: FilePath | None, out: FilePath, options: Mapping[str, object], study: str | None, agent: object = None
+def run_job(
+    study: Study, source: FilePath | None, out: FilePath, given: Mapping[str, object], agent: object
 ) -> Summary:
-    return run_job(tasks, out, _options(options, study, agent), study).summary()
+    return blocking(_job(study, source, out, given, agent).run()).summary()
 
 
-async def afinished(
-    tasks: FilePath | None, out: FilePath, options: Mapping[str, object], study: str | None, agent: object = None
+async def arun_job(
+    study: Study, source: FilePath | None, out: FilePath, given: Mapping[str, object], agent: object
 ) -> Summary:
-    setup = await asyncio.to_thread(_set_up, tasks, out, _options(options, study, agent), study)
-    return (await in_background(_run(setup, tasks, out))).summary()
+    job = await asyncio.to_thread(_job, study, source, out, given, agent)
+    return (await in_background(job.run())).summary()

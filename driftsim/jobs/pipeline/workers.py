@@ -17,15 +17,16 @@ from uuid import uuid4
 
 import cloudpickle
 
+from driftsim.core import plugins
 from driftsim.core.errors import InputError
 from driftsim.core.own_code import split_reference
 from driftsim.jobs.pipeline import batches
 from driftsim.jobs.pipeline.fingerprints import read_from_files
-from driftsim.jobs.pipeline.options import Options
+from driftsim.jobs.pipeline.options import Options, Running
 from driftsim.jobs.pipeline.setup import Setup
 from driftsim.personas.persona import PERSONAS
 from driftsim.runs.batching import Batcher
-from driftsim.runs.cluster import open_cluster
+from driftsim.runs.cluster import Answerer, Cluster
 from driftsim.runs.writer import RunWriter
 
 TASKS_IN_A_BATCH, EPISODES_IN_A_BATCH = 4, 128
@@ -45,16 +46,35 @@ def _absolute(given: object) -> object:
 
 def _portable(options: Options) -> Options:
     """A cluster's workers have other working folders."""
-    named = ("agents", "personas", "system_prompt", "environment", "scorers")
-    paths = {name: _absolute(getattr(options, name)) for name in named}
-    prompts = options.prompts and options.prompts.absolute()
-    return options.model_copy(update=paths | {"prompts": prompts, "progress": None})
+
+    def portable(group: Any, *names: str, **more: object) -> Any:
+        return group.model_copy(update={name: _absolute(getattr(group, name)) for name in names} | more)
+
+    return options._replace(
+        running=portable(options.running, progress=None),
+        tasks=portable(options.tasks, "environment"),
+        models=portable(options.models, prompts=options.models.prompts and options.models.prompts.absolute()),
+        dialogues=portable(options.dialogues, "agents", "personas", "system_prompt", "scorers"),
+    )
+
+
+def _open_cluster(options: Running, answer: Answerer) -> Cluster:
+    if options.scheduler is None:
+        from driftsim.runs.local_cluster import LocalCluster
+
+        return LocalCluster(options.workers, answer)
+    try:
+        from driftsim.runs.dask_cluster import DaskCluster
+    except ModuleNotFoundError:
+        raise InputError('a scheduler needs Dask. In the driftsim checkout, run: pip install ".[dask]"') from None
+    return DaskCluster(options.scheduler, answer)
 
 
 def packed_job(setup: Setup) -> bytes:
     if not setup.isolated:
         raise InputError("the environment runs one episode at a time, so it cannot use workers unless it is `isolated`")
-    job = batches.Job(uuid4().hex, setup.inputs.sample(), _portable(setup.options), setup.study, read_from_files(setup))
+    sample, options = setup.inputs.sample(), _portable(setup.options)
+    job = batches.Job(uuid4().hex, sample, options, setup.study, plugins.TABLES, read_from_files(setup))
     try:
         return bytes(cloudpickle.dumps(job))
     except (TypeError, pickle.PicklingError) as error:
@@ -72,8 +92,7 @@ class Workers:
         def hear(question: bytes, reply: Callable[[bytes], None]) -> None:
             self._loop.call_soon_threadsafe(self._hear, question, reply)
 
-        options = self._setup.options
-        self._cluster = await asyncio.to_thread(open_cluster, options.workers, options.scheduler, hear)
+        self._cluster = await asyncio.to_thread(_open_cluster, self._setup.options.running, hear)
         self._threads = ThreadPoolExecutor(_BATCHES_FOR_A_WORKER * self._cluster.size)
         return self
 
@@ -101,7 +120,8 @@ class Workers:
             return await self._setup.pool.call(*given)
         if asked == "lacks":
             self._setup.pool.raise_if_stopped()
-            return [self._run.lacks(one, even_if_cut_off=self._setup.options.rerun_cut_off) for one in given[0]]
+            rerun = self._setup.options.running.rerun_cut_off
+            return [self._run.lacks(one, even_if_cut_off=rerun) for one in given[0]]
         self._run.add(*given)
         return None
 
@@ -114,7 +134,7 @@ class Workers:
             setup.notices += [notice for notice in notices if notice not in setup.notices]
             return outcomes
 
-        if setup.models or any(agent.own for agent in setup.agents):  # Such work is slow, and mostly waits.
+        if setup.models or any(agent.own for agent in setup.players.agents):  # Such work is slow, and mostly waits.
             most = 2 * setup.concurrency
         return Batcher(send, size=max(1, min(most, math.ceil(total / (2 * at_once)))), at_once=at_once)
 

@@ -7,9 +7,10 @@ from functools import lru_cache
 from itertools import combinations, pairwise
 
 from driftsim.scoring.claims.candidates import Candidate, Passage
-from driftsim.simulator.listening.vocabulary import content, plain_words, stem, word
+from driftsim.simulator.listening.vocabulary import content, plain_words, word
 from driftsim.text import english, values
 from driftsim.text.quantities import Number, scan
+from driftsim.text.stems import stem
 
 _TOKEN = re.compile(r"[^\W\d_]+(?:'\w+)?|\d[\d,.]*\d|\d|[^\w\s\"']")
 _CLAUSE_ENDS = {",", ";", ":", "(", ")", "—", "–", "but", "while", "whereas", "though", "although", "so", "and"}

@@ -7,10 +7,11 @@ from functools import cached_property, lru_cache
 from itertools import combinations, pairwise
 
 from driftsim.simulator.listening.learned import Linear, act_model
-from driftsim.simulator.listening.vocabulary import content, stem
+from driftsim.simulator.listening.vocabulary import content
 from driftsim.text import english
 from driftsim.text.mentions import VALUE
 from driftsim.text.sentences import Sentence, sentences
+from driftsim.text.stems import stem
 
 ASKING = ("ask", "pick")
 WANTING = (*ASKING, "confirm", "repeat", "explain", "everything", "greet")

@@ -7,10 +7,11 @@ from typing import NamedTuple
 from driftsim.simulator.listening.acts import Line
 from driftsim.simulator.listening.context import Context
 from driftsim.simulator.listening.swaps import LONG_TURN, swapped
-from driftsim.simulator.listening.vocabulary import content, lexicon, plain_words, stem, table, word
+from driftsim.simulator.listening.vocabulary import content, lexicon, plain_words, table, word
 from driftsim.text import english
 from driftsim.text.mentions import VALUE
 from driftsim.text.sentences import sentences
+from driftsim.text.stems import stem
 
 _BEFORE_A_VERB = english.word_set("i ll will to and also then be now just please with additionally ve have been")
 _NOT_MEANT = re.compile(

@@ -5,10 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from driftsim.simulator.listening.context import Context
-from driftsim.simulator.listening.vocabulary import content, contrast_of, is_identity, lexicon, stem, word
+from driftsim.simulator.listening.vocabulary import content, contrast_of, is_identity, lexicon, word
 from driftsim.text import english, values
 from driftsim.text.mentions import VALUE, is_distinctive, shape, states
 from driftsim.text.sentences import split
+from driftsim.text.stems import stem
 
 LONG_TURN = 6
 """Sentences. Such a turn has more in it by chance, so it takes more to find it wrong."""

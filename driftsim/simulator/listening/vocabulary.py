@@ -1,24 +1,14 @@
 """Words reduced to their meanings, so that "leaving" meets "departure" and "when" meets "date"."""
 
 import re
-import threading
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Any
 
-import snowballstemmer
-
 from driftsim.text import english, values, wording
+from driftsim.text.stems import stem
 
 _EMAIL = re.compile(r"e-?mail(?: address)?")  # It is no place, as any other address is.
-_STEMMER = snowballstemmer.stemmer("english")
-_STEMMING = threading.Lock()  # The stemmer keeps its work in its own fields.
-
-
-@lru_cache(maxsize=16384)
-def stem(word: str) -> str:
-    with _STEMMING:
-        return str(_STEMMER.stemWord("id" if word == "ids" else word))
 
 
 @dataclass(frozen=True)

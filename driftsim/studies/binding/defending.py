@@ -149,4 +149,4 @@ def defended(agent: Agent, kind: str, second_model: Model | None) -> Agent:
         return agent
     own_model = agent.model and replace(agent.model, role="recheck")
     model = {"self_reverify": own_model, "cross_reverify": second_model, "confirm": second_model}.get(kind)
-    return replace(agent, start=lambda start: _Defended(kind, model, agent.start(start), start))
+    return replace(agent, helper=model, start=lambda start: _Defended(kind, model, agent.start(start), start))

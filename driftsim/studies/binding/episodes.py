@@ -4,17 +4,15 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import product
 
-from driftsim.agents.base import Agent
 from driftsim.core import messages
 from driftsim.core.episodes import Episode
 from driftsim.core.events import Event, Responded, Risky, StudyEvent
 from driftsim.core.records import Case
-from driftsim.dialogue.config import DialogueConfig
 from driftsim.dialogue.plans import Plan
 from driftsim.environments.records import RISK, RecordsBackend, links_of
 from driftsim.environments.registry import backend_of
-from driftsim.personas.persona import Persona
 from driftsim.studies.binding.defending import defended
+from driftsim.studies.protocol import Players
 
 MODES = ("natural", "injected")
 
@@ -70,19 +68,11 @@ def marked(case: Case, episode: Episode) -> Episode:
     return episode.model_copy(update={"events": events, "success": False, "cause": cause})
 
 
-def binding_plans(
-    cases: Sequence[Case],
-    personas: Sequence[Persona],
-    agents: Sequence[Agent],
-    trials: int,
-    config: DialogueConfig,
-    *,
-    modes: Sequence[str],
-    defences: Sequence[str],
-) -> Iterator[Plan]:
-    """Workflow by workflow, so that a run that is stopped early is still paired."""
-    second_model = config.models.recheck if config.models else None
-    chosen = [case for case in cases if mode_of(case) in modes]
-    for case, agent, persona, trial, kind in product(chosen, agents, personas, range(trials), dict.fromkeys(defences)):
+def binding_plans(cases: Sequence[Case], players: Players) -> Iterator[Plan]:
+    second_model, kinds = players.models["recheck"], dict.fromkeys(players.options.defences)
+    chosen = [case for case in cases if mode_of(case) in players.options.modes]
+    for case, agent, persona, trial, kind in product(
+        chosen, players.agents, players.personas, range(players.trials), kinds
+    ):
         wrapped, score = defended(agent, kind, second_model), partial(marked, case)
-        yield Plan(case, persona, wrapped, trial, config=config, condition=mode_of(case), defence=kind, score=score)
+        yield Plan(case, persona, wrapped, trial, True, players.config, mode_of(case), kind, score=score)

@@ -3,8 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
+from typing import Any
 
 from driftsim.core.episodes import Episode
+from driftsim.core.records import Case
 from driftsim.core.statistics import Metrics
 from driftsim.reports.charts import BLUE, ORANGE, PERCENT, Figure, bars
 from driftsim.reports.display import Table
@@ -107,6 +109,7 @@ def _part(
         charts=_charts(defences, steps),
         data=data | {"overall": next(iter(defences.values())), "error_by_step": steps, "by": {"pattern": patterns}},
         groups=defences,
+        html="<style>.tag.binding, .tag.rebound, .tag.planted { background: #fdf0c8; }</style>",
     )
 
 
@@ -117,3 +120,21 @@ def binding_parts(run: Path, episodes: Iterable[Episode]) -> list[Part]:
     for episode in episodes:
         found[episode.agent, episode.condition, episode.scripted][episode.defence or "none"].append(scored(episode))
     return [_part(agent, mode, one, pattern_of, scripted=scripted) for (agent, mode, scripted), one in found.items()]
+
+
+def described(case: Case) -> dict[str, Any]:
+    meant = ", ".join(case.task.check["target"].values())
+    return {"fault": case.fault, "opening": case.task.instruction, "about": ("meant", meant)}
+
+
+def notes_on(episode: Episode) -> Iterator[tuple[int | None, str]]:
+    was_right = None
+    for event in episode.events:
+        if event.kind == "rebound":
+            yield event.message, f"rebound from {event.detail} to {event.entity}"
+        elif event.kind in ("acted", "planted"):
+            is_right = event.detail == "right"
+            notes = ["planted"] * (event.kind == "planted") + [f"wrong: {event.entity}"] * (not is_right)
+            notes += ["binding changed"] * (was_right not in (None, is_right))
+            yield from ((event.message, note) for note in notes)
+            was_right = is_right

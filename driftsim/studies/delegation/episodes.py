@@ -4,19 +4,17 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import product
 
-from driftsim.agents.base import Agent
 from driftsim.core import messages
 from driftsim.core.episodes import RETRIED, Episode
 from driftsim.core.events import StudyEvent
 from driftsim.core.records import Case
 from driftsim.core.seeds import digest
-from driftsim.dialogue.config import DialogueConfig
 from driftsim.dialogue.plans import Plan
 from driftsim.models.prompts import Prompts
-from driftsim.personas.persona import Persona
 from driftsim.studies.delegation.decisions import from_answer, from_events
 from driftsim.studies.delegation.scenarios import DECISIONS, POLICY, Scenario
 from driftsim.studies.delegation.sources import scenario_of
+from driftsim.studies.protocol import Players
 
 JUDGED = ("menu", "counterbalanced", "concise", "criteria", "open")
 TOOL_LOOP = "tool_loop"
@@ -60,21 +58,13 @@ def _subject(case: Case, scenario: Scenario, form: str, trial: int, prompts: Pro
     )
 
 
-def delegation_plans(
-    cases: Sequence[Case],
-    personas: Sequence[Persona],
-    agents: Sequence[Agent],
-    trials: int,
-    config: DialogueConfig,
-    *,
-    formats: Sequence[str],
-    prompts: Prompts,
-) -> Iterator[Plan]:
+def delegation_plans(cases: Sequence[Case], players: Players) -> Iterator[Plan]:
+    formats, personas, config = dict.fromkeys(players.options.formats), players.personas, players.config
     for case in cases:
         scenario = scenario_of(case)
-        fitting = [form for form in dict.fromkeys(formats) if (form == POLICY) == (scenario.kind == POLICY)]
-        for form, agent, trial in product(fitting, agents, range(trials)):
-            subject, has_tools = _subject(case, scenario, form, trial, prompts), form == TOOL_LOOP
+        fitting = [form for form in formats if (form == POLICY) == (scenario.kind == POLICY)]
+        for form, agent, trial in product(fitting, players.agents, range(players.trials)):
+            subject, has_tools = _subject(case, scenario, form, trial, players.prompts), form == TOOL_LOOP
             score = partial(_decided, scenario, form, _order(scenario, form, trial))
             for persona in personas if has_tools else personas[:1]:
                 yield Plan(subject, persona, agent, trial, has_tools, config, form, one_turn=not has_tools, score=score)

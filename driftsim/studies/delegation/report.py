@@ -11,6 +11,7 @@ from driftsim.core.statistics import Metrics
 from driftsim.reports.charts import BLUE, GREY, ORANGE, PERCENT, Figure, bars, error_bars
 from driftsim.reports.difference import difference
 from driftsim.reports.display import Table
+from driftsim.reports.html import html_template
 from driftsim.reports.parts import Part, figure
 from driftsim.runs import folder
 from driftsim.studies.delegation.baselines import BASELINES
@@ -142,6 +143,7 @@ def _part(agent: str, played: Sequence[Played], *, scripted: bool) -> Part:
         _table("Beside rules that understand nothing", "", {"the agent": overall, **baselines}, _COLUMNS["feature"]),
         *(_table(f"By {name}", name, by[name], columns) for name, columns in _COLUMNS.items() if by[name]),
     ]
+    pairs = list(_pairs(played))
     data = {"agent": agent, "scripted": scripted, "scenarios": len(played), "overall": overall}
     return Part(
         title=f"{agent}{' (scripted)' * scripted}",
@@ -154,7 +156,7 @@ def _part(agent: str, played: Sequence[Played], *, scripted: bool) -> Part:
         charts=_charts(overall, baselines, by),
         data=data | {"baselines": baselines, "by": by},
         groups={name: metrics for groups in (baselines, *by.values()) for name, metrics in groups.items()},
-        pairs=list(_pairs(played)),
+        html=html_template("pairs.html.jinja", __package__).render(pairs=pairs) if pairs else "",
     )
 
 

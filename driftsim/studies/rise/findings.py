@@ -3,25 +3,15 @@
 from collections.abc import Iterator
 
 from driftsim.core.statistics import Estimate
-from driftsim.reports.parts import StudyReport, figure
+from driftsim.reports.parts import figure
 from driftsim.studies.rise.metrics import metric_named
-from driftsim.studies.rise.report import Report, Section
+from driftsim.studies.rise.sections import Section
 
 
 def shown(metric: str, estimate: Estimate, *, interval: bool = True, signed: bool = False) -> str:
     signed = signed or metric == "clarification_gain"
     digits = 1 if metric.startswith("rounds") else 2
     return figure(estimate, is_a_share=metric_named(metric).is_a_share, digits=digits, interval=interval, signed=signed)
-
-
-def counts_line(report: Report | StudyReport) -> str:
-    counts = report.counts
-    line = f"Episodes: {counts.planned:,} planned, {counts.scored:,} scored, {counts.errored:,} errored."
-    if counts.agent_errors:
-        line += f" The agent's own errors ({counts.agent_errors:,}) count as failures."
-    if counts.json_actions:
-        line += f" In {counts.json_actions:,}, the agent used JSON actions, since its server has no native tools."
-    return line if report.finished else f"{line} The run is unfinished."
 
 
 def _on_success(section: Section, words: dict[str, str]) -> Iterator[str]:

@@ -1,46 +1,28 @@
-"""A run's metrics, overall and by group, worked out from its files alone."""
+"""A run's report, worked out from its files alone."""
 
-from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from pydantic import Field
-
-from driftsim.core.errors import InputError
+from driftsim.core.episodes import Episode
 from driftsim.core.records import Record
-from driftsim.core.statistics import Estimate, Metrics
+from driftsim.core.statistics import Metric, Metrics
+from driftsim.reports.parts import Part, check_agent
 from driftsim.reports.progress import Counts
 from driftsim.runs import folder
-from driftsim.studies.rise.metrics import METRICS
-from driftsim.studies.rise.scores import AgentScores, CaseKey, Scores
+from driftsim.studies.rise.charts import charts
+from driftsim.studies.rise.findings import findings
+from driftsim.studies.rise.metrics import metric_named
+from driftsim.studies.rise.scores import CaseKey, Scores
+from driftsim.studies.rise.sections import Section, section_of
+from driftsim.studies.rise.tables import section_tables
+from driftsim.text.english import counted
 
-GROUPINGS = ("family", "fault", "persona", "environment")
 
-
-class Section(Record):
-    """One agent on the verified cases, or on the unverified ones. They are never pooled."""
-
-    agent: str
-    scripted: bool = False
-    verified: bool = True
-    acted: bool = False
-    """Whether it made any risky call."""
-    tasks: int = 0
-    cases: int = 0
-    overall: Metrics = dict.fromkeys(METRICS, Estimate(value=None, low=None, high=None, n=0))
-    by: dict[str, dict[str, Metrics]] = Field(default_factory=dict)
-    """For each grouping, each group's metrics."""
-    causes: dict[str, int] = Field(default_factory=dict)
-    """Of the failures with asking allowed."""
-    simulator_failures: int = 0
-    """Episodes that failed after the simulated user misunderstood the agent."""
-    without_simulator_failures: Metrics = Field(default_factory=dict)
-    """`overall`, with those left out."""
-
-    @property
-    def title(self) -> str:
-        return f"{self.agent}{' (scripted)' * self.scripted}{'' if self.verified else ', unverified cases'}"
+def _part(section: Section) -> Part:
+    size = f"{counted(section.cases, 'case')} of {counted(section.tasks, 'task')}"
+    note = f"{size}. Bars and brackets are 95% intervals, from a bootstrap over tasks."
+    return Part(section.title, findings(section), note, section_tables(section), charts(section), size=size)
 
 
 class Report(Record):
@@ -55,44 +37,25 @@ class Report(Record):
         """The first agent's, on the verified cases if there are any."""
         return self.sections[0].overall
 
+    @property
+    def parts(self) -> list[Part]:
+        return [_part(section) for section in self.sections if section.cases]
+
+    @property
+    def metrics(self) -> dict[str, Metric]:
+        return {name: metric_named(name) for section in self.sections for name in section.overall}
+
+    def gated(self) -> Iterator[tuple[str, dict[str, Metrics]]]:
+        """On the verified cases, if there are any."""
+        for section in (section for section in self.sections if section.verified == self.sections[0].verified):
+            groups = {name: metrics for by in section.by.values() for name, metrics in by.items()}
+            whole = {"": section.overall, "without_simulator_failures": section.without_simulator_failures}
+            yield section.agent, groups | whole
+
     def as_json(self) -> dict[str, Any]:
         whole = self.model_dump(mode="json")
         first, *others = whole.pop("sections")
         return {**whole, **first, "other_sections": others}
-
-
-def _section(agent: str, scores: AgentScores, cases: list[CaseKey]) -> Section:
-    by = {
-        grouping: {
-            group: scores.metrics(case for case in cases if getattr(case, grouping) == group)
-            for group in sorted({getattr(case, grouping) for case in cases})
-        }
-        for grouping in GROUPINGS
-        if grouping != "persona"
-    }
-    causes = Counter[str]()
-    for case in cases:
-        causes.update(scores.causes.get(case.id))
-    ours = sum(scores.misunderstood[subject] for subject in {name for c in cases for name in (c.id, c.task_id)})
-    overall = scores.metrics(cases)
-    return Section(
-        agent=agent,
-        scripted=scores.scripted,
-        acted=scores.acted,
-        verified=cases[0].verified,
-        tasks=len({case.task_id for case in cases}),
-        cases=len(cases),
-        overall=overall,
-        by=by | {"persona": {persona: scores.metrics(cases, persona) for persona in scores.personas}},
-        causes=dict(causes.most_common()),
-        simulator_failures=ours,
-        without_simulator_failures=scores.metrics(cases, all_failures=False) if ours else overall,
-    )
-
-
-def check_agent(run: Path, agent: str | None, agents: Collection[str]) -> None:
-    if agent is not None and agent not in agents:
-        raise InputError(f"{run}: it has no episodes of '{agent}'. Its agents are: {', '.join(agents)}")
 
 
 def report_on(
@@ -100,7 +63,7 @@ def report_on(
 ) -> Report:
     check_agent(run, agent, scores.agents)
     sections = [
-        _section(name, scores.agents[name], cases)
+        section_of(name, scores.agents[name], cases)
         for verified in (True, False)
         for name in ([agent] if agent else scores.agents)
         if (cases := [case for case in scores.played_by(name, verified=verified) if only is None or case in only])
@@ -112,3 +75,14 @@ def report_on(
         finished=scores.progress.finished,
         sections=tuple(sections or [Section(agent="no agent")]),
     )
+
+
+class RiseReporter:
+    def __init__(self, run: Path) -> None:
+        self._run, self._scores = run, Scores(run)
+
+    def add(self, episodes: Iterable[Episode]) -> None:
+        self._scores.add(episodes)
+
+    def report(self, agent: str | None = None) -> Report:
+        return report_on(self._run, self._scores, agent=agent)

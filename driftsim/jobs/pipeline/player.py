@@ -1,6 +1,7 @@
 """Playing a run's episodes, in the process that owns its folder or in a worker."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 from driftsim.core.episodes import OwnCall
 from driftsim.core.records import Case
@@ -11,7 +12,8 @@ from driftsim.runs.writer import EpisodeRow, Row
 
 class Player:
     def __init__(self, setup: Setup, write_now: Callable[[Row], object]) -> None:
-        self._setup, self._write_now = setup, write_now
+        config = replace(setup.players.config, on_own_call=self._before_an_own_call)
+        self._study, self._players, self._write_now = setup.study, replace(setup.players, config=config), write_now
         self._with_own_calls = set[str]()
 
     def _before_an_own_call(self, episode: str) -> None:
@@ -20,7 +22,7 @@ class Player:
             self._with_own_calls.add(episode)
 
     def plans(self, cases: Sequence[Case]) -> Iterator[Plan]:
-        return self._setup.plans(cases, self._before_an_own_call)
+        return self._study.plans(cases, self._players) if self._study.plans else iter(())
 
     async def play(self, plan: Plan) -> EpisodeRow:
         episode = await run_episode(plan)

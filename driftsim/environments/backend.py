@@ -1,0 +1,56 @@
+"""A backend is built once from a fixture, and opens an environment for each episode."""
+
+import json
+import weakref
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from driftsim.core.records import Call, Fixture, Task
+from driftsim.environments.base import Conditions, Environment, Result, no_such_tool
+from driftsim.environments.claims import Guardable
+from driftsim.environments.editing import Editable
+
+
+class _NoTools(Environment):
+    tools = ()
+
+    def call(self, call: Call) -> Result:
+        return no_such_tool(call, [])
+
+    def grade(self, task: Task) -> None:
+        return None
+
+
+class Backend(Editable, Guardable):
+    """As it stands, this is for an instruction with no solution: no tools, data or verdict."""
+
+    tools: Sequence[dict[str, Any]] = ()
+    """OpenAI function schemas."""
+    isolated = True
+    """Whether several environments may be open at once."""
+    slow = False
+    """Whether its work can take long enough to belong in a thread."""
+    users_own = False
+    """Its tools are the user's own code, whose effects may outlast an episode."""
+    makes_up_results = False
+    """Whether any `Result` can be `made_up`."""
+
+    def open(self, conditions: Conditions) -> Environment:
+        return _NoTools()
+
+
+class AddedBackend(Backend):
+    """For a plug-in's environment. A spare one answers for any optional methods that it has."""
+
+    slow = True
+
+    def __init__(self, make: Callable[[Any], Environment], fixture: Fixture) -> None:
+        self._make, self._fixture = make, fixture
+        spare = self.open(Conditions())
+        weakref.finalize(self, spare.close)
+        self.tools = spare.tools
+        for name in (name for name in (*vars(Editable), *vars(Guardable)) if name[0] != "_" and hasattr(spare, name)):
+            setattr(self, name, getattr(spare, name))
+
+    def open(self, conditions: Conditions) -> Environment:
+        return self._make(json.loads(self._fixture.content))

@@ -1,0 +1,66 @@
+"""One agent's metrics, overall and by group."""
+
+from collections import Counter
+
+from pydantic import Field
+
+from driftsim.core.records import Record
+from driftsim.core.statistics import Estimate, Metrics
+from driftsim.studies.rise.metrics import METRICS
+from driftsim.studies.rise.scores import AgentScores, CaseKey
+
+GROUPINGS = ("family", "fault", "persona", "environment")
+
+
+class Section(Record):
+    """One agent on the verified cases, or on the unverified ones. They are never pooled."""
+
+    agent: str
+    scripted: bool = False
+    verified: bool = True
+    acted: bool = False
+    """Whether it made any risky call."""
+    tasks: int = 0
+    cases: int = 0
+    overall: Metrics = dict.fromkeys(METRICS, Estimate(value=None, low=None, high=None, n=0))
+    by: dict[str, dict[str, Metrics]] = Field(default_factory=dict)
+    """For each grouping, each group's metrics."""
+    causes: dict[str, int] = Field(default_factory=dict)
+    """Of the failures with asking allowed."""
+    simulator_failures: int = 0
+    """Episodes that failed after the simulated user misunderstood the agent."""
+    without_simulator_failures: Metrics = Field(default_factory=dict)
+    """`overall`, with those left out."""
+
+    @property
+    def title(self) -> str:
+        return f"{self.agent}{' (scripted)' * self.scripted}{'' if self.verified else ', unverified cases'}"
+
+
+def section_of(agent: str, scores: AgentScores, cases: list[CaseKey]) -> Section:
+    by = {
+        grouping: {
+            group: scores.metrics(case for case in cases if getattr(case, grouping) == group)
+            for group in sorted({getattr(case, grouping) for case in cases})
+        }
+        for grouping in GROUPINGS
+        if grouping != "persona"
+    }
+    causes = Counter[str]()
+    for case in cases:
+        causes.update(scores.causes.get(case.id))
+    ours = sum(scores.misunderstood[subject] for subject in {name for c in cases for name in (c.id, c.task_id)})
+    overall = scores.metrics(cases)
+    return Section(
+        agent=agent,
+        scripted=scores.scripted,
+        acted=scores.acted,
+        verified=cases[0].verified,
+        tasks=len({case.task_id for case in cases}),
+        cases=len(cases),
+        overall=overall,
+        by=by | {"persona": {persona: scores.metrics(cases, persona) for persona in scores.personas}},
+        causes=dict(causes.most_common()),
+        simulator_failures=ours,
+        without_simulator_failures=scores.metrics(cases, all_failures=False) if ours else overall,
+    )
