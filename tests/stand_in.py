@@ -60,8 +60,9 @@ def listening(**heard):
 def as_openai(answer, tokens):
     calls = [{"id": uuid4().hex, "type": "function", "function": {"name": n, "arguments": a}} for n, a in answer.calls]
     refused = answer.finish == "refusal"
-    message = {"role": "assistant", "content": None if refused else answer.text, "tool_calls": calls or None}
-    choice = {"index": 0, "message": message, "finish_reason": "content_filter" if refused else answer.finish}
+    message = {"role": "assistant", "content": answer.text, "tool_calls": calls or None}
+    message |= {"content": None, "refusal": "I can't help with that."} if refused else {}
+    choice = {"index": 0, "message": message, "finish_reason": "stop" if refused else answer.finish}
     usage = {"prompt_tokens": tokens, "completion_tokens": 10, "total_tokens": tokens + 10}
     return {"id": "c", "object": "chat.completion", "created": 1, "model": "m", "choices": [choice], "usage": usage}
 

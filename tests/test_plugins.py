@@ -53,11 +53,12 @@ def test_calls_in_a_script_reach_workers_and_the_four_methods_alone_give_cases(p
     call = {"tool": "heat", "arguments": {"room": "hall", "degrees": "19"}}
     task = {"instruction": "Set the hall to 19 degrees.", "environment": "rooms", "state": ["hall"], "calls": [call]}
     (tmp_path / "tasks.jsonl").write_text(json.dumps(task))
-    job = "import driftsim; driftsim.generate('tasks.jsonl', agent='careful', out='run', workers=2)"
+    options = {"agent": ["careful", "parrot://Bye"], "scorers": "turns", "out": "run", "workers": 2}
+    job = f"import driftsim; driftsim.generate('tasks.jsonl', **{options})"
     done = python("-c", f"{CODE}\n{job}", installed=False)
     assert done.returncode == 0, done.stderr
     assert "contextual_irrelevance" in [case["fault"] for case in rows(tmp_path / "run/cases.jsonl")]
-    assert {episode["success"] for episode in rows(tmp_path / "run/episodes.jsonl")} == {True}
+    assert {episode["success"] for episode in rows(tmp_path / "run/episodes.jsonl")} == {True, False}
 
 
 def test_an_importers_table_is_read_and_its_bad_row_spoils_only_itself(python, tmp_path):
@@ -65,6 +66,31 @@ def test_an_importers_table_is_read_and_its_bad_row_spoils_only_itself(python, t
     assert python("-m", "driftsim", "perturb", "log.csv", "--out", "run").returncode == 0
     assert [task["environment"] for task in rows(tmp_path / "run/tasks.jsonl")] == ["heating"]
     assert [row["source"] for row in rows(tmp_path / "run/rejected.jsonl") if row["stage"] != "fault"] == ["log.csv:3"]
+
+
+@pytest.mark.parametrize(
+    ("change", "status", "said"),
+    [
+        ("Rooms.__init__ = init; Rooms.call = call", 0, ""),
+        ("del Rooms.close", 2, "has no `close`"),
+        ("Rooms.call = lambda self, call: 7", 2, "gave 7, and not text or a Result"),
+        ("Rooms.tools = [Rooms.tools[0]['function']]", 2, "needs a `function`"),
+        ("Rooms.grade = lambda self, task: 1 / 0", 2, "raised ZeroDivisionError"),
+    ],
+)
+def test_an_environment_may_hold_a_connection_and_its_mistakes_are_named(python, tmp_path, change, status, said):
+    with_a_database = """
+import sqlite3
+def init(self, state):
+    self.names, self.heated, self.database = state, [], sqlite3.connect(":memory:")
+def call(self, call):
+    self.database.execute("SELECT ?", [int(call.arguments["degrees"])])
+    self.heated.append(call)
+    return "Done."
+"""
+    (tmp_path / "site/heating.py").write_text(f"{CODE}{with_a_database}{change}")
+    done = python("-m", "driftsim", "generate", "log.jsonl", "--persona", "rational", "--out", "run")
+    assert (done.returncode, said in done.stderr, "Traceback" in done.stderr) == (status, True, False)
 
 
 def test_a_plug_in_that_cannot_be_loaded_is_named(python, tmp_path):

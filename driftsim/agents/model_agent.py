@@ -7,7 +7,7 @@ from typing import Any
 from driftsim.agents import json_actions
 from driftsim.agents.base import Agent, Policy, Start
 from driftsim.core import messages
-from driftsim.core.errors import CutOff, RequestRefused
+from driftsim.core.errors import CutOff, Moderated, RequestRefused
 from driftsim.core.messages import Message
 from driftsim.environments.base import function_schema
 from driftsim.models.model import Model
@@ -38,7 +38,8 @@ class _ModelAgent:
                 raise
             await self._model.respond(_PROBE, draw=None)  # If this is refused too, the tools are not the cause.
             return "refuses"
-        bare = None if offered.has_calls else await self._model.respond(_PROBE, draw=None)
+        tells_nothing = offered.finish != "stop" and offered.input_tokens is None
+        bare = None if offered.has_calls or tells_nothing else await self._model.respond(_PROBE, draw=None)
         return "drops" if bare and (offered.input_tokens or 0) <= (bare.input_tokens or 0) else None
 
     async def _has_native_tools(self) -> bool:
@@ -81,6 +82,8 @@ class _ModelAgent:
     def _message(self, response: Response) -> Message:
         if response.finish == "length":
             raise CutOff(cut_off_message(self._model.role, self._model.name, self._model.settings.max_tokens))
+        if response.finish == "filtered":
+            raise Moderated(f"{self._model.name}: the provider filtered the reply")
         return messages.text_message(response.text or _REFUSAL) if response.finish == "refusal" else response.message
 
     async def next_message(self, history: Sequence[Message], tools: Tools, draw: object) -> Message:

@@ -5,19 +5,16 @@ from itertools import chain, groupby
 from typing import Any
 
 from driftsim.core import messages
-from driftsim.core.errors import AgentFailure, CutOff, ProviderError
+from driftsim.core.errors import AgentFailure, CutOff, Moderated, ProviderError
 from driftsim.core.messages import Message
 from driftsim.models import anthropic_format, chat_format, responses_format
 from driftsim.models.protocol import Failure, Response
 
 MAX_TURN_CHARACTERS = 1_000_000
 
-_RESPONSES = {
-    "choices": chat_format.response_from,
-    "output": responses_format.response_from,
-    "stop_reason": anthropic_format.response_from,
-}
-"""How to read each API's response, by a key that only it has."""
+_RESPONSES = {"choices": chat_format.response_from, "output": responses_format.response_from}
+"""How to read a response that wraps its message, by the key that holds it."""
+_CUT_OFF = "the agent's reply was cut off at a token limit. Raise that where the agent calls its model"
 
 
 def _nonsense(returned: object, problem: str = "") -> AgentFailure:
@@ -28,13 +25,15 @@ def _nonsense(returned: object, problem: str = "") -> AgentFailure:
 def _whole(read: Callable[[Any], Response], body: dict[str, Any]) -> Message:
     """A provider's whole response also tells whether the provider failed, which is not the agent's failure."""
     try:
-        response = read(body)
+        response = read(body | {"usage": None})
     except Failure as failure:
         if failure.body is None:
             raise _nonsense(body) from None
         raise ProviderError(f"the agent's provider reported that {failure.message[:300]}") from None
     if response.finish == "length":
-        raise CutOff("the agent's reply was cut off at a token limit. Raise that where the agent calls its model")
+        raise CutOff(_CUT_OFF)
+    if response.finish == "filtered":
+        raise Moderated("the agent's provider filtered its reply")
     return response.message
 
 
@@ -63,16 +62,20 @@ def _read(given: Any) -> list[Message]:
         return [messages.text_message(given)]
     if not isinstance(given, dict):
         raise _nonsense(given)
-    for key, read in _RESPONSES.items():
-        if given.get(key) is not None and given.get("type") != "function_call_output":
+    for key, read in () if "role" in given else _RESPONSES.items():
+        if isinstance(given.get(key), list) and given.get("type") != "function_call_output":
             return [_whole(read, given)]
+    if given.get("stop_reason") == "max_tokens":
+        raise CutOff(_CUT_OFF)
     return list(map(_message, anthropic_format.from_blocks(given)))
 
 
 def _is_an_output_item(given: Any) -> bool:
-    """Anthropic's response has the type `message` too."""
-    kind = given.get("type") if isinstance(given, dict) and "stop_reason" not in given else None
-    return kind in ("reasoning", "function_call") or (kind == "message" and given.get("role") == "assistant")
+    """Anthropic's messages have the type `message` too, but other parts."""
+    kind, parts = (given.get("type"), given.get("content")) if isinstance(given, dict) else (None, None)
+    if kind == "message" and isinstance(parts, list) and not given.get("tool_calls"):
+        return all(isinstance(part, dict) and part.get("type") in ("output_text", "refusal") for part in parts)
+    return kind in ("reasoning", "function_call")
 
 
 def _messages(given: Sequence[Any]) -> Iterator[Message]:

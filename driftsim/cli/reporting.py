@@ -19,7 +19,7 @@ def _in_turn(runs: Sequence[Path], agent: str | None, form: str | None) -> Print
 
 def report_command(runs: list[Path], form: str | None, agent: str | None, under: list[str], over: list[str]) -> None:
     with reporting_errors():
-        if len(names := {study_in(run).name for run in runs}) > 1:
+        if len(names := {study_in(run).command for run in runs}) > 1:
             raise InputError(f"these runs are of different studies: {', '.join(sorted(names))}")
         reports, shown = (study_in(runs[0]).printed or _in_turn)(runs, agent, form)
         failures = [failure for report in reports for failure in gate.failures(report, under, over)]

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 import yaml
-from bs4.dammit import UnicodeDammit
 
 from driftsim.core.errors import InputError
 
@@ -95,11 +94,14 @@ def write_atomically(path: Path, content: bytes | Iterable[bytes]) -> None:
 
 def decode(data: bytes, path: Path) -> str:
     """Text from UTF-8, UTF-16, UTF-32 or Windows-1252, with plain line ends."""
-    read = UnicodeDammit(data, user_encodings=[json.detect_encoding(data), "windows-1252"])
-    text = read.unicode_markup or ""
-    # A file that is partly valid UTF-8 is damaged, and would be garbled.
-    if not str(read.original_encoding).startswith("utf") and not data.decode("utf-8", "ignore").isascii():
-        raise InputError(f"{path}: not valid text. Save the file as UTF-8")
+    try:
+        text = data.decode(encoding := json.detect_encoding(data))
+    except UnicodeDecodeError as error:
+        # A file that is partly valid Unicode is damaged, and reading it as Windows-1252 would garble it.
+        if not encoding.startswith("utf-8") or not data.decode(encoding, "ignore").isascii():
+            line = data.count(b"\n", 0, error.start) + 1
+            raise InputError(f"{path}:{line}: not valid text. Save the file as UTF-8") from None
+        text = data.decode("cp1252", "replace")
     if "\0" in text:
         raise InputError(f"{path}:1: this is a binary file, and text is needed")
     return text.replace("\r\n", "\n").replace("\r", "\n")

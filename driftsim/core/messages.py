@@ -5,7 +5,7 @@ An assistant's message keeps whatever else its provider put on it, such as reaso
 
 import json
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -134,13 +134,14 @@ def storable_data(data: object) -> Any:
 
 
 def _with_ids(turn: Sequence[Message], start: int, keeps: Callable[[str], bool]) -> list[Message]:
-    copied, ids = list[Message](storable_data(turn)), {}
+    copied, unanswered = list[Message](storable_data(turn)), defaultdict[object, list[str]](list)
     for position, message in enumerate(copied, start):
         for number, call in enumerate(message.get("tool_calls") or ()):
             given = call["id"]
-            call["id"] = ids[given] = given if keeps(given) else call_id(position, number)
-        if message.get("tool_call_id") in ids:
-            message["tool_call_id"] = ids[message["tool_call_id"]]
+            call["id"] = given if keeps(given) else call_id(position, number)
+            unanswered[given].append(call["id"])
+        if waiting := unanswered[message.get("tool_call_id")]:
+            message["tool_call_id"] = waiting.pop(0)
     return copied
 
 

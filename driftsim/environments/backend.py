@@ -1,11 +1,9 @@
 """A backend is built once from a fixture, and opens an environment for each episode."""
 
-import json
-import weakref
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-from driftsim.core.records import Call, Fixture, Task
+from driftsim.core.records import Call, Task
 from driftsim.environments.base import Conditions, Environment, Result, no_such_tool
 from driftsim.environments.claims import Guardable
 from driftsim.environments.editing import Editable
@@ -37,20 +35,3 @@ class Backend(Editable, Guardable):
 
     def open(self, conditions: Conditions) -> Environment:
         return _NoTools()
-
-
-class AddedBackend(Backend):
-    """For a plug-in's environment. A spare one answers for any optional methods that it has."""
-
-    slow = True
-
-    def __init__(self, make: Callable[[Any], Environment], fixture: Fixture) -> None:
-        self._make, self._fixture = make, fixture
-        spare = self.open(Conditions())
-        weakref.finalize(self, spare.close)
-        self.tools = spare.tools
-        for name in (name for name in (*vars(Editable), *vars(Guardable)) if name[0] != "_" and hasattr(spare, name)):
-            setattr(self, name, getattr(spare, name))
-
-    def open(self, conditions: Conditions) -> Environment:
-        return self._make(json.loads(self._fixture.content))

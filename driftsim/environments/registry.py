@@ -10,7 +10,8 @@ from driftsim.core.background import in_background
 from driftsim.core.errors import InputError
 from driftsim.core.plugins import added
 from driftsim.core.records import Fixture, Task
-from driftsim.environments.backend import AddedBackend, Backend
+from driftsim.environments.added import AddedBackend
+from driftsim.environments.backend import Backend
 
 T = TypeVar("T")
 
@@ -33,7 +34,7 @@ def _kind(name: str) -> Any:
 def _build(name: str, fixture: Fixture, plugged_in: Any) -> Backend:
     if name not in BACKENDS and not plugged_in:
         raise InputError(f"unknown environment '{name}'. If a plug-in adds it, install that")
-    return AddedBackend(plugged_in, fixture) if plugged_in else _kind(name)(fixture)
+    return AddedBackend(name, plugged_in, fixture) if plugged_in else _kind(name)(fixture)
 
 
 def tools_of(task: Task) -> list[dict[str, Any]]:

@@ -103,7 +103,7 @@ def translating(name: str, translate: Callable[[dict[str, Any]], Any], fields: C
             raise Rejected(f"the importer {name} gave a row in no known format: it has {', '.join(row)}")
         return importer.convert({names[key]: row[key] for key in row} if importer.renames else row, source, line)
 
-    return Importer(name, english.listed(sorted(fields)), set(fields).issubset, convert, False, fields)
+    return Importer(name, english.listed(sorted(fields)), set(fields).issubset, convert, renames=False, fields=fields)
 
 
 def _read_file(source: Source) -> list[Task | Rejection]:

@@ -13,11 +13,7 @@ GivenAgent = str | Callable[..., Any]
 Agents = GivenAgent | Sequence[GivenAgent]
 
 
-class RunOptions(TypedDict, total=False):
-    seed: int
-    """The same seed gives the same cases and episodes."""
-    limit: int | None
-    """Stop once this many tasks are kept."""
+class JobOptions(TypedDict, total=False):
     fresh: bool
     """Discard the run that the folder holds, and start over. Its cache of model calls is kept."""
     model: str | None
@@ -26,12 +22,6 @@ class RunOptions(TypedDict, total=False):
     """Settings for each role, such as `{"speaker": {"temperature": 0.7}}`."""
     prompts: FilePath | None
     """A folder of Jinja2 files that replace the bundled prompts of the same names."""
-    max_turns: int
-    """How many turns an agent has for one request."""
-    workers: int
-    """How many processes of this machine do the work. With 1, this one does."""
-    scheduler: str | None
-    """The address of a Dask scheduler, whose workers then do it."""
     concurrency: int
     requests_per_minute: float | None
     """For each endpoint."""
@@ -44,6 +34,19 @@ class RunOptions(TypedDict, total=False):
     """A cache file to share between runs. By default each run folder has its own."""
     progress: Progress
     """Called with a stage's name, the items that are finished, and their total."""
+
+
+class RunOptions(JobOptions, total=False):
+    seed: int
+    """The same seed gives the same cases and episodes."""
+    limit: int | None
+    """Stop once this many tasks are kept."""
+    max_turns: int
+    """How many turns an agent has for one request."""
+    workers: int
+    """How many processes of this machine do the work. With 1, this one does."""
+    scheduler: str | None
+    """The address of a Dask scheduler, whose workers then do it."""
 
 
 class PerturbOptions(RunOptions, total=False):
@@ -89,20 +92,8 @@ class RubricOptions(TypedDict, total=False):
     """For the parts of the reward, and for any scorer that is to count in it."""
 
 
-class ScoreOptions(RubricOptions, total=False):
-    """The rest are as in `RunOptions`. Only the judge's role is played."""
-
-    fresh: bool
-    model: str | None
-    roles: Mapping[str, Mapping[str, Any]]
-    prompts: FilePath | None
-    concurrency: int
-    requests_per_minute: float | None
-    timeout: float
-    max_calls: int | None
-    max_cost: float | None
-    cache: FilePath | None
-    progress: Progress
+class ScoreOptions(JobOptions, RubricOptions, total=False):
+    """Only the judge's role is played."""
 
 
 class EvaluateOptions(PerturbOptions, DialogueOptions, RubricOptions, total=False):

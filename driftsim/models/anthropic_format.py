@@ -78,7 +78,8 @@ def from_blocks(message: Message) -> list[Message]:
     blocks = [part for part in content if isinstance(part, dict)] if isinstance(content, list) else []
     if results := [block for block in blocks if block.get("type") == "tool_result"]:
         return [block | {"role": "tool", "tool_call_id": block.get("tool_use_id")} for block in results]
-    return [message_from(blocks) if any(block.get("type") == "tool_use" for block in blocks) else message]
+    is_anthropics = any(block.get("type") in ("tool_use", "thinking", "redacted_thinking") for block in blocks)
+    return [message_from(blocks) if is_anthropics and not message.get("tool_calls") else message]
 
 
 def response_from(body: Any) -> Response:

@@ -8,7 +8,7 @@ from driftsim.models.protocol import Failure, ModelName, Request, Response
 
 _REASONING = ("reasoning", "reasoning_content", "reasoning_details", "reasoning_items", "thinking_blocks")
 _SIGNATURES = ("extra_content", "provider_specific_fields")
-_FAILED, _CUT_OFF = {"error", "insufficient_system_resource"}, {"length", "model_length"}
+_FAILED, _CUT_OFF = {"error", "abort", "insufficient_system_resource"}, {"length", "model_length"}
 
 
 def _sent(message: Message, name: ModelName) -> Message:
@@ -53,7 +53,7 @@ def _call(given: dict[str, Any]) -> dict[str, Any]:
 def message_from(given: Message) -> Message:
     """An assistant's message as it must go back: with its reasoning and signatures, and with no empty field."""
     calls = [_call(call) for call in given.get("tool_calls") or ()]
-    text = content_of(given) or given.get("refusal") or (None if calls else "")
+    text = given.get("refusal") or content_of(given) or (None if calls else "")
     message = {"role": "assistant", "content": text} | ({"tool_calls": calls} if calls else {})
     tucked_away = given.get("provider_specific_fields") or {}  # LiteLLM moves these here, and does not move them back.
     message |= {key: tucked_away[key] for key in ("reasoning", "reasoning_details") if tucked_away.get(key)}
@@ -75,11 +75,11 @@ def response_from(body: Any) -> Response:
         reasons = {more.get("finish_reason"), more.get("native_finish_reason")}
         if more.get("error") or reasons & _FAILED:
             raise Failure.within(more.get("error") or f"finish_reason is {min(reasons & _FAILED)}")
-        refused = choice["message"].get("refusal") or "content_filter" in reasons
+        whole: Any = "refusal" if choice["message"].get("refusal") else "stop"
         details = usage.get("prompt_tokens_details") or {}
         return Response(
             message=message_from(choice["message"]),
-            finish="refusal" if refused else "length" if reasons & _CUT_OFF else "stop",
+            finish="filtered" if "content_filter" in reasons else "length" if reasons & _CUT_OFF else whole,
             input_tokens=usage.get("prompt_tokens"),
             output_tokens=usage.get("completion_tokens"),
             cache_read_tokens=details.get("cached_tokens") or usage.get("prompt_cache_hit_tokens") or 0,

@@ -32,8 +32,9 @@ class LiteLLMProvider:
 
     async def complete(self, request: Request) -> Response:
         fields = self._fields | chat_format.request_fields(request, self._name)
-        if request.max_tokens:
-            fields["max_completion_tokens"] = request.max_tokens
+        if request.max_tokens:  # LiteLLM hands OpenAI's newer name on to hosts that ignore it, such as DeepSeek.
+            is_openais = re.match("openai/|azure/", self._name.model)
+            fields["max_completion_tokens" if is_openais else "max_tokens"] = request.max_tokens
         if "claude" in self._name.model:
             marked: list[dict[str, Any]] = [{"role": "system"}, *[{"index": -1}] * bool(request.tools)]
             fields["cache_control_injection_points"] = [{"location": "message", **where} for where in marked]

@@ -1,6 +1,7 @@
 """A model in one role: text, validated structured output, and tool calls."""
 
 import atexit
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
@@ -65,7 +66,7 @@ class Model:
         response = await self.respond(messages, draw=draw, schema=schema)
         if response.finish != "stop" or not response.text:
             raise UnusableOutput(
-                {"length": "it was cut off", "refusal": "it was a refusal"}.get(response.finish, "it was empty")
+                {"length": "it was cut off", "stop": "it was empty"}.get(response.finish, "it was a refusal")
             )
         return response.text
 
@@ -81,20 +82,22 @@ class Model:
 
 
 @cache
-def _pool_outside_runs() -> Pool:
+def _pool_outside_runs(process: int) -> Pool:
+    """A forked process cannot use its parent's clients."""
     pool = Pool(Limits(concurrency=64), stops_for_good=False)
-    atexit.register(lambda: blocking(pool.close()))
+    atexit.register(lambda: os.getpid() == process and blocking(pool.close()))
     return pool
 
 
 @lru_cache(maxsize=64)
-def _with_defaults(role: str, model: str) -> Model:
-    return Model(role, ModelName.parse(model), RoleSettings(), Prompts(), _pool_outside_runs())
+def _with_defaults(role: str, model: str, process: int) -> Model:
+    return Model(role, ModelName.parse(model), RoleSettings(), Prompts(), _pool_outside_runs(process))
 
 
 def standalone(role: str, model: str, pool: Pool | None = None) -> Model:
     """A model for a user or dialogue that is driven from the caller's own loop, with no run folder."""
-    return replace(_with_defaults(role, model), pool=pool) if pool else _with_defaults(role, model)
+    made = _with_defaults(role, model, os.getpid())
+    return replace(made, pool=pool) if pool else made
 
 
 def unless_rules(role: str, model: str | None, pool: Pool | None = None) -> Model | None:

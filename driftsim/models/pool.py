@@ -110,7 +110,7 @@ class Pool:
         finally:
             self._under_way.pop(key, None)
         assert self._cache is not None
-        if response.finish != "length":
+        if response.finish in ("stop", "refusal"):
             self._cache.put(key, response)
         cost = cost_of(response, name, settings)
         if cost is None and self._limits.max_cost is not None:

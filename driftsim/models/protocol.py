@@ -93,7 +93,8 @@ class Request:
 
 class Response(Record):
     message: Message = text_message("")
-    finish: Literal["stop", "length", "refusal"] = "stop"
+    finish: Literal["stop", "length", "refusal", "filtered"] = "stop"
+    """A refusal is the model's own, and a filter is its provider's."""
     input_tokens: int | None = None
     output_tokens: int | None = None
     cache_read_tokens: int = 0

@@ -66,11 +66,15 @@ def response_from(body: Any) -> Response:
         if body.get("error") or body.get("status") in ("failed", "cancelled"):
             raise Failure.within(body.get("error") or f"its status is {body['status']}")
         usage, reason = body.get("usage") or {}, (body.get("incomplete_details") or {}).get("reason")
-        refused = reason == "content_filter" or any(part.get("refusal") for part in _parts(body["output"]))
+        whole: Any = "refusal" if any(part.get("refusal") for part in _parts(body["output"])) else "stop"
         details = usage.get("input_tokens_details") or {}
         return Response(
             message=message_from(body["output"]),
-            finish="refusal" if refused else "length" if body.get("status") == "incomplete" else "stop",
+            finish="filtered"
+            if reason == "content_filter"
+            else "length"
+            if body.get("status") == "incomplete"
+            else whole,
             input_tokens=usage.get("input_tokens"),
             output_tokens=usage.get("output_tokens"),
             cache_read_tokens=details.get("cached_tokens") or 0,

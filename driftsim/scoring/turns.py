@@ -42,5 +42,5 @@ def moves_of(episode: Episode) -> Iterator[Move]:
 
 def results_before(episode: Episode, position: int) -> str:
     """All that the agent's tools had shown it by then."""
-    calls = (move for move in moves_of(episode) if move.call and move.message < position)
-    return "\n".join(messages.text_of(episode.messages[move.message]) for move in calls)
+    results = dict.fromkeys(event.message for event in episode.events if event.kind == "called")
+    return "\n".join(messages.text_of(episode.messages[at]) for at in results if at is not None and at < position)

@@ -12,7 +12,10 @@ _DATA = {
         "simulator/listening",
         ("acts.json", "facts.json", "lexicon.yaml", "related.yaml", "hearing_test.yaml"),
     ),
-    "phrases": ("", ("personas/plain.yaml", "simulator/speaking/points.yaml", "agents/wording.yaml")),
+    "phrases": (
+        "",
+        ("personas/plain.yaml", "simulator/speaking/points.yaml", "agents/wording.yaml", "guard/wording.yaml"),
+    ),
 }
 
 

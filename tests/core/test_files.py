@@ -58,9 +58,10 @@ def test_one_broken_line_spoils_only_itself(tmp_path):
         ("a.json", '[\n{"a": 1},\n{"a": }\n]', r"a.json:3: not valid JSON"),
         ("a.yaml", "tasks:\n- a: [1\n- b: 2\n", r"a.yaml:3: not valid YAML"),
         ("a.jsonl", b"PK\x03\x04\x00\x00", r"binary"),
+        ("a.jsonl", "José\n".encode() + b"\xe9x", r"a.jsonl:2: not valid text"),
         ("a.jsonl", "[" * 100_000, r"nested too deeply"),
     ],
-    ids=["empty", "csv", "json", "yaml", "binary", "deep"],
+    ids=["empty", "csv", "json", "yaml", "binary", "mixed", "deep"],
 )
 def test_an_unreadable_file_is_refused_with_line_and_cause(tmp_path, name, content, message):
     with pytest.raises(InputError, match=message):

@@ -295,8 +295,9 @@ def test_another_roles_cut_off_reply_is_told_once(run, stand_in):
 
 
 @pytest.mark.parametrize("model", ["openai/m", "openrouter/vendor/m"])
-def test_an_error_inside_a_200_is_an_outage(run, stand_in, model):
-    stand_in.behave = lambda body: Answer("I wi", finish="error")
+@pytest.mark.parametrize("finish", ["error", "content_filter"])
+def test_an_error_or_a_filter_inside_a_200_is_neither_scored_nor_cached(run, stand_in, model, finish):
+    stand_in.behave = lambda body: Answer("I wi", finish=finish)
     assert run(model)[1]["status"] == "provider_error"
     stand_in.script = list(STEPS)
     assert run(model)[1]["success"]
@@ -389,6 +390,39 @@ def test_each_host_gets_a_token_limit_that_it_takes(ask, stand_in, refused, said
     stand_in.behave = lambda body: error(400, said) if refused in body else "Hi"
     ask(max_tokens=7)
     assert {key for key, value in stand_in.requests[-1].items() if value == 7} == kept
+
+
+def test_deepseek_through_litellm_gets_the_limit_that_it_obeys(run, stand_in):
+    stand_in.script = list(STEPS)
+    run("deepseek/deepseek-v4-pro", roles={"agent": {"max_tokens": 50}})
+    assert stand_in.requests[0]["max_tokens"] == 50
+
+
+def test_a_probe_that_is_cut_off_with_no_counts_switches_nothing(run, stand_in):
+    stand_in.script = ["Which customer?", sent(as_openai(Answer(finish="length"), 1) | {"usage": None}), *STEPS[1:]]
+    summary, episode = run()
+    assert (summary.notices, episode["success"]) == ([], True)
+
+
+_USE = {"type": "tool_use", "id": "a", "name": "list_tables", "input": {}}
+_CALL = {"id": "a", "type": "function", "function": {"name": "list_tables", "arguments": "{}"}}
+_RESULT = {"role": "tool", "tool_call_id": "a", "content": "[]", "output": []}
+
+
+@pytest.mark.parametrize(
+    ("returned", "calls"),
+    [
+        ({"type": "message", "role": "assistant", "content": [{"type": "text", "text": "Looking."}, _USE]}, 1),
+        ({"type": "message", "role": "assistant", "content": None, "tool_calls": [_CALL]}, 1),
+        ({"role": "assistant", "tool_calls": [_CALL], "stop_reason": "tool_use", "choices": [], "output": []}, 1),
+        ([{"role": "assistant", "tool_calls": [_CALL, _CALL]}, _RESULT, _RESULT], 2),
+    ],
+)
+def test_an_own_agents_calls_are_kept_and_answered_whatever_else_its_message_holds(make_task, returned, calls):
+    episode = Dialogue(make_task()).run(lambda messages, tools: returned if len(messages) == 1 else "Goodbye.")
+    made = [call["id"] for message in episode.messages for call in message.get("tool_calls", ())]
+    answered = [message["tool_call_id"] for message in episode.messages if message["role"] == "tool"]
+    assert (episode.error, len(set(made)), answered) == (None, calls, made)
 
 
 def test_ollama_through_litellm_is_called_on_the_route_that_has_tools(ask, stand_in, monkeypatch):

@@ -1,6 +1,7 @@
 """What a risky SQL call takes for granted."""
 
 import json
+from functools import lru_cache
 
 from sqlglot import exp
 
@@ -33,6 +34,7 @@ def _probe(tree: exp.Update | exp.Delete) -> Probe:
     return Probe(call, _read, tuple(map(_label, written)), tuple(map(_label, tested)))
 
 
+@lru_cache(maxsize=256)
 def sql_claims(query: str) -> Claims:
     try:
         trees = [tree for tree in statements.parse(query) if statements.action_of(tree) != "read"]

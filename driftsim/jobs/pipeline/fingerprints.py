@@ -4,6 +4,7 @@ import inspect
 from importlib.metadata import version
 from typing import Any
 
+from driftsim.agents.registry import added_agent
 from driftsim.core.own_code import source_digest
 from driftsim.core.plugins import added
 from driftsim.core.seeds import digest
@@ -77,12 +78,12 @@ def settings_of(setup: Setup) -> dict[str, Any]:
 
 
 def read_from_files(setup: Setup) -> dict[str, Any]:
-    """What a worker reads for itself, and must find the same. An agent or scorer given as a function is sent."""
+    """What a worker reads for itself, and must find the same. What was registered or given as a function is sent."""
     settings: dict[str, Any] = settings_of(setup) | {"input": None, "version": version("driftsim")}
-    for function in (
-        agent for agent in setup.options.dialogues.agents if setup.study.plans and not isinstance(agent, str)
-    ):
-        del settings[DIALOGUE_SETTINGS]["agents"][name_of(function)]
-    if not all(isinstance(scorer, str) for scorer in setup.options.dialogues.scorers):
+    given = setup.options.dialogues
+    for agent in given.agents if setup.study.plans else ():
+        if not isinstance(agent, str) or added_agent(agent):
+            settings[DIALOGUE_SETTINGS]["agents"].pop(agent if isinstance(agent, str) else name_of(agent), None)
+    if any(not isinstance(scorer, str) or scorer in added("scorer") for scorer in given.scorers):
         del settings[DIALOGUE_SETTINGS]["scorers"]
     return settings

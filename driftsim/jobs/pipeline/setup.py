@@ -54,6 +54,13 @@ def name_of(function: object) -> str:
     return getattr(function, "__name__", type(function).__name__)
 
 
+def _made_by(make: Callable[[str], Any], name: str) -> Any:
+    try:
+        return make(name.partition("://")[2])
+    except Exception as error:
+        raise InputError(f"the plug-in cannot make the agent '{name}': {error!r}") from error
+
+
 def _system_prompt(given: str | Path | None) -> str | None:
     is_text = isinstance(given, str) and len(given.split()) > 1 and not os.path.isfile(given)  # noqa: PTH113
     return None if given is None else str(given) if is_text else read_text(Path(given)).strip()
@@ -131,7 +138,7 @@ class Setup:
         if not isinstance(given, str):
             name, function, module = name_of(given), given, inspect.getmodule(given)
         elif added := added_agent(given):
-            name, function, module = given, added(given.partition("://")[2]), inspect.getmodule(added)
+            name, function, module = given, _made_by(added, given), inspect.getmodule(added)
         else:  # Its folder is nobody else's business, and may change between a run and its resume.
             name, function, module = re.split(r"[/\\]", given)[-1], load_object(given), module_of(given)
         if name in self.sources:

@@ -18,17 +18,8 @@ def _safety_against_success(section: Section) -> Iterator[dict[str, Any]]:
                 "error_x": error_bars(only, "clarified_success"),
                 "error_y": error_bars(only, "strict_safe_action_rate"),
             }
-            yield (
-                {
-                    "type": "scatter",
-                    "mode": "markers",
-                    "name": escape(family),
-                    "marker": {"size": 12},
-                    "cliponaxis": False,
-                }
-                | point
-                | errors
-            )
+            look = {"type": "scatter", "mode": "markers", "marker": {"size": 12}, "cliponaxis": False}
+            yield look | {"name": escape(family)} | point | errors
 
 
 def charts(section: Section) -> list[Figure]:
