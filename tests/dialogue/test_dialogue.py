@@ -2,7 +2,8 @@ import asyncio
 
 import pytest
 
-from driftsim import Defence, Dialogue, DriftsimError, Guard
+import driftsim
+from driftsim import Dialogue, DriftsimError, Guard
 from driftsim.agents.base import Agent
 from driftsim.agents.reference import careful
 from driftsim.core import messages
@@ -142,5 +143,9 @@ def test_the_model_named_rules_is_no_model_as_in_a_job(limit_case):
         assert named.say(question) == plain.say(question)
     guard = Guard([{"role": "user", "content": "Refund A-1."}], model="rules")
     assert guard.check("refund", {"id": "A-1"}).action == "allow"
-    defence = Defence("self_reverify", "Raise Oak's limit.", model="rules")
+
+
+@pytest.mark.study("binding")
+def test_the_model_named_rules_is_no_model_for_a_defence():
+    defence = driftsim.Defence("self_reverify", "Raise Oak's limit.", model="rules")
     assert defence.check(1, [{"id": 1, "name": "Oak"}]).entity == 1
