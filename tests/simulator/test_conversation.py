@@ -223,3 +223,12 @@ def test_a_lead_in_is_no_second_question():
     user = SimulatedUser("Refund order A-1043.", facts=[email])
     assert user.reply("For your security, could you confirm the email address on your account?").revealed == ("email",)
     assert user.summary().wasted_questions == 0
+
+
+@pytest.mark.parametrize(
+    ("turn", "told"), [("Still needed: **the second number**.", True), ("I saved the second number.", False)]
+)
+def test_a_short_description_in_a_sentence_of_doubtful_kind_asks_for_its_fact(turn, told):
+    facts = [Fact(name="num2", description="second number", value="15")]
+    user = SimulatedUser("Calculate the greatest common divisor of two given numbers, for example 12.", facts=facts)
+    assert bool(user.reply(turn).revealed) == told

@@ -64,8 +64,11 @@ def _is_a_hidden_question(lines: Sequence[Line], at: int, context: Context) -> b
         _is_a_yes_or_no(fact) and content(fact.name) <= content(line.text) for fact in unsaid
     ):
         return True
-    quoted = any(len(fact.description.split()) > 2 and states(line.text, fact.description) for fact in unsaid)
-    if quoted and (line.act in (*WANTING, "handover") or line.chance(*ASKING) > 0.02):
+    # The shorter a fact's description, the more like a question a sentence that quotes it must be.
+    quoted = max((len(fact.description.split()) for fact in unsaid if states(line.text, fact.description)), default=0)
+    if quoted > 2 and (line.act in (*WANTING, "handover") or line.chance(*ASKING) > 0.02):
+        return True
+    if quoted == 2 and line.chance(*ASKING) > 0.12 and line.chance(line.act) < 0.5:
         return True
     if line.act == "confirm" and _CONFIRM_THE.search(line.text) and not any(VALUE.search(o.text) for o in lines):
         return _asks_for_news(lines, at, context, SURE)  # There is no value to say yes to.
