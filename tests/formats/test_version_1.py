@@ -17,6 +17,7 @@ from driftsim.models.model import standalone
 from driftsim.models.pool import Limits, Pool
 from driftsim.models.protocol import ModelName, Request
 from driftsim.runs.folder import read_episodes
+from driftsim.simulator.identity import VERSION
 from driftsim.studies import STUDIES
 from tests.cli.test_main import run
 from tests.conftest import rows
@@ -81,7 +82,7 @@ def test_its_persona_files_keep_their_words_and_get_plain_ones_for_new_moves(sto
 def test_its_dialogues_are_not_extended_by_a_later_user(stored):
     before = (stored / "run/episodes.jsonl").read_bytes()
     options = {"personas": ["rational", "avoidant"], "faults": ["factual_error", "missing_information"], "trials": 2}
-    with pytest.raises(driftsim.InputError, match="dialogues user was version 1 and is now version 3"):
+    with pytest.raises(driftsim.InputError, match=f"dialogues user was version 1 and is now version {VERSION}"):
         driftsim.generate(stored / "export", out=stored / "run", **options)
     assert (stored / "run/episodes.jsonl").read_bytes() == before
 
