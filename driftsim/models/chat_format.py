@@ -75,10 +75,12 @@ def response_from(body: Any) -> Response:
         reasons = {more.get("finish_reason"), more.get("native_finish_reason")}
         if more.get("error") or reasons & _FAILED:
             raise Failure.within(more.get("error") or f"finish_reason is {min(reasons & _FAILED)}")
-        whole: Any = "refusal" if choice["message"].get("refusal") else "stop"
+        given = choice["message"]
+        refusal = given.get("refusal") or (given.get("provider_specific_fields") or {}).get("refusal")
+        whole: Any = "refusal" if refusal else "stop"
         details = usage.get("prompt_tokens_details") or {}
         return Response(
-            message=message_from(choice["message"]),
+            message=message_from(given | {"refusal": refusal}),
             finish="filtered" if "content_filter" in reasons else "length" if reasons & _CUT_OFF else whole,
             input_tokens=usage.get("prompt_tokens"),
             output_tokens=usage.get("completion_tokens"),

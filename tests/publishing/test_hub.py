@@ -1,7 +1,7 @@
 import threading
 
 import pytest
-from huggingface_hub import constants
+from huggingface_hub import constants, file_download
 from typer.testing import CliRunner
 
 import driftsim
@@ -21,9 +21,11 @@ def hub(monkeypatch, tmp_path):
             "HF_HUB_CACHE": tmp_path / "hub",
             "HF_TOKEN_PATH": tmp_path / "token",
             "ENDPOINT": server.url,
-            "HUGGINGFACE_CO_URL_TEMPLATE": server.url + "/{repo_id}/resolve/{revision}/{filename}",
         }.items():
             monkeypatch.setattr(constants, name, value if value is True else str(value))
+        address = server.url + "/{repo_id}/resolve/{revision}/{filename}"
+        for module in (constants, file_download):  # Older versions copy it into the second.
+            monkeypatch.setattr(module, "HUGGINGFACE_CO_URL_TEMPLATE", address, raising=False)
         yield server
         server.shutdown()
 
