@@ -26,7 +26,7 @@ def test_python_examples_run_and_get_a_reply(code, tmp_path, monkeypatch):
     names = {}
     exec(code, names)
     user = names["user"] if "user" in names else names["dialogue"].user
-    assert user.summary().obtained or user.summary().missed == ()
+    assert user._engine.state.turn == 1
 
 
 @pytest.mark.parametrize("command", blocks("docs/tasks.md", "sh"))

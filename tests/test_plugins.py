@@ -10,7 +10,7 @@ import tomllib
 import pytest
 
 from driftsim import InputError, plugins
-from tests.conftest import rows
+from tests.conftest import assert_references_behave, rows
 from tests.test_docs import blocks
 
 PAGE = "docs/extending.md"
@@ -45,6 +45,8 @@ def test_all_five_kinds_work_together_and_a_run_needs_its_plug_in(python, tmp_pa
     assert "missing_information" in openings
     assert {(one["agent"], one["success"]) for one in episodes} == {("careful", True), ("parrot://Goodbye", False)}
     assert all(one["scores"] == {"turns": len(one["messages"])} for one in episodes)
+    assert python("-m", "driftsim", "generate", "log.jsonl", "--persona", "terse.yaml", "--out", "both").returncode == 0
+    assert_references_behave(tmp_path / "both")
     without = python("-m", "driftsim", "score", "runs/heating", "--out", "again", installed=False)
     assert (without.returncode, "unknown environment 'heating'" in without.stderr) == (2, True)
 
