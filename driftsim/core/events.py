@@ -103,7 +103,7 @@ _BUILT_IN = (Asked, Released, Responded, Worded, Called, Risky, NotCarriedOut, E
 _CLASSES = {kind: one for one in _BUILT_IN for kind in get_args(one.model_fields["kind"].annotation)}
 
 
-def _by_its_kind(given: Any) -> Any:
+def _by_its_kind(given: Any) -> Event:
     kind = given.get("kind") if isinstance(given, dict) else getattr(given, "kind", None)
     return _CLASSES.get(str(kind), StudyEvent).model_validate(given)
 
@@ -112,4 +112,4 @@ AnyEvent = Annotated[Event, BeforeValidator(_by_its_kind)]
 
 
 def event_of(kind: str, turn: int, message: int | None = None, **details: str | None) -> Event:
-    return _CLASSES.get(kind, StudyEvent).model_validate({"kind": kind, "turn": turn, "message": message, **details})
+    return _by_its_kind({"kind": kind, "turn": turn, "message": message, **details})

@@ -44,9 +44,10 @@ def tools_of(task: Task) -> list[dict[str, Any]]:
 
 
 def backend_of(task: Task) -> Backend:
+    if task.fixture is None:
+        return Backend()
     name = task.environment
-    plugged_in = None if name in BACKENDS or not task.fixture else added("environment").get(name)
-    return _build(name, task.fixture, plugged_in) if task.fixture else Backend()
+    return _build(name, task.fixture, None if name in BACKENDS else added("environment").get(name))
 
 
 async def working_in(backend: Backend, work: Callable[[], T]) -> T:

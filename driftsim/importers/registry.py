@@ -47,13 +47,17 @@ class Imported:
     duplicates: int
 
 
+def _as_it_reads(importer: Importer, data: dict[str, Any], names: dict[str, str]) -> dict[str, Any]:
+    return {names[heading]: value for heading, value in data.items()} if importer.renames else data
+
+
 def _convert(importer: Importer, row: files.Row, names: dict[str, str], source: Source) -> Task | Rejection:
     try:
         if row.problem or not isinstance(row.data, dict):
             raise Rejected(row.problem or "the row is not a mapping of fields")
         if files.too_deep(row.data):
             raise Rejected(f"the row is nested over the limit of {files.MAX_DEPTH} levels")
-        data = {names[heading]: value for heading, value in row.data.items()} if importer.renames else row.data
+        data = _as_it_reads(importer, row.data, names)
         return importer.convert(data, source, row.line).model_copy(update={"format": importer.name})
     except ValidationError as error:
         reason = f"the row is malformed: {describe_invalid(error)}"
@@ -101,7 +105,7 @@ def translating(name: str, translate: Callable[[dict[str, Any]], Any], fields: C
         importer, names = _importer_for([row], source.given, IMPORTERS)
         if importer is None:
             raise Rejected(f"the importer {name} gave a row in no known format: it has {', '.join(row)}")
-        return importer.convert({names[key]: row[key] for key in row} if importer.renames else row, source, line)
+        return importer.convert(_as_it_reads(importer, row, names), source, line)
 
     return Importer(name, english.listed(sorted(fields)), set(fields).issubset, convert, renames=False, fields=fields)
 

@@ -26,9 +26,7 @@ def request_fields(request: Request, name: ModelName) -> dict[str, Any]:
     if request.tools:
         fields["tools"] = list(request.tools)
     if request.schema and not request.output:
-        strict = request.schema.get("additionalProperties") is False
-        shape = {"name": "reply", "schema": request.schema, "strict": strict}
-        fields["response_format"] = {"type": "json_schema", "json_schema": shape}
+        fields["response_format"] = {"type": "json_schema", "json_schema": request.named_schema}
     elif request.schema and request.output == "json":
         fields["response_format"] = {"type": "json_object"}
     if request.temperature is not None:

@@ -81,6 +81,12 @@ class Request:
             return [first | {"content": f"{first['content']}\n\n{note}"}, *rest]
         return [{"role": "system", "content": note}, first, *rest]
 
+    @property
+    def named_schema(self) -> dict[str, Any]:
+        """As both of OpenAI's APIs take it. Only a closed schema can be strict."""
+        strict = (self.schema or {}).get("additionalProperties") is False
+        return {"name": "reply", "schema": self.schema, "strict": strict}
+
     def prefers_responses(self, name: ModelName) -> bool:
         """From GPT-5.6 on, OpenAI's models take no tools on chat completions while they reason."""
         return bool(self.tools and re.match(r"gpt-(?:5\.[6-9]|[6-9])", name.model))

@@ -34,10 +34,7 @@ def request_fields(request: Request) -> dict[str, Any]:
     if request.tools:
         fields["include"] = ["reasoning.encrypted_content"]
     if request.schema and not request.output:
-        strict = request.schema.get("additionalProperties") is False
-        fields["text"] = {
-            "format": {"type": "json_schema", "name": "reply", "schema": request.schema, "strict": strict}
-        }
+        fields["text"] = {"format": {"type": "json_schema", **request.named_schema}}
     elif request.schema and request.output == "json":
         fields["text"] = {"format": {"type": "json_object"}}
     if request.temperature is not None:

@@ -71,8 +71,10 @@ class CaseMaker:
         for made in await working_in(backend_of(task), lambda: list(proved_cases(task, seed=self.seed))):
             if isinstance(made, Rejection):
                 rows.append(made)
-            elif is_wanted(made[0], self.options.faults) and self.writer:
+            elif not is_wanted(made[0], self.options.faults):
+                continue
+            elif self.writer:
                 rows += await reworded(self.writer, *made, variants=self.options.variants, seed=self.seed)
-            elif is_wanted(made[0], self.options.faults):
+            else:
                 rows.append(made[0])
         return [*rows, task]
