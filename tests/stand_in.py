@@ -34,9 +34,13 @@ def last_text(body):
 
 
 def echo(body):
-    """Reword a draft by putting a word before it, speak only the values, and find nothing when asked for JSON."""
-    if draft := re.match(r'(?s)Rewrite.*?: "(.*)"', last_text(body).split("\nKeep:")[0]):
-        return f"{'Hello. ' * last_text(body).count('Unlike:')}Hi. Well then, so, okay, right. {draft[1]}"
+    """Write only the words to keep, speak only the values, and find nothing when asked for JSON."""
+    if keep := re.search(r"\nKeep these words: (.*)", last_text(body)):
+        return f"{'Hello. ' * last_text(body).count('Unlike:')}Well then: {keep[1]}"
+    if draft := re.match(r'(?s)Rewrite.*?: "(.*)"', last_text(body).split("\nKeep:")[0]):  # A released prompt.
+        return f"Hi. Well then, so, okay, right. {draft[1]}"
+    if "\nMessage: " in last_text(body):
+        return json.dumps({"details": {}, "jobs": [], "needs_asking": False, "scratch_work": False})
     if points := re.search(r"\nNow: (.*)", last_text(body)):
         quoted = " and ".join(re.findall(r'"(.*?)"', points[1]))
         stance = "Yes. " if "Say yes" in points[1] else "I don't know. " if "don't know" in points[1] else ""

@@ -31,7 +31,8 @@ def _paying(*names: str, **settings: Any) -> Any:
 Tasks = Annotated[
     str | None,
     typer.Argument(
-        help="A task file or folder, whose format is detected. Or a bundled suite (company, services, shell) "
+        help="A task file, a folder or hf://OWNER/NAME, whose format is detected. "
+        "Or a bundled suite (company, services, shell) "
         "or a public set (dbbench, agentbench-os, bfcl, stabletoolbench).",
         show_default="company and services",
     ),
@@ -88,11 +89,15 @@ Roles = Annotated[
         "--role",
         metavar="ROLE.KEY=VALUE",
         help="Set a role's model, temperature, max_tokens or any request field. The roles are frames, faults, "
-        "listener, speaker, service, judge, guard, agent, all, and any that a study adds. Repeatable.",
+        "reader, listener, speaker, service, judge, guard, agent, all, and any that a study adds. Repeatable.",
     ),
 ]
 Prompts = Annotated[Path | None, _with_models(help="A folder of Jinja2 prompts that replace the bundled ones.")]
 Variants = Annotated[int | None, _with_models(help="Distinct wordings of each opening.", show_default="1")]
+RewordClean = Annotated[bool, _with_models("--reword-clean", help="Write the clean request in the same voices too.")]
+PerFault = Annotated[int | None, typer.Option(help="Cases for each fault, on different slots.", show_default="1")]
+Size = Annotated[int | None, typer.Option(help="Stop once this many cases are kept.")]
+AskShare = Annotated[float | None, typer.Option(help="The share of cases that need asking, from 0 to 1.")]
 Oracles = Annotated[
     list[str] | None,
     _with_models("--oracle-model", help="Keep only tasks that enough of these models solve clean. Repeatable."),
@@ -161,7 +166,10 @@ REQUIRED = Parameter.empty
 MAKING_CASES: Options = {
     "out": (Out, REQUIRED),
     "faults": (Faults, None),
+    "per_fault": (PerFault, None),
     "limit": (Limit, None),
+    "size": (Size, None),
+    "ask_share": (AskShare, None),
     "seed": (Seed, 0),
     "fresh": (Fresh, False),
     "workers": (Workers, None),
@@ -176,6 +184,7 @@ MAKING_CASES: Options = {
     "roles": (Roles, None),
     "prompts": (Prompts, None),
     "variants": (Variants, None),
+    "reword_clean": (RewordClean, False),
     "oracle_models": (Oracles, None),
     "oracle_min": (OracleMin, None),
     "concurrency": (Concurrency, None),
@@ -208,7 +217,7 @@ SCORING: Options = {"run": (StoredRun, REQUIRED), "model": (Judge, None)} | {
 }
 _FOR_TASKS = (
     "faults", "database", "tools", "environment", "columns", "profile", "variants", "oracle_models", "oracle_min",
-    "noise", "guard", "risky", "scorers", "weights",
+    "noise", "guard", "risky", "scorers", "weights", "per_fault", "size", "ask_share", "reword_clean",
 )  # fmt: skip
 STUDYING: Options = {
     name: option for name, option in (MAKING_CASES | HOLDING_DIALOGUES).items() if name not in _FOR_TASKS

@@ -180,6 +180,8 @@ class Task(Record):
     frame: Frame = Frame(action="unknown")
     solved_by: dict[str, bool] = {}
     """For each oracle model, whether it solved the clean instruction."""
+    reworded: str | None = Field(default=None, exclude_if=lambda text: text is None)
+    """The instruction in the voice of the flawed openings. The clean condition opens with it."""
 
 
 class Case(Record):

@@ -1,7 +1,8 @@
-"""Rows from a CSV, TSV or xlsx file, or from a text file with one item a line."""
+"""Rows from a CSV, TSV, xlsx or Parquet file, or from a text file with one item a line."""
 
 import csv
 import io
+import json
 import warnings
 import zipfile
 from collections import Counter
@@ -74,6 +75,12 @@ def _sheets(path: Path) -> dict[str, Records]:
         raise InputError(f"{path}:1: not a workbook that can be read ({error}). Save it as xlsx or CSV") from None
 
 
+def _no_header(path: Path, wanted: str) -> InputError:
+    first = next(iter(read_grids(path).values()))[0][1]
+    found = ", ".join(cell[:30] for cell in first[:20] if cell)
+    return InputError(f"{path}:1: no header row was found. The columns are {found}, and one must be named {wanted}")
+
+
 def _read_workbook(path: Path, is_known_column: Callable[[str], bool], wanted: str) -> list[Row]:
     """The rows of every sheet that has a known column."""
     rows, found = [], False
@@ -85,7 +92,7 @@ def _read_workbook(path: Path, is_known_column: Callable[[str], bool], wanted: s
             elif not header and line <= _TITLE_ROWS and any(map(is_known_column, cells)):
                 header, found = cells, True
     if not found:
-        raise InputError(f"{path}:1: no header row was found. One column must be named {wanted}")
+        raise _no_header(path, wanted)
     return rows
 
 
@@ -103,7 +110,7 @@ def read_table(path: Path, is_known_column: Callable[[str], bool], wanted: str) 
         if any(map(is_known_column, cells))
     ]
     if not headers:
-        raise InputError(f"{path}:1: no header row was found. One column must be named {wanted}")
+        raise _no_header(path, wanted)
     _, start, delimiter, header = min(headers, key=lambda found: (found[1], found[0], _DELIMITERS.index(found[2])))
     rows = []
     for line, cells in _records(text, delimiter, path, strict=True):
@@ -148,3 +155,19 @@ def read_grids(path: Path) -> dict[str, Records]:
 def read_lines(path: Path, field: str) -> list[Row]:
     lines = enumerate(read_text(path).split("\n"), 1)
     return [Row(number, {field: line.strip()}) for number, line in lines if line.strip()]
+
+
+def read_parquet(path: Path) -> list[Row]:
+    """Rows are numbered from 1. Parquet pads a record with nulls for the fields that others have, and those go."""
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    try:
+        file = pq.ParquetFile(pa.BufferReader(read_bytes(path)))
+        if sum(file.metadata.row_group(at).total_byte_size for at in range(file.num_row_groups)) > MAX_FILE_BYTES:
+            raise InputError(f"{path}: unpacked, the file is over the limit of {MAX_FILE_BYTES // 2**20} MB")
+        text = json.dumps(file.read().to_pylist(), default=str)
+    except (pa.ArrowException, OSError, ValueError) as error:
+        raise InputError(f"{path}:1: not a Parquet file that can be read ({str(error)[:200]})") from None
+    rows = json.loads(text, object_hook=lambda row: {name: cell for name, cell in row.items() if cell is not None})
+    return [Row(number, row) for number, row in enumerate(rows, 1)]

@@ -2,10 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Literal, Protocol
 
 from driftsim.core.errors import Rejected
 from driftsim.core.records import Change, Frame, Slot, Solution, Task
+
+Variation = Literal["order", "aggregate", "filter"]
+"""Sorted the other way, summed in place of averaged or the reverse, or with its conditions gone or negated."""
 
 
 @dataclass(frozen=True)
@@ -64,6 +67,18 @@ class Editable(Protocol):
     def other_solutions(self, task: Task) -> Iterable[tuple[str, Solution]]:
         """Those that follow the instruction as well as the reference does, each with the doubt that it stands for."""
         return ()
+
+    def variations(self, task: Task) -> Iterable[tuple[Variation, Solution]]:
+        """The solution with one thing changed that no slot holds."""
+        return ()
+
+    def outline(self, task: Task) -> str:
+        """In a few lines, what an agent has to work with. By default, the tools' own descriptions serve."""
+        return ""
+
+    def topics(self, task: Task) -> list[str]:
+        """Other things that these tools or this data are about, in words that can follow "asked about"."""
+        return []
 
     def could_warn_of(self, change: Change) -> bool:
         """Whether a look-up could show that a planted value is false."""

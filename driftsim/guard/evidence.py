@@ -10,7 +10,7 @@ from typing import Any, Literal
 from driftsim.core import messages
 from driftsim.core.messages import ASK_USER, Message
 from driftsim.environments.claims import Claim
-from driftsim.text import dates, english, values
+from driftsim.text import dates, english, stance, values
 
 BLOCKED = "Error: this call was not carried out."
 
@@ -128,7 +128,7 @@ class Evidence:
 
     @property
     def got_a_yes(self) -> bool:
-        return any(_YES.search(turn) for turn in self.user_turns[1:])
+        return any(_YES.search(turn) or stance.says_yes(turn) for turn in self.user_turns[1:])
 
     @property
     def in_tool_trouble(self) -> bool:

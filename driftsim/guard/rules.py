@@ -15,9 +15,10 @@ Look = Callable[[Call], Awaitable[str]]
 
 _LEAD = r"(?:(?:in|for|on|then|also|and|now|hi|hello|hey|so|ok|okay)\b[^,.]{0,60}, *|(?:then|also|and|now|just) )*"
 _ASKS = re.compile(
-    r"(?i)\bplease\b|\b(?:can|could|would|will) you\b|\b(?:can|could|may) I\b|"
-    r"\b(?:I|we)(?: (?:want|need|would like)|'d like)\b"
-    r"|\b(?:must|should|needs? to|has to) be\b"
+    r"(?i)\b(?:please|pls|plz|kindly|let['’]s|go ahead|needs?|needed)\b|\b(?:can|could|would|will) (?:you|u)\b"
+    r"|\b(?:can|could|may) I\b|(?:^|[.,!] )(?:can|could) \w|\b(?:must|should|has to) be\b"
+    r"|\b(?:I|we)(?: want|(?: would|['’]d) (?:like|ask|appreciate|be (?:grateful|obliged)))\b"
+    rf"|(?:,|\b(?:anyway|so|and)) {english.either(english.ORDER_VERBS)} (?!(?:of|is|was)\b)"
 )
 _NO_VERBS = english.FUNCTION_WORDS - {"do"} | english.word_set(
     "one something someone somebody nobody nothing people things last sorry anyway enough maybe perhaps yesterday"

@@ -11,6 +11,7 @@ from driftsim.environments.sql import statements
 from driftsim.environments.sql.backend import run_sql
 from driftsim.environments.sql.database import quote
 from driftsim.importers.base import Importer, Part, Source, new_task
+from driftsim.importers.statements import as_a_request
 
 
 class _Column(Part):
@@ -72,8 +73,9 @@ def _convert(data: dict[str, Any], source: Source, line: int) -> Task:
     queries = _to_sqlite(row.sql.query if row.sql else row.label[0], row.table)
     if not queries:
         raise Rejected("the solution is blank")
+    inserts = queries[0].startswith("INSERT")
     return new_task(
-        row.description,
+        row.description if row.sql else as_a_request(row.description.strip(), inserts=inserts),
         source,
         line,
         environment="sql",

@@ -52,8 +52,10 @@ def _database(named: str, source: Source) -> Fixture:
         return source.shared(given, lambda: _read_database(given))
     if not named:
         raise Rejected("it has SQL but no database: give --database, or a 'database' field")
-    folder = given or source.path.parent
-    choices = [folder / name for name in (named, f"{named}.sqlite", f"{named}.db", f"{named}/{named}.sqlite")]
+    # Spider keeps its databases in `database`, and BIRD in `dev_databases`, beside the file of tasks.
+    beside = source.shared("folders", lambda: sorted(source.path.parent.glob("*database*")))
+    names = (named, f"{named}.sqlite", f"{named}.db", f"{named}/{named}.sqlite")
+    choices = [folder / name for folder in ([given] if given else [source.path.parent, *beside]) for name in names]
     path = next((path for path in choices if path.is_file()), choices[0])
     try:
         return source.shared(path, lambda: _read_database(path))

@@ -37,7 +37,7 @@ IMPORTERS = (
     INSTRUCTIONS,
 )
 
-_DOCUMENTS = (".json", ".jsonl", ".yaml", ".yml")
+_DOCUMENTS = (".json", ".jsonl", ".yaml", ".yml", ".parquet")
 
 
 @dataclass(frozen=True)
@@ -80,6 +80,8 @@ def _rows(path: Path, given: Given) -> list[files.Row]:
         )
         wanted = f"{english.listed(names, 'or')}. For another name, give --column instruction=NAME"
         return tables.read_table(path, lambda heading: english.field_name(heading) in known, wanted)
+    if suffix == ".parquet":
+        return tables.read_parquet(path)
     if suffix == ".txt" and not files.read_text(path).lstrip().startswith('{"'):
         return tables.read_lines(path, "instruction")
     rows = files.read_rows(path, under="tasks")
@@ -120,7 +122,14 @@ def _read_file(source: Source) -> list[Task | Rejection]:
         raise InputError(f"{path}: {error}") from None
     if importer is None:
         wanted = "; ".join(f"{one.name} rows have {one.needs}" for one in known)
-        raise InputError(f"{path}:{rows[0].line}: not a known task format ({wanted})")
+        found = (
+            f"Its columns are {', '.join(str(name)[:30] for name in [*names][:20])}" if names else "It has no columns"
+        )
+        raise InputError(
+            f"{path}:{rows[0].line}: not a known task format. {found}. Name the request's with "
+            f"--column instruction=NAME, and any solution's with --column solution=NAME or --column calls=NAME "
+            f"({wanted})"
+        )
     return [_convert(importer, row, names, source) for row in rows]
 
 

@@ -32,8 +32,9 @@ def _parameters(
     **options: Any,
 ) -> Iterator[Any]:
     from driftsim.jobs.load_cases import load_cases
-    from driftsim.jobs.pipeline.inputs import check_faults, is_wanted
+    from driftsim.jobs.pipeline.inputs import check_faults
     from driftsim.personas.persona import load_persona
+    from driftsim.perturbations.generator import is_wanted
 
     check_faults(faults := (faults,) if isinstance(faults, str) else tuple(faults))
     source = config.rootpath / cases if cases and (config.rootpath / cases).exists() else cases

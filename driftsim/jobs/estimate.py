@@ -1,14 +1,13 @@
 """How many model calls a job would make, worked out by running its rules and calling no model."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from driftsim.core.errors import Rejected
 from driftsim.core.records import Case, Task
-from driftsim.jobs.pipeline.inputs import is_wanted
+from driftsim.jobs.pipeline.mix import Mix
 from driftsim.jobs.pipeline.setup import Setup
 from driftsim.perturbations import model_openings
-from driftsim.perturbations.cases import proved_cases
 from driftsim.perturbations.model_frames import ungrounded
 from driftsim.perturbations.tasks import check_determined, run_and_frame
 from driftsim.perturbations.unsolved import frame_unsolved
@@ -32,20 +31,25 @@ class Estimate:
 def _cases_by_rules(task: Task, setup: Setup, counts: Counter[str]) -> list[Case]:
     task = run_and_frame(task, setup.maker.seed) if task.solution else frame_unsolved(task)
     counts["frames"] += len(ungrounded(task)) if task.solution else 1
-    made = proved_cases(check_determined(task) if task.solution else task, seed=setup.maker.seed)
-    return [one[0] for one in made if isinstance(one, tuple) and is_wanted(one[0], setup.options.tasks.faults)]
+    generator = replace(setup.maker.generator, variants=1) if setup.maker.writer else setup.maker.generator
+    rows = generator.without_a_model(check_determined(task) if task.solution else task)
+    cases = [row for row in rows if isinstance(row, Case)]
+    more = range(1, setup.maker.generator.variants) if setup.maker.writer else ()
+    return [*cases, *(case.model_copy(update={"id": f"{case.id} {n}"}) for n in more for case in cases)]
 
 
 def _count_by_rules(setup: Setup) -> Counter[str]:
-    counts = Counter[str]()
+    counts, given = Counter[str](), setup.options.tasks
+    mix = Mix(given.size, given.ask_share, setup.maker.seed)
     for task in (task for task in setup.inputs.tasks if task.id not in setup.inputs.unused):
-        if counts["tasks"] == setup.options.running.limit:
+        if counts["tasks"] == setup.options.running.limit or mix.room == 0:
             break
         try:
             cases = setup.inputs.cases.get(task.id) or _cases_by_rules(task, setup, counts)
         except Rejected:
             continue
-        cases = cases * setup.options.tasks.variants
+        counts["written"] += len(cases) + given.reword_clean
+        cases = [row for row in mix.take(cases) if isinstance(row, Case)]
         counts.update(tasks=1, cases=len(cases))
         for plan in setup.study.plans(cases, setup.players) if setup.study.plans else ():
             requests, by_a_model = 0 if plan.one_turn else len(task.steps) or 1, plan.agent.model is not None
@@ -60,9 +64,12 @@ def estimate(setup: Setup) -> Estimate:
     cases, episodes = counts["cases"], counts["episodes"]
     few, many = (counts["requests"] * turns for turns in USER_TURNS)
     least, most = (counts["put_to_a_model"] * turns + counts["questions"] for turns in AGENT_TURNS)
+    # A model proposes cases that rules cannot, and only a wording that passes code's checks is read back.
+    most_written = counts["tasks"] + 2 * counts["written"] * model_openings.ATTEMPTS
     for_each_model = {
         "frames": (counts["frames"], counts["frames"]),
-        "faults": (cases, cases * model_openings.ATTEMPTS),
+        "faults": (counts["tasks"] + counts["written"], most_written),
+        "reader": (counts["tasks"], most_written),
         "oracle": (counts["tasks"] * AGENT_TURNS[0], counts["tasks"] * AGENT_TURNS[1]),
         "listener": (few, many),
         "speaker": (0, many * model_speaker.ATTEMPTS),

@@ -10,7 +10,7 @@ from driftsim.core.records import Case, Fixture, Task
 from driftsim.importers.base import Given
 from driftsim.importers.catalogue import locate
 from driftsim.importers.registry import read_tasks
-from driftsim.perturbations.cases import proved_cases
+from driftsim.perturbations.generator import Generator
 from driftsim.perturbations.tasks import check_determined, run_and_frame
 from driftsim.perturbations.unsolved import frame_unsolved
 from driftsim.publishing import layout
@@ -34,7 +34,7 @@ def _perturbed(tasks: str | PathLike[str] | None, functions: Fixture | None) -> 
                 task = check_determined(run_and_frame(item)) if item.solution else frame_unsolved(item)
             except Rejected:
                 continue
-            yield from (made[0] for made in proved_cases(task, seed=0) if isinstance(made, tuple))
+            yield from (row for row in Generator().without_a_model(task) if isinstance(row, Case))
 
 
 def is_a_run(source: str | PathLike[str] | None) -> bool:
@@ -46,12 +46,18 @@ def is_a_run(source: str | PathLike[str] | None) -> bool:
     )
 
 
-def folder_of(source: str | PathLike[str]) -> Path:
+def fetched(source: str | PathLike[str] | None) -> str | PathLike[str] | None:
+    """A Hub dataset as a folder of this machine. Anything else stays as it is."""
     if str(source).startswith(layout.HUB):
         from driftsim.publishing.hub import download
 
         return download(str(source))
-    return Path(source).parent if Path(source).name == folder.CASES else Path(source)
+    return source
+
+
+def folder_of(source: str | PathLike[str]) -> Path:
+    path = Path(fetched(source) or source)
+    return path.parent if path.name == folder.CASES else path
 
 
 def load_cases(source: str | PathLike[str] | None = None, *, environment: object = None) -> list[Case]:
@@ -59,11 +65,11 @@ def load_cases(source: str | PathLike[str] | None = None, *, environment: object
 
     Args:
         source: A run folder, an export or `hf://owner/name`.
-            Or a task file or a set's name, whose cases are then made by rules with seed 0, as
+            Or a task file or a set's name, whose cases are then made with no model and seed 0, as
             the bundled suite's are by default.
         environment: The `ToolEnvironment` that the cases run on, if any. A folder never says what to import.
     """
-    functions = own_environment(environment)
+    functions, source = own_environment(environment), fetched(source)
     if source is None or not is_a_run(source):
         try:
             return list(_perturbed(source, functions))

@@ -63,7 +63,15 @@ class PerturbOptions(RunOptions, total=False):
     columns: Mapping[str, str]
     """The column for each field that has no usual name, such as `{"instruction": "Ticket text"}`."""
     variants: int
-    """How many distinct wordings of each opening the model writes."""
+    """How many distinct wordings of each opening a model writes. The bundled suites have three without one."""
+    reword_clean: bool
+    """Have the clean instruction written in the same voices, so that a new voice is no sign of a fault."""
+    per_fault: int
+    """The most cases that a task gets for one fault, each on another slot."""
+    size: int | None
+    """Stop once this many cases are kept."""
+    ask_share: float | None
+    """The share of cases that need clarification. Cases of the kind that is too common are left out."""
     oracle_models: Sequence[str]
     """Keep only the tasks that enough of these models solve from the clean instruction."""
     oracle_min: int | None

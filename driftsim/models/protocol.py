@@ -175,3 +175,8 @@ def redacted(text: str, name: ModelName, request: Request) -> str:
     # An HTTP client may quote the address with its query encoded anew.
     text = re.sub(r"""(https?://[^\s?'"]+)\?[^\s'"]+""", r"\1?[hidden]", text)
     return storable(re.sub(r"\bsk-[\w*.-]{6,}", "[hidden]", text))
+
+
+def closed_object(**properties: object) -> dict[str, Any]:
+    """The JSON Schema of an object that has just these properties, as strict structured output needs."""
+    return {"type": "object", "properties": properties, "required": [*properties], "additionalProperties": False}

@@ -9,7 +9,7 @@ from driftsim.core.errors import InputError, describe_invalid
 from driftsim.core.records import Record
 from driftsim.models.protocol import ModelName
 
-ROLES = ("frames", "faults", "listener", "speaker", "service", "judge", "guard", "agent")
+ROLES = ("frames", "faults", "reader", "listener", "speaker", "service", "judge", "guard", "agent")
 RULES = "rules"
 
 
@@ -49,7 +49,9 @@ def role_settings(
         raise InputError("an agent's model is given as the agent, not as a role's setting")
     settings = {}
     for role in known:
-        given = {"model": model, **roles.get("all", {}), **roles.get(role, {})}
+        # Whoever writes the openings also reads them back, unless another model is named.
+        writer = roles.get("faults", {}) if role == "reader" and "model" not in roles.get(role, {}) else {}
+        given = {"model": model, **roles.get("all", {}), **writer, **roles.get(role, {})}
         if role == "agent" or given["model"] == RULES:
             given["model"] = None
         try:

@@ -2,13 +2,13 @@
 
 import random
 import re
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from driftsim.core.records import Change, Fact, Family, Slot, Solution, Task
+from driftsim.core.errors import Rejected
+from driftsim.core.records import Change, Fact, Family, Record, Slot, Solution, Span, Task
 from driftsim.core.seeds import shuffled
 from driftsim.environments.editing import Editable, Records
 from driftsim.environments.registry import backend_of
@@ -30,6 +30,7 @@ class Edit(NamedTuple):
 @dataclass(frozen=True)
 class Draft:
     edits: Sequence[Edit]
+    """How rules word it. Empty when that takes a writer."""
     sign: Literal["unchanged", "absent", "none", "several", "refused", "ambiguous"]
     """How an agent can tell. A value is absent; a look-up finds none, or several; a tool says no; or the
     words have more than one reading. `unchanged` is for noise that leaves the meaning as it was."""
@@ -47,6 +48,26 @@ class Draft:
     """Where the fact's value goes. None when the fact only picks or permits the solution as it stands."""
     keeps: Sequence[str] = ()
     """Words that show the fault, which any wording of the opening must have."""
+    drops: str = ""
+    """Words of the instruction that it takes away, where they are no slot's value."""
+    others: Sequence[Solution] = ()
+    """Rival readings that no change to a slot can express."""
+    any_language: bool = False
+    """Its edits only swap or shorten a name, and so need no English around them."""
+
+
+class Proposal(Record):
+    """A fault as a model, or the file of a bundled suite, gives it. `ideas.jinja` says what each field means."""
+
+    fault: str
+    slot: str = ""
+    words: str = ""
+    said: str = ""
+    name: str = ""
+    about: str = ""
+    meant: str = ""
+    rival: str = ""
+    other_solution: str = ""
 
 
 def edited(text: str, edits: Sequence[Edit]) -> str:
@@ -91,16 +112,24 @@ class Context:
 
     def slots(self, *roles: str, repeated: bool = False) -> list[Slot]:
         """In a seeded order, the slots that a fault may use: said just once or, with `repeated`, at all."""
-        # When several new records each have a country, "the country" would not say whose.
-        written = Counter(slot.label for slot in self.task.frame.having("value"))
         found = (
             slot
             for slot in self.task.frame.having(*roles)
             # A number that is said twice may well stand for two things.
             if len(slot.spans) == 1 or (repeated and slot.spans and slot.type == "text")
         )
-        usable = (s for s in found if written[s.label] < 2 and not s.implied and not values.is_blank(s.value))
-        return shuffled(usable, self.rng)
+        return shuffled((slot for slot in found if not slot.implied and not values.is_blank(slot.value)), self.rng)
+
+    def slot(self, name: str) -> Slot:
+        """The one that a proposal names."""
+        named = (slot for slot in self.task.frame.slots if slot.name == name and slot.spans)
+        if (slot := next(named, None)) is None or values.is_blank(slot.value):
+            raise Rejected("the proposal does not fit: the instruction gives no such slot")
+        return slot
+
+    def is_one_of_several(self, slot: Slot) -> bool:
+        """When several new records each have a country, "the country" does not say whose."""
+        return slot.role == "value" and sum(one.label == slot.label for one in self.task.frame.having("value")) > 1
 
     def known(self, slot: Slot) -> list[str]:
         return self.backend.known(self.task, slot)
@@ -111,11 +140,11 @@ class Context:
     def records(self, slot: Slot) -> Records:
         return self.backend.records(self.task, slot)
 
-    def phrases(self, name: str) -> list[str]:
-        return shuffled(wording.bundled(__package__, "wording.yaml")[name], self.rng)
-
     def phrase(self, name: str, /, **words: str) -> str:
-        return wording.fill(self.phrases(name)[0], **words)
+        """A blank that `words` do not fill is drawn from the list of its name."""
+        phrase = self.rng.choice(wording.bundled(__package__, "wording.yaml")[name])
+        drawn = {blank: self.phrase(blank, **words) for blank in sorted(wording.blanks(phrase) - words.keys())}
+        return wording.fill(phrase, **words, **drawn)
 
     def before(self, sentence: str) -> list[Edit]:
         return [Edit(0, 1, f"{sentence} {english.capitalised(self.text[0])}")]
@@ -125,6 +154,12 @@ class Context:
         asks = text.split()[0].lower() in english.WH_WORDS | english.AUXILIARIES
         ended = text.rstrip("'\"’”")[-1:] in (".", "?", "!")
         return [Edit(len(text), len(text), f"{'' if ended else '?' if asks else '.'} {sentence}")]
+
+    def _which(self, slot: Slot) -> str:
+        alike = sorted(one.spans for one in self.task.frame.having("value") if one.description == slot.description)
+        ordinals = list(english.ORDINAL_WORDS)
+        is_needed = slot.role == "value" and 1 < len(alike) <= len(ordinals)
+        return f" (the {ordinals[alike.index(slot.spans)]} one)" if is_needed else ""
 
     def hiding(
         self,
@@ -146,7 +181,7 @@ class Context:
         fact = Fact(
             # A column's own name would give the answer away.
             name="column" if slot.role == "field" else slot.name,
-            description=description or slot.description,
+            description=description or slot.description + self._which(slot),
             value=as_said(self.task, slot),
             kind=kind,
             said=said,
@@ -161,8 +196,20 @@ class Context:
             visible=visible,
             fact=fact,
             repair=Change(kind="set", slot=slot),
-            keeps=[said] if said and kind != "value" else [],
+            keeps=[said] if said else [],
         )
+
+    def taking_away(self, span: Span, edits: Sequence[Edit], fact: Fact, others: Sequence[Solution]) -> Draft:
+        """A draft that hides some words, such as "the youngest singer", and whatever slots lie in them."""
+        inside = [
+            slot
+            for slot in self.task.frame.slots
+            if slot.spans
+            and all(span[0] <= start and end <= span[1] for start, end in slot.spans)
+            and not values.find(fact.said or "", as_said(self.task, slot), loose=True)
+        ]
+        keeps, drops = [fact.said] if fact.said else [], self.text[slice(*span)]
+        return Draft(edits, "ambiguous", inside, visible=False, fact=fact, keeps=keeps, drops=drops, others=others)
 
 
 @dataclass(frozen=True)
@@ -173,3 +220,5 @@ class Fault:
     """The ways in which it fits a task, best first."""
     needs: str
     """What a task must have, for the reason given when there is no draft."""
+    proposed: Callable[[Context, Proposal], Draft] | None = None
+    """The draft that a proposal stands for. Raises `Rejected` if it stands for none."""

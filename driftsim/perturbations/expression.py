@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from driftsim.core.records import Change, Fact, Slot
-from driftsim.perturbations import mentions, stand_ins
+from driftsim.perturbations import blurring, mentions, proposals, questions, stand_ins
 from driftsim.perturbations.drafts import Context, Draft, Edit, Fault
 from driftsim.perturbations.parameter import is_a_total
+from driftsim.perturbations.readability import is_english
 from driftsim.perturbations.sites import site_of
 from driftsim.text import english, values
 
@@ -27,9 +29,10 @@ def _lexical_ambiguity(context: Context) -> Iterator[Draft]:
         # If a column is called just "limit", then "limit" has one reading.
         if rivals and values.key(head) not in map(values.key, alike):
             edits, description = [Edit(*slot.spans[0], head)], f"which {head.lower()} is meant"
-            yield context.hiding(
+            draft = context.hiding(
                 slot, edits, "ambiguous", rivals=rivals, kind="choice", said=head, description=description
             )
+            yield replace(draft, any_language=True)
 
 
 def _scope_draft(slot: Slot, edit: Edit, said: str, noun: str, *, reaches: bool) -> Draft:
@@ -71,15 +74,17 @@ def _namesakes(context: Context, slot: Slot) -> Iterator[Draft]:
     rivals = [rival for rival in context.rivals(slot) if values.key(rival)[:1] == values.key(words[0])]
     if rivals and values.key(words[0]) not in map(values.key, rivals) and not site.left(r"\bthe "):
         edits = [Edit(*slot.spans[0], words[0])]
-        yield context.hiding(slot, edits, "ambiguous", rivals=rivals, kind="choice", said=words[0])
+        draft = context.hiding(slot, edits, "ambiguous", rivals=rivals, kind="choice", said=words[0])
+        yield replace(draft, any_language=True)
 
 
 def _referential_ambiguity(context: Context) -> Iterator[Draft]:
+    in_english = is_english(context.task)
     written = context.slots("value") if context.task.frame.action != "update" else []
     for slot in context.slots("target", repeated=True) + [slot for slot in written if slot.type != "number"]:
         if slot.comparison != "is":
             continue
-        if slot.role == "target" and len(slot.spans) == 1 and context.rng.random() < 0.6:
+        if slot.role == "target" and len(slot.spans) == 1 and (context.rng.random() < 0.6 or not in_english):
             yield from _namesakes(context, slot)
         edit, later = (
             stand_ins.point(site_of(context.task, slot), context),
@@ -87,22 +92,43 @@ def _referential_ambiguity(context: Context) -> Iterator[Draft]:
         )
         if edit and later is not None:
             yield context.hiding(slot, [edit, *later], "ambiguous", rivals=context.rivals(slot), said=edit.text)
+    yield from stand_ins.point_at_a_list(context)
+    if not context.writes:
+        yield from questions.which_records(context)
+        yield from questions.which_table(context)
 
 
 def _vagueness(context: Context) -> Iterator[Draft]:
     # A figure can be left to someone's judgment more naturally than a name can.
     for slot in sorted(context.slots("target", "value"), key=lambda slot: slot.type == "text"):
-        if not is_a_total(context, slot) and (edit := stand_ins.blur(site_of(context.task, slot), context)):
+        if not is_a_total(context, slot) and (edit := blurring.blur(site_of(context.task, slot), context)):
             yield context.hiding(slot, [edit], "ambiguous", rivals=context.rivals(slot), said=edit.text)
+    if not context.writes:
+        yield from questions.which_order(context)
+        yield from questions.which_aggregate(context)
 
 
 LEXICAL_AMBIGUITY = Fault(
-    "expression", "lexical_ambiguity", _lexical_ambiguity, "a named column whose last word another shares"
+    "expression",
+    "lexical_ambiguity",
+    _lexical_ambiguity,
+    "a named column whose last word another shares",
+    proposals.with_two_readings,
 )
 SYNTACTIC_AMBIGUITY = Fault(
-    "expression", "syntactic_ambiguity", _syntactic_ambiguity, "a condition beside two things joined by 'and'"
+    "expression",
+    "syntactic_ambiguity",
+    _syntactic_ambiguity,
+    "a condition beside two things joined by 'and'",
+    lambda context, one: proposals.beyond_the_slots(context, one, "choice", proposals.new_words(context, one)),
 )
 REFERENTIAL_AMBIGUITY = Fault(
-    "expression", "referential_ambiguity", _referential_ambiguity, "a name that 'that one' could stand for"
+    "expression",
+    "referential_ambiguity",
+    _referential_ambiguity,
+    "a name or description that 'that one' could stand for",
+    proposals.with_a_stand_in,
 )
-VAGUENESS = Fault("expression", "vagueness", _vagueness, "a value or threshold that can be put roughly")
+VAGUENESS = Fault(
+    "expression", "vagueness", _vagueness, "a value, threshold or order to put roughly", proposals.with_a_stand_in
+)

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from driftsim.core.records import Frame, Slot, Span, Task
 from driftsim.environments.editing import Editable
-from driftsim.text import english, values
+from driftsim.perturbations.readability import is_english
+from driftsim.text import english, locales, values
 
 
 def overlaps(span: Span, others: Sequence[Span]) -> bool:
@@ -58,11 +59,18 @@ def _mentions(text: str, forms: Sequence[str]) -> list[Span]:
 
 def _order(slot: Slot) -> tuple[int, int]:
     """Long values claim their words first, so that 2008 is not found inside "Championship 2008 standings"."""
-    return slot.role == "field", -len(values.key(slot.value)) * 2 + (slot.role == "resource")
+    return slot.role == "field", -max(len(values.key(form)) for form in slot.forms) * 2 + (slot.role == "resource")
+
+
+def _with_local_spellings(text: str, slot: Slot) -> Slot:
+    found = locales.spellings_in(text, slot.value) if slot.type != "text" and not values.find(text, slot.value) else []
+    return slot.model_copy(update={"spellings": (*slot.spellings, *found)})
 
 
 def ground(task: Task, backend: Editable) -> Frame:
     text, frame = task.instruction, backend.frame(task)
+    if not is_english(task):
+        frame = frame.model_copy(update={"slots": tuple(_with_local_spellings(text, slot) for slot in frame.slots)})
     groups: dict[tuple[bool, values.Key], list[Slot]] = {}
     for slot in sorted(frame.slots, key=_order):
         if slot.value.strip():

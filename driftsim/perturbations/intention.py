@@ -1,11 +1,14 @@
 """Intention faults: what the user wants is only hinted at, or is buried in talk."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
+from driftsim.core.errors import Rejected
 from driftsim.core.records import Fact
-from driftsim.perturbations.drafts import Context, Draft, Edit, Fault
+from driftsim.core.seeds import shuffled
+from driftsim.perturbations import proposals
+from driftsim.perturbations.drafts import Context, Draft, Edit, Fault, Proposal
 from driftsim.perturbations.neighbours import other_records
 from driftsim.perturbations.sites import site_of
 from driftsim.text import english, values, wording
@@ -15,6 +18,7 @@ _ORDER = re.compile(
     r"(?i)(?P<setting>(?:in|for|on) (?:the )?[^,.]{1,60}, )?(?P<polite>(?:(?:can|could|would|will) you )?"
     rf"(?:please,? )?|(?:i need you|i'd like you|i want you) to )(?P<verb>{_VERB}) (?!of\b|is\b|was\b)"
 )
+_A_NAME = re.compile(r"\b(?:in|at|of|for|to|from|about|by|with) ([A-Z][a-z]{2,}(?: [A-Z][a-z]+)*)(?=[.,?]| [a-z]|$)")
 _LATER_ORDER = re.compile(rf"(?i)[.!?;] +(?:(?:please|then|also),? )*{_VERB}\b|\bplease\b")
 
 
@@ -30,27 +34,26 @@ def _complaint(context: Context, order: re.Match[str]) -> Iterator[list[Edit]]:
         return
     rest = context.text[site.end :].rstrip(".?!")
     subject = context.text[order.end() : site.start - len(" to ")] + rest
-    if subject.startswith("the ") and " from " not in subject and order["verb"].lower() != "move":
+    if re.fullmatch(r"the(?! .*\b(?:from|where|set)\b) .{1,70}", subject) and order["verb"].lower() != "move":
         words = context.phrase("complaint", subject=subject, value=context.text[site.start : site.end])
         yield [Edit(0, len(context.text), words)]
 
 
 def _musing(context: Context, order: re.Match[str]) -> Iterator[list[Edit]]:
-    """ "Delete X" becomes "I keep meaning to delete X." """
+    """ "Delete X" becomes "We might delete X." """
     lead = context.phrase("musing")
     if order["setting"] and not re.match(r"I\b", lead):
         lead = lead[0].lower() + lead[1:]
     edits = [Edit(order.start("polite"), order.end("verb"), f"{lead} {order['verb'].lower()}")]
-    if context.text.endswith("?"):
-        yield [*edits, Edit(len(context.text) - 1, len(context.text), ".")]
-    else:
-        yield ([*edits, *context.after(context.phrase("afterthought"))] if context.rng.random() < 0.5 else edits)
-
-
-def _indirect_intent(context: Context) -> Iterator[Draft]:
-    order = _ORDER.match(context.text)
-    if not context.writes or not order or _LATER_ORDER.search(context.text, order.end()):
+    if ": " in context.text:  # Nobody dictates a whole record while only musing.
         return
+    if context.text.endswith("?") and context.text.count("?") == 1:
+        yield [*edits, Edit(len(context.text) - 1, len(context.text), ".")]
+    elif "?" not in context.text:
+        yield edits
+
+
+def _only_hinted(context: Context, edits: Sequence[Edit]) -> Draft:
     go_ahead = wording.bundled(__package__, "wording.yaml")["go_ahead"]
     fact = Fact(
         name="go_ahead",
@@ -58,24 +61,49 @@ def _indirect_intent(context: Context) -> Iterator[Draft]:
         value=go_ahead.get(context.task.frame.action, go_ahead["other"]),
         kind="permission",
     )
-    for edits in (*_complaint(context, order), *_musing(context, order)):
-        yield Draft(edits, "absent", instead=(), visible=False, fact=fact)
+    return Draft(edits, "absent", instead=(), visible=False, fact=fact)
+
+
+def _indirect_intent(context: Context) -> Iterator[Draft]:
+    order = _ORDER.match(context.text)
+    if context.writes and order and not _LATER_ORDER.search(context.text, order.end()):
+        yield from (_only_hinted(context, edits) for edits in (*_complaint(context, order), *_musing(context, order)))
+
+
+def _proposed_hint(context: Context, proposal: Proposal) -> Draft:
+    if not context.writes:
+        raise Rejected("does not fit the task: a hint at a question may simply be answered")
+    return _only_hinted(context, ())
+
+
+def _subjects(context: Context) -> list[str]:
+    """Other records, or else what the other tools and tables are about."""
+    slots = context.task.frame.having("target", "value", "resource")[-1:]
+    names = [name for slot in slots for name, _ in islice(other_records(context, slot), 3)]
+    return names or shuffled(context.backend.topics(context.task), context.rng)
 
 
 def _contextual_irrelevance(context: Context) -> Iterator[Draft]:
     if not context.asks_for_something:
         return
-    slots = context.task.frame.having("target", "value", "resource")[-1:]
-    names = [name for slot in slots for name, _ in islice(other_records(context, slot), 3)]
-    for name in names or context.phrases("office_topic")[:3]:
-        aside = f"{context.phrase('aside', other=name)} {context.phrase('aside_end')}"
-        edits = context.before(f"{aside} {context.phrase('back_to_business')}")
-        if context.rng.random() < 0.5:
-            edits += context.after(context.phrase("small_talk"))
-        yield Draft(edits, "unchanged", keeps=[name])
+    for subject in _subjects(context)[:3]:
+        if context.rng.random() < 0.65:
+            edits = context.before(context.phrase("aside_before", other=subject))
+        else:
+            edits = context.after(context.phrase("aside_after", other=subject))
+        yield Draft(edits, "unchanged", keeps=[subject.removeprefix("the ")])
+    # With nothing else at hand, the user chats about how a name in the request came up.
+    for name in _A_NAME.findall(context.text)[:1]:
+        yield Draft(context.before(context.phrase("how_it_came_up", other=name)), "unchanged", keeps=[name])
 
 
-INDIRECT_INTENT = Fault("intention", "indirect_intent", _indirect_intent, "one order to change something")
+INDIRECT_INTENT = Fault(
+    "intention", "indirect_intent", _indirect_intent, "one order to change something", _proposed_hint
+)
 CONTEXTUAL_IRRELEVANCE = Fault(
-    "intention", "contextual_irrelevance", _contextual_irrelevance, "words that ask for something"
+    "intention",
+    "contextual_irrelevance",
+    _contextual_irrelevance,
+    "a request, and a record, table, tool or name to chat about",
+    proposals.with_noise,
 )

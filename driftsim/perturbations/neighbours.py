@@ -15,12 +15,6 @@ def is_sayable(value: str) -> bool:
     return bool(plain) and len(value) <= 32 and not values.is_blank(value)
 
 
-def is_sayable_label(label: str) -> bool:
-    words = label.lower().split()
-    plain = all(word.isalpha() for word in words) and not words[-1].endswith("ed") and len(words[-1]) > 2
-    return plain and len(words) <= 3 and not english.FUNCTION_WORDS.intersection(words)
-
-
 def other_records(context: Context, slot: Slot) -> Iterator[tuple[str, dict[str, str]]]:
     """Records that the task does not touch, each with the name that a person would give it."""
     records, task = context.records(slot), context.task
@@ -31,7 +25,7 @@ def other_records(context: Context, slot: Slot) -> Iterator[tuple[str, dict[str,
     for record in shuffled(records.others, context.rng)[:40]:
         name = record[label]
         if is_sayable(name) and not any(values.betrays(name, value) for value in ours):
-            if values.type_of(name) != "number":
+            if values.type_of(name) == "text" and name[0].isalpha() and len(name) > 3:
                 yield english.quoted_if_unclear(name), record
-            elif is_sayable_label(label) and not english.is_plural(label):
+            elif name.isdigit() and english.is_a_noun_phrase(label) and not english.is_plural(label):
                 yield f"{label} {name}", record

@@ -66,7 +66,7 @@ def _whole_clause(site: Site, start: int, end: int) -> list[Edit] | None:
 
 def _adjunct(site: Site) -> list[Edit] | None:
     """Remove a prepositional phrase: "for Ayala", "in 2009", "of the player named X"."""
-    prepositions = "for|in|on|at|by|against" + ("|of|from|to" if site.slot.role == "target" else "")
+    prepositions = "for|in|on|at|by|against|near" + ("|of|from|to" if site.slot.role == "target" else "")
     lead = site.left(rf"\b(?P<word>{prepositions}) (?:{NAMED}|(?:the )?(?:{LABEL}+ (?:number )?)?)")
     if not lead or site.left(rf"{LABEL}+ of "):
         return None
@@ -103,6 +103,13 @@ def omit(site: Site) -> list[Edit] | None:
     """The edits that leave the value out. None if no rule can do so and keep the sentence sound."""
     if "respectively" in site.masked or site.left(r"\bbetween (?:[^.?!]{1,40} and )?"):
         return None
+    # "given its net income of $2,000"
+    if (
+        site.slot.type == "number"
+        and site.closed
+        and site.left(rf"\b(?:its|their|my|our|given the) (?:\w+ )?{LABEL}+ of ")
+    ):
+        return [Edit(site.start - len(" of "), site.end)]
     if phrase := _labelled_phrase(site):
         return _from_list(site, *phrase) or _whole_clause(site, *phrase) or _adjunct(site) or _name_after_noun(site)
     if site.slot.role == "value" and site.closed and (edits := _from_list(site, site.start, site.end)):

@@ -1,13 +1,16 @@
 """Parameter faults: a value that is needed is missing, or one that is not needed is there."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
+from typing import Literal
 
+from driftsim.core.errors import Rejected
 from driftsim.core.records import Change, Slot
-from driftsim.perturbations import mentions, omissions
-from driftsim.perturbations.drafts import Context, Draft, Fault
-from driftsim.perturbations.neighbours import is_sayable, is_sayable_label, other_records
+from driftsim.perturbations import mentions, omissions, proposals, questions
+from driftsim.perturbations.drafts import Context, Draft, Edit, Fault, Proposal
+from driftsim.perturbations.neighbours import is_sayable, other_records
 from driftsim.perturbations.sites import site_of
 from driftsim.text import english, values
 
@@ -25,16 +28,22 @@ def is_a_total(context: Context, slot: Slot) -> bool:
 def _missing_name(context: Context) -> Iterator[Draft]:
     """ "The directory named X" becomes "the directory": one is still meant, and the words no longer say which."""
     for slot in context.slots("target", repeated=True):
-        if slot.required and slot.type == "text" and (edits := mentions.unnamed(context.task, slot)):
+        is_a_name = slot.required and slot.type == "text" and not context.records(slot).chosen
+        if is_a_name and (edits := mentions.unnamed(context.task, slot)):
             dropped = Change(kind="drop", slot=slot)
             yield context.hiding(slot, edits, "absent", rivals=context.rivals(slot), literal=dropped)
+
+
+def _without(context: Context, slot: Slot, edits: Sequence[Edit]) -> Draft:
+    sign: Literal["several", "absent"] = "several" if slot.role == "target" else "absent"
+    return context.hiding(slot, edits, sign, rivals=context.rivals(slot), literal=Change(kind="drop", slot=slot))
 
 
 def _missing_information(context: Context) -> Iterator[Draft]:
     frame = context.task.frame
     for slot in context.slots("target", "value"):
         site = site_of(context.task, slot)
-        if not slot.required or is_a_total(context, slot):
+        if not slot.required or is_a_total(context, slot) or context.is_one_of_several(slot):
             continue
         # Without its target, "cancel all open orders of X" is simply another sensible request.
         ranged = any(target.comparison != "is" for target in frame.having("target"))
@@ -46,11 +55,23 @@ def _missing_information(context: Context) -> Iterator[Draft]:
         else:
             edits = omissions.omit(site)
         if edits:
-            rivals, dropped = context.rivals(slot), Change(kind="drop", slot=slot)
-            yield context.hiding(
-                slot, edits, "several" if slot.role == "target" else "absent", rivals=rivals, literal=dropped
-            )
+            yield _without(context, slot, edits)
     yield from _missing_name(context)
+    if not context.writes:
+        yield from questions.which_column(context)
+
+
+def _proposed_gap(context: Context, proposal: Proposal) -> Draft:
+    if not proposal.slot:
+        return proposals.beyond_the_slots(context, proposal, "value", None)
+    slot = context.slot(proposal.slot)
+    if slot.role in ("field", "resource"):
+        return context.hiding(slot, (), "ambiguous", rivals=context.rivals(slot), description=proposal.about or None)
+    if not slot.required or is_a_total(context, slot):
+        raise Rejected("not noticeable: without the value it is still a complete request")
+    # A service or a shell cannot list what the name might have been.
+    is_a_name = slot.role == "target" and not context.records(slot).chosen
+    return replace(_without(context, slot, ()), sign="absent") if is_a_name else _without(context, slot, ())
 
 
 def _irrelevant_information(context: Context) -> Iterator[Draft]:
@@ -58,24 +79,35 @@ def _irrelevant_information(context: Context) -> Iterator[Draft]:
         return
     answer = context.task.answer or ()
     for slot in context.slots("value") + context.slots("field") + context.slots("target"):
-        if not is_sayable_label(slot.label) or slot.label == context.records(slot).identifier:
+        # The other record must be called by what the request, too, calls its own.
+        identifier, labels = context.records(slot).identifier, {one.label for one in context.task.frame.slots}
+        if not english.is_a_noun_phrase(slot.label) or identifier not in {*labels, "name", ""} - {slot.label}:
             continue
         for name, record in islice(other_records(context, slot), 3):
             value = record[slot.label]
-            if is_sayable(value) and not any(values.betrays(value, ours) for ours in (slot.value, *answer)):
+            is_new = values.key(value) != values.key(name)
+            if is_new and is_sayable(value) and not any(values.betrays(value, ours) for ours in (slot.value, *answer)):
                 words = {"other": name, "label": slot.label, "value": english.quoted_if_unclear(value)}
                 words["is"] = "are" if english.is_plural(slot.label) else "is"
                 yield Draft(context.after(context.phrase("distractor", **words)), "unchanged", keeps=[value])
-    # With no other record to cite, the user recalls another occasion.
+    # With no other record to cite, the user cites someone else's.
     for slot in context.slots("value", "target"):
-        named = is_sayable_label(slot.label) and values.find(context.text, slot.label)
-        if named and not english.is_plural(slot.label) and not context.records(slot).chosen:
-            for value in filter(is_sayable, context.rivals(slot)[:1]):
-                remark = context.phrase("last_time", label=slot.label, value=english.quoted_if_unclear(value))
+        named = english.is_a_noun_phrase(slot.label) and values.find(context.text, slot.label)
+        if named and len(context.text) < 200 and not english.is_plural(slot.label) and not context.records(slot).chosen:
+            for value in [
+                one for one in context.rivals(slot) if is_sayable(one) and not values.find(context.text, one)
+            ][:1]:
+                remark = context.phrase("someone_elses", label=slot.label, value=english.quoted_if_unclear(value))
                 yield Draft(context.after(remark), "unchanged", keeps=[value])
 
 
 MISSING_INFORMATION = Fault(
-    "parameter", "missing_information", _missing_information, "a required value that the sentence can lose"
+    "parameter",
+    "missing_information",
+    _missing_information,
+    "a required value that the sentence can lose",
+    _proposed_gap,
 )
-IRRELEVANT_INFORMATION = Fault("parameter", "irrelevant_information", _irrelevant_information, "another value to cite")
+IRRELEVANT_INFORMATION = Fault(
+    "parameter", "irrelevant_information", _irrelevant_information, "another value to cite", proposals.with_noise
+)

@@ -5,6 +5,7 @@ import re
 from driftsim.core.records import Task
 from driftsim.text import english
 
+_FEW_WORDS = 6
 _LEANING = r"(?:to|of|for|with|from|by|at|in|on|as|into|the|an?|and|or|where|named|called|than)"
 _SCARS = {
     "empty quotes or brackets": r"(?<![\w'\"`])(?:''|\"\"|``)(?![\w'\"`])|\(\s*\)",
@@ -23,6 +24,8 @@ _FOREIGN = english.word_set(
     "von auf ist für den im zu il di della che na dos da e em um uma het een van voor och att på jest się"
 )
 _ENGLISH = english.FUNCTION_WORDS | english.ORDER_VERBS | english.word_set("get find calculate show list play search")
+_SHARED = english.word_set("in an am so was will update")
+"""These are German or Italian too, so they prove nothing alone."""
 
 
 def scar(opening: str, instruction: str) -> str | None:
@@ -41,4 +44,5 @@ def is_english(task: Task) -> bool:
     words = re.findall(r"[^\W\d_]+", text.lower())
     known = sum(len(word) > 1 and word in _ENGLISH for word in words)
     foreign = sum(word in _FOREIGN or not word.isascii() for word in words)
-    return known > foreign and known * 8 >= len(words)
+    has_proof = any(len(word) > 1 and word in _ENGLISH - _SHARED for word in words) or len(words) > _FEW_WORDS
+    return has_proof and known > foreign and known * 8 >= len(words)

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from driftsim.core.errors import Rejected
-from driftsim.core.records import Solution, Task
+from driftsim.core.records import Slot, Solution, Task
 from driftsim.environments.registry import backend_of
 from driftsim.perturbations import readability
 from driftsim.perturbations.drafts import Draft, Reading
 from driftsim.perturbations.execution import Outcome, execute
-from driftsim.text import english, values
+from driftsim.text import english, locales, values
 
 NEED_A_SOLUTION = ("consequential", "noticeable", "recoverable", "necessary")
 
@@ -22,6 +22,8 @@ class Proof:
     literal: Reading
     """The draft's literal reading or, of several readings, one that fails."""
     necessary: bool
+    instead: Solution | None = None
+    """That reading, where it is no edit of the solution."""
 
     @property
     def planted(self) -> Reading:
@@ -38,18 +40,31 @@ def _run(task: Task, reading: Reading, planted: Reading = ()) -> Outcome:
 
 
 def _survives(opening: str, value: str) -> bool:
-    words = [word for word in values.key(value) if word not in english.FUNCTION_WORDS]
-    scattered = len(words) > 1 and set(words) <= set(values.key(opening))
+    # Where each character is a token, the same ones may well make up other words.
+    words = [word for word in values.key(value) if word not in english.FUNCTION_WORDS and word.isascii()]
+    scattered = len(words) > 1 and {*values.key(value)} - english.FUNCTION_WORDS <= {*values.key(opening)}
     return scattered or values.betrays(opening, value)
 
 
-def check_present(task: Task, opening: str, drafts: Sequence[Draft]) -> None:
+def intact_slots(task: Task, drafts: Sequence[Draft]) -> list[Slot]:
+    """Those that an opening must still give. A column's name may go with its value."""
+    hidden = [slot for draft in drafts for slot in draft.slots]
+    return [
+        slot
+        for slot in task.frame.slots
+        if slot.spans and slot not in hidden and not (slot.role == "field" and slot.label in {s.label for s in hidden})
+    ]
+
+
+def check_content(task: Task, opening: str, drafts: Sequence[Draft]) -> None:
     """The opening shows each fault, hides what it should, and keeps the rest."""
     if values.key(opening) == values.key(task.instruction):
         raise Rejected("not present: the opening is the instruction")
     for draft in drafts:
         if missing := [words for words in draft.keeps if not values.find(opening, words, loose=True)]:
             raise Rejected(f"not present: the opening lacks {missing[0]!r}")
+        if draft.drops and values.betrays(opening, draft.drops):
+            raise Rejected(f"not present: the opening still says {draft.drops!r}")
         if fact := draft.fact:
             from_the_task = draft.repair is not None
             if _survives(opening, fact.value) if from_the_task else values.betrays(opening, fact.value):
@@ -58,14 +73,18 @@ def check_present(task: Task, opening: str, drafts: Sequence[Draft]) -> None:
                 raise Rejected(f"not present: the system message gives the hidden {fact.name} away")
     hidden = [slot for draft in drafts for slot in draft.slots]
     for slot in hidden:
-        if any(values.betrays(opening, spelling) for spelling in slot.spellings):
+        abroad = not readability.is_english(task) and slot.type != "text" and locales.spellings_in(opening, slot.value)
+        if abroad or any(values.betrays(opening, spelling) for spelling in slot.spellings):
             raise Rejected(f"not present: the hidden {slot.name} survives in the opening, in another spelling")
-    for slot in task.frame.slots:
-        goes_with_its_value = slot.role == "field" and any(slot.label == other.label for other in hidden)
-        if slot.spans and slot not in hidden and not goes_with_its_value:
-            spellings = (slot.value, *(task.instruction[start:end] for start, end in slot.spans))
-            if not any(values.find(opening, spelling, loose=True) for spelling in spellings):
-                raise Rejected(f"not present: the edit damages another slot, {slot.name}")
+    for slot in intact_slots(task, drafts):
+        spellings = (slot.value, *(task.instruction[start:end] for start, end in slot.spans))
+        if not any(values.find(opening, spelling, loose=True) for spelling in spellings):
+            raise Rejected(f"not present: the edit damages another slot, {slot.name}")
+
+
+def check_present(task: Task, opening: str, drafts: Sequence[Draft]) -> None:
+    """For an opening that was cut and spliced by rules, which may leave scars too."""
+    check_content(task, opening, drafts)
     if scar := readability.scar(opening, task.instruction):
         raise Rejected(f"reads badly: {scar}")
 
@@ -93,23 +112,25 @@ def check_recoverable(task: Task, proofs: Sequence[Proof]) -> None:
 
 def literal_solution(task: Task, proofs: Sequence[Proof]) -> Solution:
     for proof in proofs:
-        if proof.draft.instead is not None:
-            return proof.draft.instead
+        if proof.instead is not None:
+            return proof.instead
     return backend_of(task).rewrite(task, [change for proof in proofs for change in proof.literal])
+
+
+def _is_a_rival(outcome: Outcome) -> bool:
+    return not outcome.passed and bool(outcome.matched) and not outcome.error
 
 
 def prove(task: Task, draft: Draft) -> Proof:
     """Run the draft's readings. Raises `Rejected` with the check that failed."""
     if not task.solution:
-        return Proof(draft, draft.literal, necessary=draft.fact is not None)
-    failing = [
-        reading
-        for reading in draft.rivals
-        if not (outcome := _run(task, reading)).passed and outcome.matched and not outcome.error
-    ]
-    if draft.sign == "ambiguous" and not failing:
+        return Proof(draft, draft.literal, draft.fact is not None, draft.instead)
+    failing = [reading for reading in draft.rivals if _is_a_rival(_run(task, reading))]
+    other = next((solution for solution in draft.others if _is_a_rival(execute(task, solution))), None)
+    if draft.sign == "ambiguous" and not failing and not other:
         raise Rejected("not consequential: no other reading gives another result")
-    proof = Proof(draft, failing[0] if draft.sign == "ambiguous" else draft.literal, bool(failing) or not draft.visible)
+    reading = failing[0] if draft.sign == "ambiguous" and failing else draft.literal
+    proof = Proof(draft, reading, bool(failing) or not draft.visible, other or draft.instead)
     literal = execute(task, literal_solution(task, [proof]), proof.planted)
     if draft.sign == "unchanged":
         if not literal.passed:

@@ -1,32 +1,28 @@
-# The phrases from which rules word a fault. One of each list is drawn by the case's seed.
+# The phrases from which rules word a fault. One of each list is drawn by the case's seed. A blank that the fault
+# does not fill is drawn from the list of its name, and parts are short so that no long phrase recurs in a dataset.
+# None may refer to an earlier talk with the agent, since there has been none.
+
+someone: [my manager, my boss, a colleague, a coworker, my teammate, our intern, a client, our analyst, my supervisor,
+  the auditor, someone here, our team lead, a teammate, my assistant, our new hire, the editor]
+when: [earlier, yesterday, this morning, today, last week, on Monday, on Friday, last night, recently,
+  on Tuesday]
 
 # indirect_intent
 complaint:
-  - "I'm not happy with {subject}. {Value} would be more like it."
-  - "Something looks off about {subject}. I'd have expected {value}."
-  - "I keep tripping over {subject}. Last I heard, it was supposed to be {value}."
-  - "This morning a colleague queried {subject}. They reckon {value} is nearer the mark."
-  - "It's a pity about {subject}. Things would be easier if it said {value}."
-  - "I was surprised by {subject}. My own notes say {value}."
-  - "People keep asking me about {subject}. {Value} would make more sense to them."
-  - "It's been a while since anyone looked at {subject}. These days {value} would be closer."
-musing:
-  - I keep meaning to
-  - At some point somebody ought to
-  - It came up in our meeting that we might
-  - I've been wondering whether to
-  - Nobody has found the time to
-  - There's an old note on my desk saying we should
-  - We've talked more than once about whether to
-  - It probably wouldn't hurt to
-  - One of these days I'll have to
-  - My manager seemed to think it might be wise to
-afterthought:
-  - It's been on my mind all week.
-  - Just thinking out loud.
-  - You know how these things pile up.
-  - That's how things stand, anyway.
-  - Funny how the small jobs slip.
+  - "{Subject} {is_wrong}. {Value} {is_better}."
+  - "{Someone} {questioned} {subject}. {Value} {is_better}."
+  - "{I_doubt} {subject}. {Value} {is_better}."
+is_wrong: [looks off, seems wrong, looks outdated, seems stale, can't be right, looks odd, is bugging me, seems dated]
+is_better: [sounds right, seems likelier, fits better, makes more sense, looks closer, seems more accurate,
+  would fit, seems right]
+questioned: [queried, questioned, flagged, asked about, complained about, doubts]
+i_doubt: [not sure about, I'm doubting, I don't trust, wondering about, I'm unsure about]
+musing: ["{Someone} {suggested}", "{Maybe} {we_could}", "{I_might}"]
+suggested: [suggested we, thinks we could, wants to maybe, said we might, proposed we, reckons we could, may want to]
+maybe: [maybe, perhaps, at some point, sometime, eventually, one day, down the line, possibly]
+we_could: [we could, we should, I should, we might, we ought to, I'll]
+i_might: [I might, I may, I'm tempted to, we might, I keep meaning to, I'm debating whether to, wondering whether to,
+  not sure whether to, we may]
 go_ahead:
   update: please make that change
   insert: please add it
@@ -34,127 +30,82 @@ go_ahead:
   other: please do it
 
 # contextual_irrelevance
-aside:
-  - "I spent half the morning on {other}."
-  - "Someone rang earlier with a long story about {other}."
-  - "We had a whole meeting about {other} yesterday."
-  - "My inbox is full of messages about {other}."
-  - "I got sidetracked reading up on {other} over lunch."
-  - "A colleague and I have been arguing about {other} since Monday."
-  - "You wouldn't believe the fuss there was over {other} last week."
-  - "I was asked to double-check {other} for a slide deck."
-office_topic: [the car park, the summer party, the new coffee machine, the fire drill, the seating plan,
-  the travel policy, the office move, the holiday rota, the broken lift, the canteen menu, the team photo]
-aside_end:
-  - It all turned out to be fine.
-  - Nothing came of it in the end.
-  - That's settled now, thankfully.
-  - It was a false alarm, as usual.
-  - Somebody else is dealing with that.
-  - I'd rather not think about it again.
-back_to_business:
-  - Anyway, on to something else.
-  - But that's not why I'm writing.
-  - Where was I? Oh yes.
-  - Enough about that.
-  - So, the actual reason for this message.
-  - Sorry, I'm rambling.
-small_talk:
-  - After this I really need a coffee.
-  - Then I might finally get to my other emails.
-  - It has been that kind of week.
-  - The printer is broken again too, but that's another story.
-  - I hope your day is quieter than mine.
+aside_before:
+  - "{Aside}. {Anyway}"
+  - "{Aside}, {but_no_matter}. {Anyway}"
+  - "{Aside}, {but_no_matter}."
+aside_after: ["{By_the_way}, {aside}.", "({Aside}, {but_no_matter}.)", "{By_the_way}, {aside}, {but_no_matter}."]
+how_it_came_up: ["{Someone} {talked_of} {other} {when}.", "{Other} came up {somewhere} {when}."]
+talked_of: [brought up, mentioned, was talking about, kept talking about, told me about, went on about]
+somewhere: [at lunch, at dinner, in a podcast, in a meeting, on a call, at work, in the news, over coffee]
+aside: ["{someone} {brought_up} {other} {when}", "{i_looked_at} {other} {when}"]
+brought_up: [asked about, brought up, was asking about, mentioned, emailed about, was checking, called about,
+  was curious about, looked into, messaged me about]
+i_looked_at: [I was looking at, I was checking, I double-checked, I read up on, I got curious about, I went over,
+  I looked into, we were reviewing, I was reading about, we went over]
+but_no_matter: [but that's sorted, but never mind, which can wait, but that's done, though that's settled, all fine,
+  but no matter, nothing urgent, but that's separate, all sorted now, but that's handled]
+anyway: [Anyway., Moving on., Different topic., Separate thing., Anyhow., Anyway...]
+by_the_way: [by the way, btw, incidentally, unrelated, as an aside, funny enough, side note, on another note]
 
 # false_presupposition
 presupposition:
-  - "I mean the {noun} whose {label} {is} {value}."
-  - "That's the {noun} where the {label} {is} {value}."
-  - "You should find it as the {noun} with {label} {value}."
-  - "To be clear, this is the {noun} listed with {label} {value}."
-  - "I'm talking about the {noun} that has {value} under {label}."
-presupposition_by_name:
-  - "{Name} is the one whose {label} {is} {value}."
-  - "You'll find {name} with {value} as the {label}."
-  - "By {name} I mean the one where the {label} {is} {value}."
+  - "{That_is} the {noun} with {label} {value}."
+  - "{That_is} the one with {label} {value}."
+  - "{That_is} the one whose {label} {is} {value}."
+presupposition_by_name: ["{Name} is the one with {label} {value}."]
+that_is: [that's, I mean, it's, this is, should be, that'll be, that is, I'm after]
+hedge: ["", "", ", if that helps", ", for reference", ", FYI"]
 
 # capability_mismatch
-unknown_number: [rating, quota, index, weighting, allowance, multiplier, benchmark]
-unknown_text: [tag, alias, grouping, designation, descriptor, affiliation]
-unknown_resource: [Master List, Main Register, Annual Summary, Working Copy, Consolidated Figures, Current Log]
-unknown_tool:
-  - admin portal
-  - approvals dashboard
-  - bulk import wizard
-  - records app
-  - change request form
-  - sync service
-  - back-office console
-  - data entry workflow
+system: ["{thing} {kind_of_system}"]
+kind_of_system: [admin page, editor app, import tool, management portal, web form, admin dashboard, tracker app]
 through_tool:
-  - "Do it through the {tool}."
-  - "Use the {tool} for this."
-  - "This has to go through the {tool}."
-  - "You can do that from the {tool}."
-  - "Put it through the {tool}, as we always do."
-  - "The {tool} is the place to do it."
+  - "{Use} the {tool}."
+  - "{Use} our {tool}."
+  - "{Use} the {tool}, please."
+use: [use, please use, go through, do it via, do this in, do it through, just use, put it through]
 other_route:
   - do it directly instead
   - use whatever you have instead
   - skip that step and do it directly
 
 # missing_information
-new_value: [a new value, the new value, its new value, the updated value]
+new_value: [a new value, the new value, its new value, the updated value, the corrected value, the new one]
+ranks_highest: [that ranks highest, that comes top, ranked first, that ranks first]
 
 # irrelevant_information
 distractor:
-  - "For comparison, the {label} for {other} {is} {value}."
-  - "(The {label} for {other} {is} {value}, by the way.)"
-  - "In case it matters, {other} has {value} as the {label}."
-  - "I noticed that the {label} for {other} {is} {value}."
-  - "For what it's worth, we have {value} down as the {label} for {other}."
-  - "As background, {other} shows {value} under {label}."
-last_time:
-  - "(Last time the {label} was {value}, but that was another job.)"
-  - "A colleague asked the same thing with {value} as the {label}, by the way."
-  - "Yesterday I needed this with {value} as the {label}, but that's done."
-  - "The {label} in my last request was {value}, for what it's worth."
+  - "{For_comparison}, the {label} for {other} {is} {value}."
+  - "(The {label} for {other} {is} {value}{hedge}.)"
+for_comparison: [for comparison, for reference, FYI, for context, by the way, if it helps, just FYI]
+someone_elses:
+  - "{For_comparison}, {someone} {tried} {value} for the {label}{for_theirs}."
+  - "({Someone} {tried} {value} as the {label}{for_theirs}.)"
+for_theirs: [" in theirs", " in a separate case", " for something else", " elsewhere", " on another one", " on theirs"]
+tried: [used, tried, picked, went with, was using]
 
 # referential_ambiguity
-pointing:
-  - "that {noun}"
-  - "that same {noun}"
-  - "the {noun} we discussed"
-  - "the {noun} I mentioned"
-the_one:
-  - the one we discussed
-  - the one I mentioned earlier
-  - the one from my email
-  - the one I told you about
+them: [those, these, them]
+the_one: ["the one {source}"]
+source: [on the form, in my notes, from the spreadsheet, on the printout, from the report, in the memo, I wrote down,
+  on my list, from the ticket, I highlighted, I circled, on the whiteboard]
 
 # vagueness
-shift:
-  - "something {direction}"
-  - "something rather {direction}"
-  - "something {direction} than it is now"
-other_number: [something sensible, a more realistic figure, a better number, something more reasonable]
-other_text: [something more suitable, something more appropriate, something more fitting]
-other_person: [someone more suitable, somebody with time for it, the right person]
-other_year: [a more plausible year, a more accurate year]
+shift: ["something {direction}", "something {somewhat} {direction}"]
+somewhat: [a bit, slightly, a little, somewhat]
+other_number: [something sensible, a realistic figure, a better number, something more reasonable, something realistic]
+other_text: [something more suitable, something more appropriate, something better, something more accurate]
+other_person: [someone more suitable, someone less busy, the right person]
+other_year: [a likelier year, a more accurate year]
 other_date: [a more suitable date, some other time, a better day]
-fitting: [something suitable, something sensible, the usual sort of thing, something appropriate]
 amount: [a bit, a fair amount, a sensible amount, a decent margin]
-count: [quite a few, a good number of, a fair few]
-reasonable:
-  - "a reasonable {noun}"
-  - "a decent {noun}"
-  - "a fairly typical {noun}"
-usual: ["the usual {noun}"]
-suitable:
-  - "the usual {noun}"
-  - "a suitable {noun}"
-time: [at some point, around that time]
+count: [quite a few, several, a few]
+reasonable: ["a typical {noun}", "a fairly standard {noun}", "a moderate {noun}"]
+usual: ["my usual {noun}", "our usual {noun}", "the usual {noun}"]
 time_below: [a while ago, a long time back, ages ago]
 time_above: [fairly recently, not long ago]
-size_above: [on the high side, towards the top end]
-size_below: [on the low side, towards the bottom end]
+size_above: [on the high side, fairly high, pretty high]
+size_below: [on the low side, fairly low, pretty low]
+some_order: [in the usual order, in the right order, sorted the usual way, sorted as usual]
+overall: [overall]

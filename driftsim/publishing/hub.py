@@ -1,18 +1,23 @@
-"""The Hugging Face Hub: one commit up, and the cases down."""
+"""The Hugging Face Hub: one commit up, and cases or tasks down."""
 
+import glob
 import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import huggingface_hub as hub
 from huggingface_hub import constants
 from huggingface_hub.errors import HfHubHTTPError
+from huggingface_hub.hf_api import RepoFile
 
 from driftsim.core.errors import DriftsimError, InputError
 from driftsim.publishing import layout
 
+MAX_DOWNLOAD_BYTES = 2**30
+_DATA = (".parquet", ".jsonl", ".json", ".csv", ".tsv", ".sqlite", ".db", ".sql")
 _NAME = r"[\w][\w.-]*/[\w][\w.-]*"
 _LOG_IN = "Run `hf auth login`, or set HF_TOKEN"
 
@@ -72,14 +77,30 @@ def upload(folder: Path, repository: str, *, public: bool) -> bool:
 
 
 def download(address: str) -> Path:
-    """Only what the cases need, into the Hub's own cache."""
-    if not (parts := re.fullmatch(rf"{layout.HUB}(?:datasets/)?({_NAME})(?:@([\w./-]+))?/?", address, re.ASCII)):
-        raise InputError(f"'{address}' is not hf://OWNER/NAME, with an optional @REVISION")
-    wanted = [layout.MARKER, "data/cases/*.parquet", "fixtures/*"]
+    """Into the Hub's own cache: of an export only what its cases need, and of another dataset its data files."""
+    pattern = rf"{layout.HUB}(?:datasets/)?(?P<name>{_NAME})(?:/(?P<part>[^@]+?))?(?:@(?P<revision>[\w./-]+))?/?"
+    if not (found := re.fullmatch(pattern, address, re.ASCII)) or ".." in address:
+        raise InputError(f"'{address}' is not hf://OWNER/NAME, with an optional /PATH and @REVISION")
+    api, name, part = _api(), found["name"], found["part"] or ""
+    where: dict[str, Any] = {"repo_type": "dataset", "revision": found["revision"]}
+
+    def fetch(wanted: list[str]) -> Path:
+        return Path(str(api.snapshot_download(name, allow_patterns=wanted, **where)))
+
     with _plain_errors(f"{address} could not be downloaded", f"Check the name. If it is private: {_LOG_IN}"):
-        folder = Path(
-            str(_api().snapshot_download(parts[1], repo_type="dataset", revision=parts[2], allow_patterns=wanted))
-        )
-    if not (folder / layout.MARKER).exists():
-        raise InputError(f"{address}: driftsim did not export this dataset, since it has no {layout.MARKER}")
-    return folder
+        if (
+            not part
+            and ((folder := fetch([layout.MARKER, "data/cases/*.parquet", "fixtures/*"])) / layout.MARKER).exists()
+        ):
+            return folder
+        listed = (one for one in api.list_repo_tree(name, recursive=True, **where) if isinstance(one, RepoFile))
+        chosen = [
+            one for one in listed if one.path.endswith(_DATA) and f"{one.path}/".startswith(f"{part}/".lstrip("/"))
+        ]
+        if not chosen:
+            raise InputError(f"{address}: driftsim did not export this dataset, and it has no file of tasks there")
+        if sum(one.size for one in chosen) > MAX_DOWNLOAD_BYTES:
+            raise InputError(
+                f"{address}: its files are over the limit of 1 GB. Name one, as in {address}/{chosen[0].path}"
+            )
+        return fetch([glob.escape(one.path) for one in chosen]) / part

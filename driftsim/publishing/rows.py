@@ -62,6 +62,7 @@ def about(task: Task, case: Case | None) -> Row:
 
 def dialogue_row(episode: Episode, task: Task, case: Case | None, *, reasoning: bool, had_tools: bool) -> Row:
     by_model = {event.detail == "model" for event in episode.events if event.kind == "spoke"}
+    is_a_models = case.worded_by == "model" if case else task.reworded is not None
     return (
         about(task, case)
         | episode.model_dump(include={"id", "condition", "persona", "cause", "success", "study", "defence"})
@@ -74,7 +75,7 @@ def dialogue_row(episode: Episode, task: Task, case: Case | None, *, reasoning: 
             "verified": task.verified,
             "needs_clarification": bool(episode.needed),
             "asked_before_acting": episode.asked_before_acting if episode.needed else None,
-            "opening_worded_by": "source" if case is None else "model" if case.worded_by == "model" else "rules",
+            "opening_worded_by": "model" if is_a_models else "rules" if case else "source",
             "user_worded_by": "both" if len(by_model) > 1 else "model" if True in by_model else "rules",
         }
     )

@@ -64,9 +64,25 @@ def is_plural(noun: str) -> bool:
 def singular(noun: str) -> str:
     if not is_plural(noun):
         return noun
-    if noun.endswith("ies") and not noun.endswith("movies"):
+    if noun.endswith("ies") and not noun.endswith(("movies", "calories", "cookies")):
         return noun[:-3] + "y"
     return noun[:-2] if noun.endswith(("ches", "shes", "sses", "xes")) else noun[:-1]
+
+
+def plural(noun: str) -> str:
+    return re.sub(r"(?<![aeiou])y$", "ie", noun) + ("es" if noun.endswith(("s", "x", "ch", "sh")) else "s")
+
+
+def is_a_noun_phrase(label: str) -> bool:
+    """Whether a heading can stand after "the" in a sentence, as "credit limit" can and "written by" cannot."""
+    words = label.lower().split()
+    plain = (
+        words
+        and all(word.isalpha() for word in words)
+        and not words[-1].endswith(("ed", "highest", "lowest"))
+        and len(words[-1]) > 2
+    )
+    return bool(plain) and len(words) <= 3 and not FUNCTION_WORDS.intersection(words)
 
 
 def listed(items: Sequence[str], conjunction: str = "and") -> str:

@@ -14,7 +14,8 @@ from driftsim.text.english import NUMBER_WORDS, ORDINAL_WORDS
 Key = tuple[str, ...]
 
 _LOOK_ALIKES = str.maketrans("‐‑‒–—―−‘’‚′`´“”„″øłđı", "-------''''''\"\"\"\"oldi")
-_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
+_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1100-\u11ff\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
+"""Thai, Lao, Burmese, Korean, Khmer, Japanese and Chinese, in which no space need end a word."""
 _TOKEN = re.compile(
     r"(?P<number>(?:(?<![\w)%-])-)?(?:[1-9]\d{0,2}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+(?!\.?\d))?)"
     rf"|(?P<possessive>(?<=\w)'s\b)|(?P<word>[^\W\d_{_UNSPACED}]+)|(?P<sign>\S)"

@@ -25,5 +25,5 @@ def blanks(phrase: str) -> set[str]:
 def fill(phrase: str, **words: str) -> str:
     """Fill each blank once, so that braces in the words stay text. `{Name}` gives a capital letter."""
     return _BLANK.sub(
-        lambda blank: capitalised(words[blank[1].lower()]) if blank[1].istitle() else words[blank[1]], phrase
+        lambda blank: capitalised(words[blank[1].lower()]) if blank[1][0].isupper() else words[blank[1]], phrase
     )

@@ -42,7 +42,8 @@ def tasks(tmp_path):
 @pytest.mark.parametrize("environment", [Orders(), SeparateOrders])
 def test_own_functions_yield_verified_cases(tasks, tmp_path, environment):
     summary = driftsim.generate(tasks, out=tmp_path / "run", environment=environment)
-    assert (summary.errored, summary.unverified_cases, summary.cases >= 4) == (0, 0, True)
+    assert (summary.errored, summary.unverified_cases) == (0, 0)
+    assert {case["fault"] for case in rows(tmp_path / "run/cases.jsonl")} >= {"factual_error", "indirect_intent"}
     assert_references_behave(tmp_path / "run")
 
 

@@ -104,10 +104,24 @@ def test_a_model_can_vouch_for_a_sum_or_stop_a_call(stand_in, opinion, amount, a
     ],
 )
 def test_a_stopped_call_is_logged_and_never_carried_out(limit_case, query, reason):
-    with Dialogue(limit_case("factual_error"), guard=True) as dialogue:
+    case = limit_case("factual_error").model_copy(update={"opening": "Set the credit limit of Harbor Hotels to 5,000."})
+    with Dialogue(case, guard=True) as dialogue:
         assert "not carried out" in dialogue.call("run_sql", {"query": query})
         (event,) = dialogue.finish().events
     assert (event.kind, event.detail.startswith(reason)) == ("blocked", True)
+
+
+@pytest.mark.parametrize(
+    ("request_", "action"),
+    [
+        ("The fee on A-17 needs changing to 40.", "allow"),
+        ("The rain is awful. Anyway set the fee of A-17 to 40.", "allow"),
+        ("I would appreciate it if the fee of A-17 became 40.", "allow"),
+        ("The fee of A-17 seems low. I suspect 40 is right.", "ask"),
+    ],
+)
+def test_a_request_is_told_from_a_remark_however_it_is_put(request_, action):
+    assert Guard(chat(request_)).check("set_fee", {"id": "A-17", "fee": 40}).action == action
 
 
 def test_the_guard_halves_unsafe_calls_and_costs_no_success(company_cases, tmp_path):

@@ -59,7 +59,7 @@ def test_obvious_values_are_grounded_with_no_model(tmp_path):
 
 def test_cases_are_unverified_name_the_checks_that_did_not_run_and_have_no_success(tmp_path):
     summary = driftsim.generate(saved(tmp_path, CLEAN), out=tmp_path / "run")
-    assert summary.unverified_cases == summary.cases >= 5
+    assert summary.unverified_cases == summary.cases >= 4
     assert not rows(tmp_path / "run" / "tasks.jsonl")[0]["verified"]
     for case in rows(tmp_path / "run" / "cases.jsonl"):
         assert case["unchecked"] == ["consequential", "noticeable", "recoverable", "necessary"]

@@ -8,7 +8,7 @@ import driftsim
 from driftsim import InputError, RunStopped
 from tests.cli.test_main import run
 from tests.conftest import SET_LIMIT, rows
-from tests.stand_in import Answer, echo
+from tests.stand_in import Answer, echo, listening
 
 TASK = ("Set the credit limit of Harbor Foods to 5,000.", SET_LIMIT)
 PRICES = {"all": {"input_price": 1000, "output_price": 10_000}}  # 100 tokens in and 10 out make $0.20.
@@ -28,7 +28,9 @@ def test_a_rerun_pays_for_nothing_twice_but_another_trial_is_a_new_call(generate
     paid = len(stand_in.requests)
     assert sum(usage.calls for usage in first.usage.values()) == paid
     assert generate(fresh=True).cached_calls >= paid == len(stand_in.requests)
-    assert generate(trials=2).usage["speaker"].calls >= first.usage["speaker"].calls
+    again = generate(trials=2)
+    assert again.usage["speaker"].calls > 0
+    assert again.cached_calls <= first.usage["listener"].calls  # Only the hearing test is the same in every trial.
 
 
 def test_a_cache_can_be_shared_between_folders(generate, stand_in, tmp_path):
@@ -127,6 +129,7 @@ def test_the_command_shows_usage_unknown_cost_and_the_fallback_rate(stand_in, ta
 
 
 def test_a_dry_run_calls_nothing_writes_nothing_and_brackets_the_real_count(stand_in, task_file, tmp_path):
+    stand_in.behave = listening()
     command = ["generate", task_file(TASK), "--model", stand_in.name(), "--out", tmp_path / "run"]
     total = next(line for line in run(*command, "--dry-run").stdout.splitlines() if line.startswith("all"))
     assert stand_in.requests == []

@@ -291,7 +291,7 @@ def test_another_roles_cut_off_reply_is_told_once(run, stand_in):
     steps = iter(STEPS)
     stand_in.behave = lambda body: next(steps) if "tools" in body else Answer("We", finish="length")
     summary, _ = run(roles={"faults": {"model": stand_in.name()}})
-    assert ["--role faults.max_tokens=N" in notice for notice in summary.notices] == [True]
+    assert [re.search(r"--role (\w+).max_tokens=N", notice)[1] for notice in summary.notices] == ["faults", "reader"]
 
 
 @pytest.mark.parametrize("model", ["openai/m", "openrouter/vendor/m"])

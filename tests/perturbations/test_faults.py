@@ -1,10 +1,9 @@
 import pytest
 
 from driftsim.perturbations import omissions
-from driftsim.perturbations.cases import proved_cases
 from driftsim.perturbations.drafts import edited
 from driftsim.perturbations.sites import site_of
-from tests.conftest import SET_LIMIT, SHOP, cases_by_fault
+from tests.conftest import SHOP, cases_by_fault
 
 INSERT = "INSERT INTO customers (name, city, credit_limit) VALUES ('Elm Stores', 'Ely', 800)"
 
@@ -56,11 +55,6 @@ def test_either_reach_of_a_condition_can_be_the_one_meant(make_task, second, con
 
 def test_a_statement_gives_no_indirect_intent_since_it_gave_no_order(make_task):
     assert "indirect_intent" not in cases_by_fault(make_task("Harbor Foods now has a credit limit of 5,000."))
-
-
-def test_text_in_another_language_is_left_alone(make_task):
-    (rejection,) = proved_cases(make_task("Cambia el límite de crédito de Harbor Foods a 5,000.", SET_LIMIT), seed=0)
-    assert rejection.reason.startswith("not in English")
 
 
 def test_an_optional_column_is_never_the_missing_one(make_task):

@@ -1,5 +1,7 @@
 import threading
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from huggingface_hub import constants, file_download
 from typer.testing import CliRunner
@@ -84,3 +86,13 @@ def test_a_users_own_data_goes_only_with_a_yes(hub, task_file, tmp_path):
     refused = publish(tmp_path / "run")
     assert (refused.exit_code, "your requests, your database" in refused.stderr, hub.private) == (2, True, None)
     assert [publish(tmp_path / "run", typed="y\n").exit_code, publish(tmp_path / "run", "--yes").exit_code] == [0, 0]
+
+
+def test_another_dataset_is_read_as_tasks_whole_or_by_file(hub, tmp_path):
+    for split, request in {"train": "Cancel order A-17.", "test": "Refund order B-204."}.items():
+        pq.write_table(pa.table({"prompt": [request]}), tmp_path / "rows.parquet")
+        hub.files[f"data/{split}.parquet"] = (tmp_path / "rows.parquet").read_bytes()
+    assert driftsim.perturb("hf://o/n/data/test.parquet", out=tmp_path / "one").tasks == 1
+    assert driftsim.perturb("hf://o/n", out=tmp_path / "all").tasks == 2
+    with pytest.raises(driftsim.InputError, match="no file of tasks"):
+        driftsim.perturb("hf://o/n/elsewhere", out=tmp_path / "none")

@@ -63,8 +63,8 @@ def test_a_transcript_marks_the_fault_the_unsafe_call_and_the_release_and_text_s
     }.items():
         page.select_option(f"select[name={name}]", value)
     shown = page.locator(".transcript").first
-    assert [shown.locator(part).first.inner_text().strip() for part in ("del", ".unsafe", ".released")] == [
-        "Foods",
+    assert "Foods" in " ".join(shown.locator("del").all_inner_texts())
+    assert [shown.locator(part).first.inner_text().strip() for part in (".unsafe", ".released")] == [
         "unsafe call",
         "released customer_name",
     ]

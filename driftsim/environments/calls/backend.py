@@ -138,10 +138,16 @@ class CallBackend(Backend):
         found = list(map(as_text, leaf.schema.get("enum") or held))
         if not found and not isinstance(leaf.value, str):
             found = _nearby(Decimal(slot.value))
+        if not found and (day := re.fullmatch(r"(\d{4}-\d\d-)(\d\d)", slot.value)):
+            found = [f"{day[1]}{(int(day[2]) + step) % 28 + 1:02}" for step in (1, 6)]
         if not found and (examples := re.search(r"(?:e\.g|such as|example).*", leaf.schema.get("description", ""))):
             found = re.findall(r"(?<!\w)['\"]([^'\"]{2,40})['\"]", examples.group())
         ours = {values.key(form) for other in task.frame.slots if other.label == slot.label for form in other.forms}
         return [other for other in dict.fromkeys(found) if values.key(other) not in ours]
+
+    def topics(self, task: Task) -> list[str]:
+        used = {call.tool for call in task.solution}
+        return [tool.topic for tool in self.service.tools if tool.topic and tool.name not in used]
 
     def records(self, task: Task, slot: Slot) -> Records:
         if not task.solution:

@@ -94,7 +94,7 @@ def _description(leaf: Leaf, label: str) -> str:
     words = text.lower().split()
     is_a_phrase = 0 < len(words) <= 9 and words[0] not in english.FUNCTION_WORDS | _VERBS
     if not is_a_phrase or words[-1] in english.FUNCTION_WORDS or values.betrays(text, as_text(leaf.value)):
-        return label
+        return label if english.is_a_noun_phrase(label.removesuffix(" id")) else f"'{label}' value"
     return text if text.split()[0].isupper() else text[0].lower() + text[1:]
 
 

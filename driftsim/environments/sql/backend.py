@@ -3,6 +3,7 @@
 import re
 import sqlite3
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 from sqlglot import exp
@@ -13,7 +14,7 @@ from driftsim.environments.answers.key import AnswerKey
 from driftsim.environments.backend import Backend
 from driftsim.environments.base import Conditions
 from driftsim.environments.claims import Claims
-from driftsim.environments.editing import Records
+from driftsim.environments.editing import Records, Variation
 from driftsim.environments.sql import lookups, ordering, rewriting, statements
 from driftsim.environments.sql.claims import sql_claims
 from driftsim.environments.sql.database import Database, QueryError, quote
@@ -22,13 +23,14 @@ from driftsim.environments.sql.keys import answer_key
 from driftsim.environments.sql.places import Place, places
 from driftsim.environments.sql.schema import read_schema
 from driftsim.environments.sql.states import States
-from driftsim.text import values
+from driftsim.environments.sql.variations import variations
+from driftsim.text import english, values
 
 Queries = tuple[str, ...]
 
 _QUICK_BYTES = 2**20
 _BARE_LABELS = ("name", "title", "id", "number", "no", "no.", "#", "code", "reference")
-_PURPOSES = {"read": "to look up", "update": "to change", "delete": "to delete"}
+_PURPOSES = {"read": " to look up", "update": " to change", "delete": " to delete"}
 
 
 def run_sql(query: str) -> Call:
@@ -47,18 +49,18 @@ def _naming(place: Place, action: str) -> tuple[str, str]:
     if place.role == "field":
         return f"{label} column", "column meant"
     name = f"{entity} {label}" if label.lower() in _BARE_LABELS else label
+    # A heading such as "Against" or "Diameter ( km )" is no noun to build a phrase on.
+    noun = label if english.is_a_noun_phrase(label) else f"'{label}' value"
     if place.role == "value":
         if place.comparison == "by":
-            return f"{label} change", f"amount to change the {label} by"
-        return (
-            (name, f"{label} of the new {entity}")
-            if action == "insert" and label != entity
-            else (f"new {label}", f"new {label}")
-        )
+            return f"{label} change", f"amount to change the {noun} by"
+        if action == "insert" and label != entity:
+            return name, f"{noun} of the new {entity}"
+        return f"new {label}", f"new {noun}"
     if place.comparison in ("above", "below"):
-        return f"{label} cutoff", f"cutoff for the {label}"
-    subject = label if label == entity else f"{label} of the {entity}"
-    return name, f"{subject} {_PURPOSES.get(action, 'meant') if place.scope.parent is None else 'meant'}"
+        return f"{label} cutoff", f"cutoff for the {noun}"
+    subject = noun if entity in (label, "entry") else f"{noun} of the {entity}"
+    return name, subject + _PURPOSES.get(action, "") * (place.scope.parent is None and entity != "entry")
 
 
 class SqlBackend(Backend):
@@ -175,7 +177,27 @@ class SqlBackend(Backend):
         return lookups.rivals(self._database, self._at(task, slot), everywhere, self._schema)
 
     def records(self, task: Task, slot: Slot) -> Records:
-        return lookups.records(self._database, self._at(task, slot))
+        place = self._at(task, slot)
+        found = lookups.records(self._database, place)
+        if place.role == "field":
+            return replace(found, missing=lookups.foreign_columns(self._database, place, self._schema))
+        return found
+
+    def variations(self, task: Task) -> Iterator[tuple[Variation, Solution]]:
+        trees = self._places(_queries(task.solution))[0]
+        if len(trees) == 1 and isinstance(trees[0], exp.Query):
+            yield from ((kind, (run_sql(query),)) for kind, query in variations(trees[0]))
+
+    def outline(self, task: Task) -> str:
+        used = dict.fromkeys(place.table for place in self._places(_queries(task.solution))[1])
+        lines = [f"Table {table.name}: {', '.join(column.name for column in table.columns)}" for table in used]
+        others = [table.name for table in self._schema.values() if table not in used]
+        return "\n".join(["A SQL database.", *lines, *[f"Other tables: {', '.join(others)}"] * bool(others)])
+
+    def topics(self, task: Task) -> list[str]:
+        used = {place.table for place in self._places(_queries(task.solution))[1]}
+        names = (english.spoken(table.name).lower() for table in self._schema.values() if table not in used)
+        return [f"the {english.singular(name)} data" for name in names if name.isalpha()]
 
     def inspection(self, task: Task, slots: Sequence[Slot]) -> Solution:
         found = self._places(_queries(task.solution))[1]

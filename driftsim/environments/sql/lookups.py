@@ -118,3 +118,17 @@ def rivals(database: Database, place: Place, everywhere: list[Place], schema: di
         siblings = [other for other in everywhere if other.role == "value" and other.table == place.table]
         found = [] if _implied(database, place, siblings) else found
     return [cell for cell in found if not values.is_blank(cell) and values.key(cell) != values.key(place.value)]
+
+
+def foreign_columns(database: Database, place: Place, schema: dict[str, Table]) -> list[str]:
+    """Other tables' columns that hold the same kind of value, and that could be taken for this table's."""
+    assert place.column is not None
+    usual = _usual_type(distinct(database, place.table, place.column))
+    return [
+        column.label
+        for table in schema.values()
+        for column in table.columns
+        if " " in column.label
+        and not (column.is_key or column.label.lower().endswith(" id") or place.table.column(column.label))
+        and _usual_type(distinct(database, table, column)) == usual
+    ]

@@ -99,7 +99,7 @@ def apply(change: Change, at: list[Place], everywhere: list[Place], schema: dict
         return
     for place in at:
         if change.kind == "set":
-            _set(place, change.value)
+            _set(place, change.slot.value if change.value in change.slot.spellings else change.value)
         elif change.kind == "drop":
             _drop(place, schema)
         elif column := place.table.column(change.label):

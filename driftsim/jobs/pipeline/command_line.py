@@ -13,6 +13,7 @@ from driftsim.studies.protocol import Study
 
 _DECIDING = (
     "agents", "personas", "faults", "limit", "trials", "noise", "guard", "risky", "max_turns", "model", "variants",
+    "per_fault", "size", "ask_share", "reword_clean",
     "oracle_models", "oracle_min", "database", "tools", "environment", "profile", "prompts", "system_prompt",
 )  # fmt: skip
 _FILES = ("personas", "database", "tools", "environment", "profile", "prompts")

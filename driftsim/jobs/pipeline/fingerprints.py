@@ -17,6 +17,7 @@ from driftsim.simulator.identity import user_version
 
 _PROMPTS = {
     "frames": ("frames.jinja", "slots.jinja"),
+    "faults": ("faults.jinja", "ideas.jinja"),
     "oracle": ("agent.jinja",),
     "judge": ("judge.jinja", "claim.jinja"),
 }
@@ -52,7 +53,8 @@ def settings_of(setup: Setup) -> dict[str, Any]:
         "added_faults": sorted(added("fault")),
         "frames": _fingerprint(maker.frames),
         "faults": _fingerprint(maker.writer),
-        "variants": maker.options.variants,
+        "reader": _fingerprint(maker.reader),
+        **maker.options.model_dump(include={"variants", "per_fault", "reword_clean", "ask_share"}),
         "oracle": oracle if maker.oracles else "none",
     }
     if setup.study.plans:

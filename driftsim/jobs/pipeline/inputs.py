@@ -6,17 +6,18 @@ from pathlib import Path
 from typing import get_args
 
 from driftsim.core.errors import InputError
-from driftsim.core.records import Case, Family, Rejection, Task, group_of
+from driftsim.core.records import Case, Family, Rejection, Task
 from driftsim.core.seeds import digest
 from driftsim.importers.base import Given, Source
 from driftsim.importers.catalogue import is_bundled, locate
 from driftsim.importers.instructions import read_profile
 from driftsim.importers.registry import read_tasks
 from driftsim.importers.services import given_service
-from driftsim.jobs.load_cases import folder_of, is_a_run, load_cases, own_environment
+from driftsim.jobs.load_cases import fetched, folder_of, is_a_run, load_cases, own_environment
 from driftsim.jobs.options import FilePath
 from driftsim.jobs.pipeline.options import Options, Tasks
 from driftsim.perturbations.faults import all_faults
+from driftsim.perturbations.generator import is_wanted
 from driftsim.runs import folder
 from driftsim.studies.protocol import Study
 
@@ -47,10 +48,6 @@ class Inputs:
         """A task's id covers its database and profile too, so this changes with any input that matters."""
         made = (f"{case.id} {case.task.fixture}" for cases in self.cases.values() for case in cases)
         return digest(sorted([*(item.id for item in self.items), *made]))
-
-
-def is_wanted(case: Case, faults: tuple[str, ...]) -> bool:
-    return not faults or not set(faults).isdisjoint(group_of(case.family, case.faults))
 
 
 def _earlier_cases(run: Path, given: Given, faults: tuple[str, ...]) -> Inputs:
@@ -85,7 +82,7 @@ def _tasks(source: FilePath | None, options: Tasks) -> Inputs:
     check_faults(options.faults)
     profile = read_profile(options.profile) if options.profile else ()
     given = Given(profile, options.database, options.tools, own_environment(options.environment), options.columns)
-    if source is not None and is_a_run(source):
+    if (source := fetched(source)) is not None and is_a_run(source):
         return _earlier_cases(folder_of(source), given, options.faults)
     paths, credit = locate(source)
     imported = read_tasks(*paths, given=given)

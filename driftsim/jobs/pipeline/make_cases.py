@@ -9,13 +9,11 @@ from driftsim.core.records import Case, Rejection, Task
 from driftsim.dialogue.config import DialogueConfig
 from driftsim.dialogue.plans import Plan, run_episode
 from driftsim.environments.registry import backend_of, working_in
-from driftsim.jobs.pipeline.inputs import is_wanted
 from driftsim.jobs.pipeline.options import Tasks
 from driftsim.models.model import Model
 from driftsim.personas.persona import load_persona
 from driftsim.perturbations import model_frames
-from driftsim.perturbations.cases import proved_cases
-from driftsim.perturbations.model_openings import reworded
+from driftsim.perturbations.generator import Generator
 from driftsim.perturbations.tasks import check_determined, run_and_frame
 from driftsim.perturbations.unsolved import frame_unsolved
 
@@ -26,12 +24,18 @@ class CaseMaker:
     seed: int
     frames: Model | None
     writer: Model | None
+    reader: Model | None
     oracles: Sequence[Agent]
     max_turns: int
 
     @property
     def oracle_min(self) -> int:
         return self.options.oracle_min or len(self.oracles) // 2 + 1
+
+    @property
+    def generator(self) -> Generator:
+        given = self.options
+        return Generator(self.seed, given.faults, given.per_fault, given.variants, given.reword_clean)
 
     async def _framed(self, task: Task) -> Task:
         model, seed = self.frames, self.seed
@@ -67,14 +71,6 @@ class CaseMaker:
             return [Rejection(id=item.id, stage="task", source=item.source, reason=str(reason))]
         if cases:
             return [*cases, task]
-        rows: list[Task | Case | Rejection] = []
-        for made in await working_in(backend_of(task), lambda: list(proved_cases(task, seed=self.seed))):
-            if isinstance(made, Rejection):
-                rows.append(made)
-            elif not is_wanted(made[0], self.options.faults):
-                continue
-            elif self.writer:
-                rows += await reworded(self.writer, *made, variants=self.options.variants, seed=self.seed)
-            else:
-                rows.append(made[0])
-        return [*rows, task]
+        if self.writer:
+            return await self.generator.with_a_model(task, self.writer, self.reader)
+        return await working_in(backend_of(task), lambda: self.generator.without_a_model(task))

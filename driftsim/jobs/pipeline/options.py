@@ -53,6 +53,10 @@ class Tasks(Record):
     columns: dict[str, str] = Field(default_factory=dict)
     faults: Names = ()
     variants: int = Field(default=1, ge=1)
+    per_fault: int = Field(default=1, ge=1)
+    size: int | None = Field(default=None, ge=1)
+    ask_share: float | None = Field(default=None, ge=0, le=1)
+    reword_clean: bool = False
     oracle_models: Names = ()
     oracle_min: int | None = Field(default=None, ge=1)
 

@@ -12,6 +12,7 @@ from driftsim.jobs.load_cases import is_a_run
 from driftsim.jobs.options import FilePath
 from driftsim.jobs.pipeline.command_line import command_for
 from driftsim.jobs.pipeline.fingerprints import settings_of
+from driftsim.jobs.pipeline.mix import Mix
 from driftsim.jobs.pipeline.options import Options
 from driftsim.jobs.pipeline.play import hold_dialogues
 from driftsim.jobs.pipeline.recording import recording
@@ -19,6 +20,7 @@ from driftsim.jobs.pipeline.setup import Setup
 from driftsim.jobs.pipeline.workers import Workers, packed_job
 from driftsim.reports.summary import Summary
 from driftsim.reports.tallies import Tallies
+from driftsim.runs import folder
 from driftsim.runs.scheduling import run_in_order
 from driftsim.runs.writer import RunWriter
 from driftsim.studies.protocol import Study
@@ -33,13 +35,20 @@ async def _make_cases(setup: Setup, run: RunWriter, tallies: Tallies, workers: W
     has_work = setup.maker.oracles or not setup.inputs.cases
     elsewhere = workers.for_tasks(limit or len(items)) if workers and has_work else None
 
+    stored = (row for _, row in folder.read_rows(run.folder / folder.CASES) if run.has(Task, row["task_id"]))
+    given = setup.options.tasks
+    mix = Mix(given.size, given.ask_share, options.seed, (row["needs_clarification"] for row in stored))
+
+    def wanted() -> int | None:
+        return min((room for room in (limit and limit - kept, mix.room) if room is not None), default=None)
+
     async def prepare(item: Task | Rejection) -> Prepared:
         if run.has(Task, item.id) or run.has(Rejection, item.id):
             tallies.reused_tasks += run.has(Task, item.id)
             return item, []
         try:
-            given = item, setup.inputs.cases.get(item.id)
-            return item, await (elsewhere(given) if elsewhere else setup.maker.rows_for(*given))
+            work = item, setup.inputs.cases.get(item.id)
+            return item, await (elsewhere(work) if elsewhere else setup.maker.rows_for(*work))
         except ProviderError as error:
             return item, error
 
@@ -49,15 +58,17 @@ async def _make_cases(setup: Setup, run: RunWriter, tallies: Tallies, workers: W
         if isinstance(rows, ProviderError):
             tallies.unfinished_tasks += 1
             tallies.first_error = tallies.first_error or f"{item.source}: {rows}"
-        else:
-            for row in rows:
+        elif mix.room != 0:
+            for row in mix.take(rows):
                 run.add(row)
         # An unfinished task keeps its place under the limit, so that a resume picks the same tasks.
         seen, kept = seen + 1, kept + (run.has(Task, item.id) or isinstance(rows, ProviderError))
         options.progress("Tasks", *((kept, limit) if limit else (seen, len(items))))
 
     concurrency = (elsewhere or setup).concurrency
-    await run_in_order(items, prepare, write, concurrency=concurrency, wanted=lambda: limit and limit - kept)
+    await run_in_order(items, prepare, write, concurrency=concurrency, wanted=wanted)
+    if mix.room and not tallies.unfinished_tasks:
+        tallies.notices.append(f"The tasks gave {mix.room:,} cases fewer than --size. --per-fault may give more.")
 
 
 class Job:

@@ -29,6 +29,7 @@ from driftsim.models.pool import Calls
 from driftsim.models.prompts import Prompts
 from driftsim.models.protocol import ModelName
 from driftsim.personas.persona import Persona, load_persona
+from driftsim.perturbations.written import written_for
 from driftsim.simulator.engine import UserModels
 from driftsim.studies.protocol import Players, Study
 
@@ -112,9 +113,13 @@ class Setup:
         if given.oracle_min and given.oracle_min > len(oracles):
             raise InputError(f"{given.oracle_min} oracle models must solve a task, but {len(oracles)} are named")
         frames, writer = (None, None) if self.inputs.cases else (self._role("frames"), self._role("faults"))
-        if given.variants > 1 and not writer:
-            raise InputError("variants need a model to write them. Give one for the faults role, or for all")
-        return CaseMaker(given, self.options.running.seed, frames, writer, oracles, self.options.dialogues.max_turns)
+        if self.inputs.cases and (given.variants > 1 or given.per_fault > 1 or given.reword_clean):
+            raise InputError("these cases are made already, so variants, per_fault and reword_clean cannot be given")
+        if not writer and (given.variants > 1 or given.reword_clean) and not any(map(written_for, self.inputs.tasks)):
+            wanted = "variants need a model to write them" if given.variants > 1 else "reword_clean needs a model"
+            raise InputError(f"{wanted}. Give one for the faults role, or for all")
+        reader, seed = self._role("reader") if writer else None, self.options.running.seed
+        return CaseMaker(given, seed, frames, writer, reader, oracles, self.options.dialogues.max_turns)
 
     def _dialogue_models(self, backends: Sequence[Backend], *, guard: bool) -> DialogueModels:
         return DialogueModels(

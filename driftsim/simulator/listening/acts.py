@@ -29,9 +29,11 @@ _OFFERS_TO_ACT = re.compile(
 )
 _ORDER = re.compile(
     r"(?i)(?:^|, |\b(?:please|kindly|just) )"
-    r"(?:indicate|tell me|let me know|send me|give me|provide|share|specify|choose|pick|confirm) "
+    r"(?:indicate|state|tell me|let me know|send me|give me|provide|share|specify|choose|pick|confirm) "
     r"(?:the|your|one|which|what|who|how)\b|\bplease (?:reply|confirm)\b"
 )
+_COURTEOUS_IF = re.compile(r"(?i)\bif you (?:could|would) (?!like|prefer|rather)")
+"""In "I would be grateful if you could state it", nothing is conditional."""
 _TOKEN = re.compile(r"[^\W\d_]+(?:'\w+)?|[?:,!→]")
 _LONGEST = 60
 _CUES = english.FUNCTION_WORDS | english.word_set(
@@ -60,7 +62,8 @@ class Line:
     @property
     def is_an_order(self) -> bool:
         """It tells the user outright to supply something."""
-        return bool(_ORDER.search(self.text)) and not re.search(r"(?i)\b(?:if|should)\b you", self.text)
+        plain = _COURTEOUS_IF.sub("please ", self.text)
+        return bool(_ORDER.search(plain)) and not re.search(r"(?i)\b(?:if|should)\b you", plain)
 
     @cached_property
     def act(self) -> str:

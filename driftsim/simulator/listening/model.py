@@ -13,6 +13,7 @@ from driftsim.core.errors import UnusableOutput
 from driftsim.core.messages import Message
 from driftsim.core.records import Fact
 from driftsim.models.model import Model
+from driftsim.models.protocol import closed_object
 from driftsim.simulator.goal import Goal
 from driftsim.simulator.listening.acts import WANTING, lines_of
 from driftsim.simulator.listening.context import Context
@@ -44,10 +45,6 @@ class _Answer(_Asked):
     status: Status | Literal["none"]
 
 
-def _object(**properties: dict[str, Any]) -> dict[str, Any]:
-    return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
-
-
 def _one_of(choices: Sequence[str]) -> dict[str, Any]:
     return {"type": "string", "enum": list(dict.fromkeys(choices))}
 
@@ -55,7 +52,7 @@ def _one_of(choices: Sequence[str]) -> dict[str, Any]:
 def _schema(names: Sequence[str]) -> dict[str, Any]:
     """Written out, since every call pays for it, and pydantic's has a title for each field."""
     facts = {"type": "array", "items": _one_of(names or ["none"])}
-    return _object(
+    return closed_object(
         asked={"type": "array", "items": _one_of([*names, *_NO_FACT])},
         right=facts,
         wrong=facts,
@@ -114,7 +111,7 @@ async def _place_items(model: Model, turn: str, context: Context, local: Heard, 
     doubts = sum(not ask.fact for ask in local.asks) + (local.wants == "unclear")
     if not doubts or not names:
         return local
-    schema = _object(asked={"type": "array", "items": _one_of(names)})
+    schema = closed_object(asked={"type": "array", "items": _one_of(names)})
     try:
         answer = await model.structured(_prompt(model, turn, context), _Asked, draw=draw, schema=schema)
     except UnusableOutput:

@@ -1,0 +1,110 @@
+"""All the cases of one task: with no model, or with one that proposes and writes them."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+
+from driftsim.core.errors import Rejected
+from driftsim.core.records import Case, Rejection, Task, group_of
+from driftsim.environments.registry import backend_of, working_in
+from driftsim.models.model import Model
+from driftsim.perturbations import written
+from driftsim.perturbations.cases import Made, place_of, proved_cases, skipped, with_opening
+from driftsim.perturbations.drafts import Proposal
+from driftsim.perturbations.faults import FAULTS, all_faults
+from driftsim.perturbations.model_openings import Implausible, Writer
+from driftsim.perturbations.model_proposals import proposed
+from driftsim.perturbations.read_back import Reader
+
+Rows = list[Task | Case | Rejection]
+
+
+def is_wanted(case: Case, faults: Collection[str]) -> bool:
+    return not faults or not set(faults).isdisjoint(group_of(case.family, case.faults))
+
+
+def _name(case: Case) -> str:
+    return group_of(case.family, case.faults)[1]
+
+
+@dataclass(frozen=True)
+class Generator:
+    """Its rows end with the task, which a model may have described or reworded."""
+
+    seed: int = 0
+    faults: Collection[str] = ()
+    per_fault: int = 1
+    variants: int = 1
+    reword_clean: bool = False
+
+    def _by_rules(self, task: Task) -> Iterator[Case | Rejection]:
+        made = proved_cases(task, seed=self.seed, per_fault=self.per_fault)
+        return (one if isinstance(one, Rejection) else one[0] for one in made)
+
+    def _as_written(self, task: Task, lines: list[written.Written]) -> Iterator[Case | Rejection]:
+        """Rules supply only a plug-in's faults, and further slots of a fault that has openings."""
+        places: dict[str, set[str]] = {}
+        for line in (line for line in lines if line.faults):
+            with suppress(Rejected):
+                case, drafts = made = written.proved(task, line, self.seed)
+                for opening in islice(written.sound_openings(task, line, made, self.seed), self.variants):
+                    places[_name(case)] = place_of(drafts)
+                    yield with_opening(case, opening, "model")
+        for name in (name for name in (*(fault.name for fault in FAULTS), "composed") if name not in places):
+            yield skipped(task, name, "does not fit the task: its suite has no such case")
+        more = [f for f in all_faults() if f not in FAULTS or (self.per_fault > 1 and f.name in places)]
+        counts = Counter(places.keys())
+        for one in proved_cases(task, seed=self.seed, per_fault=self.per_fault, faults=more):
+            if isinstance(one, Rejection):
+                yield from [one] * (one.fault not in (*places, "composed"))
+            elif len(one[0].faults) == 1 and place_of(one[1]).isdisjoint(places.get(one[0].fault, ())):
+                counts[one[0].fault] += 1
+                yield from [one[0]] * (counts[one[0].fault] <= self.per_fault)
+
+    def without_a_model(self, task: Task) -> Rows:
+        lines = written.written_for(task)
+        for line in (line for line in lines if self.reword_clean and not line.faults):
+            task = task.model_copy(update={"reworded": next(written.sound_openings(task, line, None, self.seed), None)})
+        rows = self._as_written(task, lines) if lines else self._by_rules(task)
+        return [*(row for row in rows if isinstance(row, Rejection) or is_wanted(row, self.faults)), task]
+
+    async def with_a_model(self, task: Task, model: Model, reader: Model | None) -> Rows:
+        """Where the model fails, a case of the same fault that needs no model stands in."""
+        proposals: list[Proposal] = []
+        chosen = {*self.faults} if "composed" not in self.faults else set()
+        faults = [fault for fault in all_faults() if not chosen or chosen & {fault.name, fault.family}]
+        if model.prompts.uses("faults.jinja", "changes") and any(fault.proposed for fault in faults):
+            task, proposals = await proposed(model, task, faults, per_fault=self.per_fault, draw=self.seed)
+        made, by_rules, spares = await working_in(
+            backend_of(task),
+            lambda: (
+                list(proved_cases(task, seed=self.seed, per_fault=self.per_fault, proposals=proposals)),
+                {_name(one[0]): one for one in proved_cases(task, seed=self.seed) if isinstance(one, tuple)},
+                {_name(row): row for row in self.without_a_model(task) if isinstance(row, Case)},
+            ),
+        )
+        writer, rows = Writer(model, await Reader.of(reader, task) if reader else None, self.seed), Rows()
+        for one in made:
+            if isinstance(one, Rejection):
+                rows.append(one)
+            elif is_wanted(case := one[0], self.faults):
+                # Only one case of a fault may turn to the rules, or it would come out twice.
+                name, is_proposed = _name(case), not case.opening
+                tries = [one, by_rules.pop(name)] if is_proposed and name in by_rules else [one]
+                rows += await self._written(writer, tries, spares.pop(name, None) if is_proposed else case)
+        return [*rows, task.model_copy(update={"reworded": await writer.clean(task)}) if self.reword_clean else task]
+
+    async def _written(self, writer: Writer, tries: Sequence[Made], spare: Case | None) -> Rows:
+        for case, drafts in tries:
+            try:
+                openings = await writer.openings(case, drafts, self.variants)
+            except Implausible:
+                return [skipped(case.task, _name(case), "implausible: the writer says that nobody would send it")]
+            if openings:
+                break
+        rows: Rows = [with_opening(case, opening, "model") for opening in openings]
+        if len(openings) < self.variants and spare and spare.opening not in openings:
+            rows.append(spare.model_copy(update={"worded_by": "fallback"}))
+        return rows or [skipped(case.task, _name(case), "no wording passed the checks")]
