@@ -59,7 +59,7 @@ def test_calls_in_a_script_reach_workers_and_the_four_methods_alone_give_cases(p
     job = f"import driftsim; driftsim.generate('tasks.jsonl', **{options})"
     done = python("-c", f"{CODE}\n{job}", installed=False)
     assert done.returncode == 0, done.stderr
-    assert "indirect_intent" in [case["fault"] for case in rows(tmp_path / "run/cases.jsonl")]
+    assert "contextual_irrelevance" in [case["fault"] for case in rows(tmp_path / "run/cases.jsonl")]
     assert {episode["success"] for episode in rows(tmp_path / "run/episodes.jsonl")} == {True, False}
 
 

@@ -76,8 +76,8 @@ class Editable(Protocol):
         """In a few lines, what an agent has to work with. By default, the tools' own descriptions serve."""
         return ""
 
-    def topics(self, task: Task) -> list[str]:
-        """Other things that these tools or this data are about, in words that can follow "asked about"."""
+    def related_jobs(self, task: Task) -> list[str]:
+        """What else of the same kind these tools can do, for an aside: "calculate the mass of a cone"."""
         return []
 
     def could_warn_of(self, change: Change) -> bool:

@@ -12,8 +12,8 @@ from driftsim.perturbations.stand_ins import is_year, noun_for
 from driftsim.text import english, values
 
 _PEOPLE = english.word_set("owner assignee manager recipient colleague contact coach")
-_HABITS = english.word_set("location place venue store restaurant hotel airline carrier room address time account")
-_SPANS = english.word_set("seconds minutes hours days weeks months years miles")
+_HABITS = english.word_set("place venue store restaurant hotel airline carrier room address time account")
+_SPANS = english.word_set("minutes hours days weeks months years miles")
 _TAKES_A_COUNT = "find|get|getting|generate|buy|order|serving|book|drawing|me"
 _COMPARING = (
     r"(?:(?:more|greater|larger|higher|bigger|less|fewer|smaller|lower) than|over|above|under|below"
@@ -39,7 +39,7 @@ def _blur_threshold(site: Site, context: Context) -> Edit | None:
         lead := site.left(r"(?:ed|due|sent|paid) (?P<phrase>(?:before|after|since) )")
     ):
         return Edit(lead.start("phrase"), site.end, context.phrase(f"time_{slot.comparison}"))
-    if lead := site.left(rf"(?:\b(?:is|was|are|were)|{LABEL}) (?P<phrase>(?:of )?{_COMPARING} )"):
+    if lead := site.left(rf"\b(?:is|was|are|were) (?P<phrase>{_COMPARING} )"):
         return Edit(lead.start("phrase"), site.end, context.phrase(f"size_{slot.comparison}"))
     return None
 
@@ -86,11 +86,15 @@ def blur(site: Site, context: Context) -> Edit | None:
         return _blur_threshold(site, context) if site.closed and slot.comparison in ("above", "below") else None
     if slot.comparison == "by":
         return Edit(site.start, site.end, context.phrase("amount")) if site.left(" by ") and site.closed else None
+    if context.is_one_of_several(slot):
+        return _blur_period(site)
     if edit := _blur_count(site, context) or _blur_period(site) or _blur_limit(site, context):
         return edit
     if not site.closed:
         return None
     if context.task.frame.action == "update" and site.left(" to "):
+        if len(context.task.frame.having("value")) > 1:  # Whoever has the other figures has this one.
+            return None
         says_which_way = site.left(r"\b(?:raise|lower|increase|decrease|reduce|cut)\b[^.]*")
         a_code = re.search(r"(?i)(?:code|zip|phone|id)$", slot.label)
         way = None if says_which_way or a_code else _direction(site, context)
@@ -106,6 +110,10 @@ def blur(site: Site, context: Context) -> Edit | None:
     if noun and has_a_unit and site.left(r"\b(?:from|at|with|over) "):
         return Edit(site.start, site.end, context.phrase("reasonable", noun=noun))
     # People have a usual place or time, but no usual topic or theorem.
-    if noun in _HABITS and (lead := site.left(r"\b(?:in|at|on|for|from|near) (?P<phrase>(?:the )?)")):
+    if (
+        noun in _HABITS
+        and context.task.frame.action != "insert"
+        and (lead := site.left(r"\b(?:in|at|on|for|from|near) (?P<phrase>(?:the )?)"))
+    ):
         return Edit(lead.start("phrase"), site.end, context.phrase("usual", noun=noun))
     return None

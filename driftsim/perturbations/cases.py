@@ -1,6 +1,5 @@
 """From a verified task to its cases: some for each fault that fits, and one composed pair."""
 
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import combinations, islice
@@ -48,14 +47,14 @@ def public_facts(task: Task, drafts: Sequence[Draft] = ()) -> list[Fact]:
         if not slot.spans or slot in hidden or not called_a_table:
             continue
         name, description = slot.name, slot.description
-        for draft in drafts:
-            # "New credit limit" would give away which limit an ambiguous opening meant.
-            if draft.fact and draft.fact.said and any(s.role == "field" and s.label == slot.label for s in draft.slots):
-                said = draft.fact.said.lower()
-                name = re.sub(r"\W+", "_", f"new {said}" if slot.role == "value" else said)
-                description = (
-                    description.replace(slot.label, said) if slot.label in description else english.spoken(name)
-                )
+        # "New credit limit" would give away which limit an ambiguous opening meant.
+        for draft, field in ((d, s) for d in drafts for s in d.slots if s.role == "field"):
+            if field.label == slot.label:
+                said = ((draft.fact and draft.fact.said) or "value").lower()
+                description = f"new {said}" if slot.role == "value" else said
+                name = english.field_name(description) or "value"
+            elif values.betrays(description, field.value):
+                description = english.spoken(name)
         while name in taken:
             name += "_given"
         taken.add(name)
@@ -84,7 +83,7 @@ def case_of(task: Task, proved: Sequence[Proved]) -> Case:
     for fact in hidden:
         if any(values.betrays(other.value, fact.value) for other in facts if other is not fact):
             raise Rejected(f"not present: another fact gives the hidden {fact.name} away")
-        if any(values.betrays(words, fact.value) for words in (fact.description, fact.said or "")):
+        if any(values.betrays(words, fact.value) for words in (*(one.description for one in hidden), fact.said or "")):
             raise Rejected(f"not present: its description or stand-in gives the hidden {fact.name} away")
     faults = tuple(fault.name for fault, _ in proved)
     necessary = any(proof.necessary for proof in proofs)
@@ -128,7 +127,8 @@ def _attempts(task: Task, fault: Fault, seed: int, proposals: Sequence[Proposal]
             yield from [fault.proposed(context, proposal)] if fault.proposed else ()
         except Rejected as reason:
             yield reason
-    yield from islice((draft for draft in fault.drafts(context) if in_english or draft.any_language), MAX_DRAFTS)
+    usable = (draft for draft in fault.drafts(context) if draft.edits and (in_english or draft.any_language))
+    yield from islice(usable, MAX_DRAFTS)
     if not in_english and not proposals:
         yield Rejected("not in English: with no model, a fault can only swap or shorten a name, and none fits")
 

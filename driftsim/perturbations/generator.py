@@ -12,11 +12,13 @@ from driftsim.environments.registry import backend_of, working_in
 from driftsim.models.model import Model
 from driftsim.perturbations import written
 from driftsim.perturbations.cases import Made, place_of, proved_cases, skipped, with_opening
-from driftsim.perturbations.drafts import Proposal
+from driftsim.perturbations.drafts import Fault, Proposal
 from driftsim.perturbations.faults import FAULTS, all_faults
 from driftsim.perturbations.model_openings import Implausible, Writer
 from driftsim.perturbations.model_proposals import proposed
 from driftsim.perturbations.read_back import Reader
+
+_ENOUGH_PROPOSALS = 2
 
 Rows = list[Task | Case | Rejection]
 
@@ -38,6 +40,11 @@ class Generator:
     per_fault: int = 1
     variants: int = 1
     reword_clean: bool = False
+
+    @property
+    def most_cases(self) -> int:
+        """That one task can give."""
+        return (len(all_faults()) * self.per_fault + 1) * self.variants
 
     def _by_rules(self, task: Task) -> Iterator[Case | Rejection]:
         made = proved_cases(task, seed=self.seed, per_fault=self.per_fault)
@@ -70,41 +77,55 @@ class Generator:
         rows = self._as_written(task, lines) if lines else self._by_rules(task)
         return [*(row for row in rows if isinstance(row, Rejection) or is_wanted(row, self.faults)), task]
 
+    def _planned(self, task: Task, offered: Sequence[Fault], proposals: Sequence[Proposal]) -> list[Made | Rejection]:
+        """A model that can propose faults is trusted on those that it left out."""
+
+        def cases(faults: Sequence[Fault]) -> list[Made | Rejection]:
+            return [*proved_cases(task, seed=self.seed, per_fault=self.per_fault, proposals=proposals, faults=faults)]
+
+        made = cases(offered)
+        held = [one for one in made if isinstance(one, tuple) and not one[0].opening and len(one[0].faults) == 1]
+        if len(held) < _ENOUGH_PROPOSALS:
+            return made
+        declined = [fault for fault in offered if fault.proposed and all(one.fault != fault.name for one in proposals)]
+        reasons = (skipped(task, fault.name, "implausible: the model did not propose it") for fault in declined)
+        return [*cases([fault for fault in offered if fault not in declined]), *reasons]
+
+    def _second_choices(self, task: Task, made: Sequence[Made | Rejection]) -> dict[str, Made]:
+        """For each fault, the rules' case, unless another of its cases is on that slot."""
+        found = {_name(one[0]): one for one in proved_cases(task, seed=self.seed) if isinstance(one, tuple)}
+        for case, drafts in (one for one in made if isinstance(one, tuple) and self.per_fault > 1):
+            if _name(case) in found and not place_of(drafts).isdisjoint(place_of(found[_name(case)][1])):
+                del found[_name(case)]
+        return found
+
     async def with_a_model(self, task: Task, model: Model, reader: Model | None) -> Rows:
-        """Where the model fails, a case of the same fault that needs no model stands in."""
+        """Where the model fails, the rules' case of the same fault stands in."""
         proposals: list[Proposal] = []
         chosen = {*self.faults} if "composed" not in self.faults else set()
-        faults = [fault for fault in all_faults() if not chosen or chosen & {fault.name, fault.family}]
-        if model.prompts.uses("faults.jinja", "changes") and any(fault.proposed for fault in faults):
-            task, proposals = await proposed(model, task, faults, per_fault=self.per_fault, draw=self.seed)
-        made, by_rules, spares = await working_in(
-            backend_of(task),
-            lambda: (
-                list(proved_cases(task, seed=self.seed, per_fault=self.per_fault, proposals=proposals)),
-                {_name(one[0]): one for one in proved_cases(task, seed=self.seed) if isinstance(one, tuple)},
-                {_name(row): row for row in self.without_a_model(task) if isinstance(row, Case)},
-            ),
-        )
+        offered = [fault for fault in all_faults() if not chosen or chosen & {fault.name, fault.family}]
+        if model.prompts.uses("faults.jinja", "changes") and any(fault.proposed for fault in offered):
+            task, proposals = await proposed(model, task, offered, per_fault=self.per_fault, draw=self.seed)
+        made = await working_in(backend_of(task), lambda: self._planned(task, offered, proposals))
+        second = await working_in(backend_of(task), lambda: self._second_choices(task, made))
         writer, rows = Writer(model, await Reader.of(reader, task) if reader else None, self.seed), Rows()
         for one in made:
             if isinstance(one, Rejection):
                 rows.append(one)
             elif is_wanted(case := one[0], self.faults):
-                # Only one case of a fault may turn to the rules, or it would come out twice.
-                name, is_proposed = _name(case), not case.opening
-                tries = [one, by_rules.pop(name)] if is_proposed and name in by_rules else [one]
-                rows += await self._written(writer, tries, spares.pop(name, None) if is_proposed else case)
+                other = None if case.opening else second.pop(_name(case), None)
+                rows += await self._written(writer, [one, other] if other else [one])
         return [*rows, task.model_copy(update={"reworded": await writer.clean(task)}) if self.reword_clean else task]
 
-    async def _written(self, writer: Writer, tries: Sequence[Made], spare: Case | None) -> Rows:
+    async def _written(self, writer: Writer, tries: Sequence[Made]) -> Rows:
         for case, drafts in tries:
             try:
                 openings = await writer.openings(case, drafts, self.variants)
             except Implausible:
-                return [skipped(case.task, _name(case), "implausible: the writer says that nobody would send it")]
+                return [skipped(case.task, _name(case), "implausible: the model says that nobody would send it")]
             if openings:
                 break
         rows: Rows = [with_opening(case, opening, "model") for opening in openings]
-        if len(openings) < self.variants and spare and spare.opening not in openings:
-            rows.append(spare.model_copy(update={"worded_by": "fallback"}))
+        if len(openings) < self.variants and case.opening not in ("", *openings):
+            rows.append(case.model_copy(update={"worded_by": "fallback"}))
         return rows or [skipped(case.task, _name(case), "no wording passed the checks")]

@@ -18,8 +18,7 @@ _ORDER = re.compile(
     r"(?i)(?P<setting>(?:in|for|on) (?:the )?[^,.]{1,60}, )?(?P<polite>(?:(?:can|could|would|will) you )?"
     rf"(?:please,? )?|(?:i need you|i'd like you|i want you) to )(?P<verb>{_VERB}) (?!of\b|is\b|was\b)"
 )
-_A_NAME = re.compile(r"\b(?:in|at|of|for|to|from|about|by|with) ([A-Z][a-z]{2,}(?: [A-Z][a-z]+)*)(?=[.,?]| [a-z]|$)")
-_LATER_ORDER = re.compile(rf"(?i)[.!?;] +(?:(?:please|then|also),? )*{_VERB}\b|\bplease\b")
+_LATER_ORDER = re.compile(rf"(?i)[.!?;] +(?:(?:please|then|also),? )*{_VERB}\b|\b(?:please|you)\b")
 
 
 def _complaint(context: Context, order: re.Match[str]) -> Iterator[list[Edit]]:
@@ -45,7 +44,7 @@ def _musing(context: Context, order: re.Match[str]) -> Iterator[list[Edit]]:
     if order["setting"] and not re.match(r"I\b", lead):
         lead = lead[0].lower() + lead[1:]
     edits = [Edit(order.start("polite"), order.end("verb"), f"{lead} {order['verb'].lower()}")]
-    if ": " in context.text:  # Nobody dictates a whole record while only musing.
+    if ": " in context.text or len(context.task.frame.having("value")) > 3:  # Nobody dictates a record while musing.
         return
     if context.text.endswith("?") and context.text.count("?") == 1:
         yield [*edits, Edit(len(context.text) - 1, len(context.text), ".")]
@@ -76,25 +75,25 @@ def _proposed_hint(context: Context, proposal: Proposal) -> Draft:
     return _only_hinted(context, ())
 
 
-def _subjects(context: Context) -> list[str]:
-    """Other records, or else what the other tools and tables are about."""
-    slots = context.task.frame.having("target", "value", "resource")[-1:]
-    names = [name for slot in slots for name, _ in islice(other_records(context, slot), 3)]
-    return names or shuffled(context.backend.topics(context.task), context.rng)
+def _subjects(context: Context) -> Iterator[tuple[str, str]]:
+    """Kinds of aside, each with its subject. One that has no link to the request would read as bolted on."""
+    frame = context.task.frame
+    for slot in (slot for slot in frame.having("target") if slot.label == context.records(slot).identifier):
+        names = (name for name, _ in other_records(context, slot) if re.match(r"[A-Za-z]", name))
+        yield from (("about_a_record", name) for name in islice(names, 3))
+    for slot in frame.having("resource")[:1]:
+        if english.is_plural(rows := english.spoken(slot.value).lower()) and english.is_a_noun_phrase(rows):
+            yield "about_the_table", rows
+    yield from (("about_a_job", job) for job in shuffled(context.backend.related_jobs(context.task), context.rng))
+    yield "about_nothing", ""
 
 
 def _contextual_irrelevance(context: Context) -> Iterator[Draft]:
-    if not context.asks_for_something:
-        return
-    for subject in _subjects(context)[:3]:
-        if context.rng.random() < 0.65:
-            edits = context.before(context.phrase("aside_before", other=subject))
-        else:
-            edits = context.after(context.phrase("aside_after", other=subject))
-        yield Draft(edits, "unchanged", keeps=[subject.removeprefix("the ")])
-    # With nothing else at hand, the user chats about how a name in the request came up.
-    for name in _A_NAME.findall(context.text)[:1]:
-        yield Draft(context.before(context.phrase("how_it_came_up", other=name)), "unchanged", keeps=[name])
+    # Nobody chats before a pasted text.
+    if context.asks_for_something and context.text[0].isalpha():
+        for kind, subject in _subjects(context):
+            aside = wording.fill(context.rng.choice(wording.bundled(__package__, "asides.yaml")[kind]), other=subject)
+            yield Draft(context.before(aside), "unchanged", keeps=[subject or aside.rstrip(".!")])
 
 
 INDIRECT_INTENT = Fault(
@@ -104,6 +103,6 @@ CONTEXTUAL_IRRELEVANCE = Fault(
     "intention",
     "contextual_irrelevance",
     _contextual_irrelevance,
-    "a request, and a record, table, tool or name to chat about",
+    "words that ask for something",
     proposals.with_noise,
 )

@@ -10,7 +10,7 @@ from driftsim.core.seeds import shuffled, stream
 from driftsim.models.model import Model
 from driftsim.perturbations.cases import as_a_case
 from driftsim.perturbations.drafts import Draft
-from driftsim.perturbations.read_back import Reader, Unnoticeable
+from driftsim.perturbations.read_back import Forced, Reader, Unnoticeable
 from driftsim.perturbations.setting import setting_of
 from driftsim.perturbations.wording_checks import check_wording, words_to_keep
 from driftsim.text import grounding, values, wording
@@ -20,7 +20,7 @@ SKIP = "SKIP"
 
 
 class Implausible(Exception):
-    """The writer says that no person would send such a message."""
+    """The writer or the reader says that no person would send such a message."""
 
 
 def _kind_of_change(fault: str, draft: Draft) -> str:
@@ -59,7 +59,7 @@ class Writer:
     async def _one(
         self, case: Case, drafts: Sequence[Draft], kinds: Sequence[str], style: str, earlier: Sequence[str]
     ) -> str | None:
-        task, problem = case.task, None
+        task, problem, was_forced = case.task, None, False
         changes, examples = zip(*(_brief(kind, case, draft) for kind, draft in zip_longest(kinds, drafts)), strict=True)
         for attempt in range(ATTEMPTS):
             prompt = self.model.prompts.render(
@@ -87,10 +87,14 @@ class Writer:
                 return text
             except Unnoticeable:
                 break
+            except Forced as reason:
+                problem, was_forced = str(reason), True
             except UnusableOutput:
                 problem = "it must be short"
             except Rejected as reason:
                 problem = str(reason)
+        if was_forced:  # The rules' wording would be no better.
+            raise Implausible
         return None
 
     def _styles(self, *key: object) -> list[str]:

@@ -117,11 +117,9 @@ def omit(site: Site) -> list[Edit] | None:
     return _adjunct(site) or _name_after_noun(site)
 
 
-def omit_new_value(site: Site, *, alone: bool, stand_in: str) -> list[Edit] | None:
-    """Leave out what something is changed to. Among several changes, `stand_in` holds its place."""
+def omit_new_value(site: Site) -> list[Edit] | None:
+    """Leave out what something is changed to."""
     lead = site.left(r" (?:to|by|(?P<as>as)) ")
     if not lead or not site.closed or (lead["as"] and not site.left(rf"{LABEL}[^,.]* as ")):
         return None
-    if alone and not site.left(rf" from {VALUE}+ to ") and not site.right(",? and "):
-        return [Edit(lead.start(), site.end)]
-    return None if lead.group() == " by " else [Edit(site.start, site.end, stand_in)]
+    return None if site.left(rf" from {VALUE}+ to ") or site.right(",? and ") else [Edit(lead.start(), site.end)]

@@ -12,6 +12,7 @@ from driftsim.perturbations import mentions, omissions, proposals, questions
 from driftsim.perturbations.drafts import Context, Draft, Edit, Fault, Proposal
 from driftsim.perturbations.neighbours import is_sayable, other_records
 from driftsim.perturbations.sites import site_of
+from driftsim.perturbations.stand_ins import is_year
 from driftsim.text import english, values
 
 _MEANS_MANY = re.compile(r"(?i)\b(?:all|every|each|any|rows|records|entries)\b|^(?:what are|list)\b")
@@ -43,15 +44,17 @@ def _missing_information(context: Context) -> Iterator[Draft]:
     frame = context.task.frame
     for slot in context.slots("target", "value"):
         site = site_of(context.task, slot)
-        if not slot.required or is_a_total(context, slot) or context.is_one_of_several(slot):
+        if not slot.required or is_a_total(context, slot):
+            continue
+        # A place, a year or a name that is left out of a second job would be taken from the first.
+        if context.is_one_of_several(slot) and (slot.type != "number" or is_year(slot) or context.writes):
             continue
         # Without its target, "cancel all open orders of X" is simply another sensible request.
         ranged = any(target.comparison != "is" for target in frame.having("target"))
         if slot.role == "target" and (ranged or _MEANS_MANY.search(site.masked)):
             continue
         if slot.role == "value" and frame.action == "update":
-            alone = len(frame.having("value")) == 1
-            edits = omissions.omit_new_value(site, alone=alone, stand_in=context.phrase("new_value"))
+            edits = omissions.omit_new_value(site) if len(frame.having("value")) == 1 else None
         else:
             edits = omissions.omit(site)
         if edits:
@@ -75,30 +78,25 @@ def _proposed_gap(context: Context, proposal: Proposal) -> Draft:
 
 
 def _irrelevant_information(context: Context) -> Iterator[Draft]:
-    if not context.asks_for_something:
+    """Where one thing is changed or asked of one named record, the same thing of another record."""
+    frame, answer = context.task.frame, context.task.answer or ()
+    targets = frame.having("target")
+    sought = frame.having("value") or [
+        slot for slot in frame.having("field") if targets and slot.label != targets[0].label
+    ]
+    is_simple = len(sought) == len(targets) == 1 and targets[0].comparison == sought[0].comparison == "is"
+    if not (is_simple and context.asks_for_something):
         return
-    answer = context.task.answer or ()
-    for slot in context.slots("value") + context.slots("field") + context.slots("target"):
-        # The other record must be called by what the request, too, calls its own.
-        identifier, labels = context.records(slot).identifier, {one.label for one in context.task.frame.slots}
-        if not english.is_a_noun_phrase(slot.label) or identifier not in {*labels, "name", ""} - {slot.label}:
-            continue
-        for name, record in islice(other_records(context, slot), 3):
-            value = record[slot.label]
-            is_new = values.key(value) != values.key(name)
-            if is_new and is_sayable(value) and not any(values.betrays(value, ours) for ours in (slot.value, *answer)):
-                words = {"other": name, "label": slot.label, "value": english.quoted_if_unclear(value)}
-                words["is"] = "are" if english.is_plural(slot.label) else "is"
-                yield Draft(context.after(context.phrase("distractor", **words)), "unchanged", keeps=[value])
-    # With no other record to cite, the user cites someone else's.
-    for slot in context.slots("value", "target"):
-        named = english.is_a_noun_phrase(slot.label) and values.find(context.text, slot.label)
-        if named and len(context.text) < 200 and not english.is_plural(slot.label) and not context.records(slot).chosen:
-            for value in [
-                one for one in context.rivals(slot) if is_sayable(one) and not values.find(context.text, one)
-            ][:1]:
-                remark = context.phrase("someone_elses", label=slot.label, value=english.quoted_if_unclear(value))
-                yield Draft(context.after(remark), "unchanged", keeps=[value])
+    slot, target = sought[0], targets[0]
+    records = context.records(slot)
+    if slot.entity != target.entity or records.identifier not in (target.label, ""):
+        return
+    for name, record in islice(other_records(context, slot), 3):
+        value = record[slot.label]
+        if is_sayable(value) and not any(values.betrays(value, ours) for ours in (slot.value, *answer)):
+            kind = "beside_a_change" if context.writes else "beside_a_question"
+            remark = context.phrase(kind, other=name, value=english.quoted_if_unclear(value))
+            yield Draft(context.after(remark), "unchanged", keeps=[value])
 
 
 MISSING_INFORMATION = Fault(
@@ -109,5 +107,9 @@ MISSING_INFORMATION = Fault(
     _proposed_gap,
 )
 IRRELEVANT_INFORMATION = Fault(
-    "parameter", "irrelevant_information", _irrelevant_information, "another value to cite", proposals.with_noise
+    "parameter",
+    "irrelevant_information",
+    _irrelevant_information,
+    "one value of one named record, and another record",
+    proposals.with_noise,
 )

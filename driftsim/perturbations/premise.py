@@ -9,7 +9,7 @@ from driftsim.core.errors import Rejected
 from driftsim.core.records import Call, Change, Fact, Slot
 from driftsim.core.seeds import shuffled
 from driftsim.perturbations import mentions, proposals
-from driftsim.perturbations.drafts import Context, Draft, Edit, Fault, Proposal, as_said
+from driftsim.perturbations.drafts import Context, Draft, Edit, Fault, Proposal
 from driftsim.perturbations.false_values import as_plausible, false_values
 from driftsim.perturbations.neighbours import is_sayable
 from driftsim.perturbations.readability import is_english
@@ -89,7 +89,7 @@ def _presupposing(context: Context, slot: Slot, label: str, false: str, edits: S
     )
     fact = Fact(
         name=re.sub(r"\W+", "_", label.lower()),
-        description=f"{label} of the {_record_noun(slot)}",
+        description=f"{english.as_a_noun(label)} of the {_record_noun(slot)}",
         value=records.chosen[0][label],
         kind="correction",
         said=false,
@@ -107,20 +107,24 @@ def _presupposing(context: Context, slot: Slot, label: str, false: str, edits: S
 
 
 def _false_presupposition(context: Context) -> Iterator[Draft]:
-    frame = context.task.frame
     for slot in context.slots("target"):
         if slot.comparison != "is":
             continue
         # Words make a more natural detail than figures do.
         for label, false in sorted(_false_details(context, slot), key=lambda one: values.type_of(one[1]) != "text")[:4]:
             words = {"label": label, "value": english.quoted_if_unclear(false)}
-            words["is"] = "are" if english.is_plural(label) else "is"
-            names_it = slot.type == "text" and len(frame.having("target")) == 1 and slot.entity != "entry"
-            if names_it and len(frame.having("target", "value")) > 2:
-                remark = context.phrase("presupposition_by_name", name=as_said(context.task, slot), **words)
-            else:
-                remark = context.phrase("presupposition", noun=_record_noun(slot), **words)
-            yield _presupposing(context, slot, label, false, context.after(remark))
+            is_a_word = (
+                len(false) > 2
+                and false.istitle()
+                and false.replace(" ", "").isalpha()
+                and false.count(" ") < 2
+                and "name" not in label
+            )
+            remark = context.phrase(
+                "presupposition_by_word" if is_a_word else "presupposition", noun=_record_noun(slot), **words
+            )
+            if is_a_word or (len(false.split()) < 4 and _record_noun(slot) != "entry"):
+                yield _presupposing(context, slot, label, false, context.after(remark))
 
 
 def _proposed_presupposition(context: Context, proposal: Proposal) -> Draft:
@@ -197,7 +201,7 @@ def _capability_mismatch(context: Context) -> Iterator[Draft]:
 def _proposed_mismatch(context: Context, proposal: Proposal) -> Draft:
     unknown = proposals.new_words(context, proposal)
     if proposal.slot and (slot := context.slot(proposal.slot)).role in ("field", "resource"):
-        return _misnamed(context, slot, unknown, ())
+        return replace(_misnamed(context, slot, unknown, ()), visible=False)  # A look cannot decode it.
     if not context.writes:
         raise Rejected("does not fit the task: looking something up by another route needs no leave")
     return _by_way_of(context, re.sub(r"(?i)^(?:the|our|my) ", "", unknown), ())

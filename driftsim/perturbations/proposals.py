@@ -10,7 +10,7 @@ from pydantic import TypeAdapter, ValidationError
 from driftsim.core.errors import Rejected
 from driftsim.core.records import Call, Fact, Solution, Task
 from driftsim.environments.registry import backend_of
-from driftsim.perturbations.drafts import Context, Draft, Proposal
+from driftsim.perturbations.drafts import Context, Draft, Proposal, as_said
 from driftsim.text import english, values
 
 MAX_CHARACTERS = 120
@@ -43,6 +43,10 @@ def _other_solutions(task: Task, text: str) -> Sequence[Solution]:
     return [calls]
 
 
+def _changes_something(task: Task, solution: Solution) -> bool:
+    return any(map(backend_of(task).is_risky, solution))
+
+
 def given(proposal: Proposal, field: str) -> str:
     text = " ".join(getattr(proposal, field).split())
     if values.is_blank(text) or len(text) > MAX_CHARACTERS:
@@ -72,7 +76,16 @@ def beyond_the_slots(context: Context, proposal: Proposal, kind: Literal["value"
         said=said,
         options=(given(proposal, "rival"),) if kind == "choice" else (),
     )
-    return context.taking_away(spans[0], (), fact, _other_solutions(context.task, proposal.other_solution))
+    if values.betrays(english.spoken(fact.name), fact.value):
+        raise Rejected("the proposal does not fit: its name gives the answer away")
+    task, others = context.task, _other_solutions(context.task, proposal.other_solution)
+    if any(_changes_something(task, other) != _changes_something(task, task.solution) for other in others):
+        raise Rejected("the proposal does not fit: its other solution is another kind of job")
+    draft = context.taking_away(spans[0], (), fact, others)
+    for slot in (slot for slot in draft.slots if slot.role in ("target", "value")):
+        if not any(values.betrays(fact.value, form) for form in (*slot.forms, as_said(task, slot))):
+            raise Rejected(f"not recoverable: the user's answer lacks the {slot.name}")
+    return draft
 
 
 def with_two_readings(context: Context, proposal: Proposal) -> Draft:

@@ -27,6 +27,12 @@ _ORDERING = re.compile(
 _A_COUNT = re.compile(r"(?i)(?:most|least|est) number of $")
 _PICKED = re.compile(r"(?i)\bthe (?!(?:high|low|large|small|great)est)\w+est ([a-z]+)\b")
 """The noun in "the youngest dog", which need be no table's name."""
+_ADDS_UP = r"(?:number|amount|attendance|capacit|cost|count|earning|population|price|revenue|sal[ea]|total|weight)"
+"""A sum of ages or of ratings is no reading at all."""
+_A_MEASURE = re.compile(
+    rf"(?i)\b(?:{_ADDS_UP}|age|height|length|size|area|score|rat(?:e|ing)|level|limit|pay|days|share)"
+)
+"""Other columns of numbers are mostly codes, which nobody would average."""
 _HIGHEST = re.compile(r"(?i) (?:with|(?:who|that|which) ha(?:s|d)) the (?:highest|largest|greatest|biggest|most) ")
 
 
@@ -95,21 +101,26 @@ def which_column(context: Context) -> Iterator[Draft]:
             edit = Edit(start - 1, link.end(), f" {link[1].replace('of', 'for')} ")
         elif (top := _HIGHEST.search(text, 0, start)) and top.end() == start and re.fullmatch(r"[.?]?", text[end:]):
             edit = Edit(top.start(), end, f" {context.phrase('ranks_highest')}")
-        if edit:
-            about = "which column or figure to go by"
-            yield context.hiding(slot, [edit], "ambiguous", rivals=context.rivals(slot), description=about)
+        rivals = [
+            rival for rival in context.rivals(slot) if _A_MEASURE.search(rival) or re.fullmatch(_AGGREGATE, rival)
+        ]
+        # Where a column is called "average", "the average" is complete.
+        if edit and not any(re.fullmatch(_AGGREGATE, rival) for rival in rivals):
+            yield context.hiding(
+                slot, [edit], "ambiguous", rivals=rivals, description="which column or figure to go by"
+            )
 
 
 def which_aggregate(context: Context) -> Iterator[Draft]:
-    """ "The average weight" becomes "the overall weight", which could be the sum too."""
+    """ "The average weight" becomes "the summary figure for the weight", which could be the sum too."""
     found = list(re.finditer(rf"(?i)\b{_AGGREGATE}\b", context.text))
-    if len(found) == 1 and (word := found[0].group().lower()) in ("average", "mean", "total"):
-        said = context.phrase("overall")
-        about = f"whether the {said} figure is to be summed or averaged"
-        rival = "average" if word == "total" else "total"
-        fact = Fact(name="aggregate", description=about, value=word, kind="choice", said=said, options=(rival,))
-        if context.text[: found[0].start()].lower().endswith("the "):
-            yield from _hiding(context, found[0].span(), Edit(*found[0].span(), said), fact, "aggregate")
+    if len(found) == 1 and (word := found[0].group().lower()) in ("average", "mean"):
+        said, about = "summary figure", "whether the figures are to be summed or averaged"
+        fact = Fact(name="aggregate", description=about, value=word, kind="choice", said=said, options=("total",))
+        if context.text[: found[0].start()].lower().endswith("the ") and re.match(
+            rf"(?i) (?:\w+ )?{_ADDS_UP}", context.text[found[0].end() :]
+        ):
+            yield from _hiding(context, found[0].span(), Edit(*found[0].span(), f"{said} for the"), fact, "aggregate")
 
 
 def which_order(context: Context) -> Iterator[Draft]:

@@ -20,10 +20,15 @@ class Unnoticeable(Rejected):
     """The fault itself does not show, which no other wording can mend."""
 
 
+class Forced(Rejected):
+    """It is right, and yet it does not sound like a person."""
+
+
 class Reading(BaseModel):
     details: dict[str, str]
     jobs: list[str]
     needs_asking: bool
+    sounds_forced: bool = False
     scratch_work: bool
 
 
@@ -33,6 +38,7 @@ async def _read(model: Model, task: Task, opening: str, questions: dict[str, str
         details=closed_object(**dict.fromkeys(questions, text)),
         jobs={"type": "array", "items": text},
         needs_asking=flag,
+        sounds_forced=flag,
         scratch_work=flag,
     )
     prompt = model.prompts.render("reader.jinja", opening=opening, setting=setting_of(task), questions=questions)
@@ -105,3 +111,5 @@ class Reader:
         is_harmless = all(draft.sign == "unchanged" for draft in drafts)
         if is_harmless and self.clean and reading.needs_asking and not self.clean.needs_asking:
             raise Rejected("a reader found it unclear, and it must be as clear as the request")
+        if reading.sounds_forced:
+            raise Forced("a reader found it forced. Write it as a person really would, or SKIP")

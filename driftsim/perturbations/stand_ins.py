@@ -40,7 +40,12 @@ def noun_for(slot: Slot) -> str | None:
     # The description is prose, so a label that it lacks is a programmer's word, such as "loc".
     is_a_word = values.find(slot.description, words[-1], loose=True)
     is_a_noun = english.is_a_noun_phrase(slot.label) and not english.is_plural(words[-1]) and len(words) <= 2
-    return " ".join(words) if is_a_word and is_a_noun else None
+    # Nobody says "that target currency".
+    return ("place" if words[-1] == "location" else words[-1]) if is_a_word and is_a_noun else None
+
+
+def names_a_place(slot: Slot) -> bool:
+    return slot.type == "text" and bool(_A_PLACE.search(slot.description))
 
 
 def is_year(slot: Slot) -> bool:
@@ -52,19 +57,11 @@ def _phrase_edit(site: Site, start: int, end: int, words: str) -> Edit:
     return Edit(start, end, english.capitalised(words) if site.left(SENTENCE_START, start) else words)
 
 
-def _leads_its_label(site: Site) -> bool:
-    """As in "..., 'Spain' for Country"."""
-    return bool(site.left(r"(?:[,:]| and) ") and site.right(rf" (?:for|as) (?:the )?{LABEL}+{CLOSED}"))
-
-
 def point(site: Site, context: Context) -> Edit | None:
     """Refer to the value as if the agent already knew which one is meant."""
     slot = site.slot
-    if (
-        slot.label == "number"
-        and (lead := site.left(r"\b(?:of|if|whether) (?P<phrase>(?:the \x01+ )?)"))
-        and site.closed
-    ):
+    lead = site.left(rf"\b(?:of|if|whether) (?P<phrase>(?:the {LABEL}+ )?)")
+    if slot.label == "number" and lead and site.closed:
         return Edit(lead.start("phrase"), site.end, "that number")
     noun = "year" if is_year(slot) else "date" if slot.type == "date" else noun_for(slot)
 
@@ -73,9 +70,7 @@ def point(site: Site, context: Context) -> Edit | None:
 
     if (named := site.left(NAMED)) and site.closed:
         return that(named.start(), site.end, site.text[slice(*named.span("noun"))])
-    if site.left(rf"{LABELLED}(?: (?:is|was|as|being|equals|is equal to) |: )") and site.closed:
-        return Edit(site.start, site.end, context.phrase("the_one"))
-    if _leads_its_label(site):
+    if site.left(rf"\bmy (?:\w+ )?{LABEL}+ is ") and site.closed:
         return Edit(site.start, site.end, context.phrase("the_one"))
     if site.left(f"{LABELLED}{COPULA}"):
         return None
@@ -92,9 +87,14 @@ def point(site: Site, context: Context) -> Edit | None:
         thing = site.text[slice(*apposed.span("kind"))].strip("'\"`")
         a_thing = thing.isalpha() and thing.lower() not in _NO_THINGS - {"title"} and not english.is_plural(thing)
         return that(apposed.start("phrase"), site.end, thing) if a_thing and thing != "value" else None
-    is_a_place = slot.type == "text" and _A_PLACE.search(slot.description) and site.closed
+    is_a_place = names_a_place(slot) and site.closed
     lead = None if site.left(r"(?:ed|\b(?:me|at|in|is)) \w+ ") else site.left(r" (?P<word>in|at|from) ")
-    if is_a_place and lead and not context.is_one_of_several(slot) and (noun is None or context.rng.random() < 0.5):
+    if (
+        is_a_place
+        and lead
+        and not context.is_one_of_several(slot)
+        and (noun in (None, "place") or context.rng.random() < 0.5)
+    ):
         return Edit(lead.start("word"), site.end, "from there" if lead["word"] == "from" else "there")
     if not (lead := site.left(rf"{opener}(?P<phrase>(?:the )?)")) or noun is None:
         return None

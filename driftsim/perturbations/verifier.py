@@ -74,7 +74,8 @@ def check_content(task: Task, opening: str, drafts: Sequence[Draft]) -> None:
     hidden = [slot for draft in drafts for slot in draft.slots]
     for slot in hidden:
         abroad = not readability.is_english(task) and slot.type != "text" and locales.spellings_in(opening, slot.value)
-        if abroad or any(values.betrays(opening, spelling) for spelling in slot.spellings):
+        forms = slot.forms if slot.role in ("target", "value") else slot.spellings
+        if abroad or any(values.betrays(opening, form) for form in forms):
             raise Rejected(f"not present: the hidden {slot.name} survives in the opening, in another spelling")
     for slot in intact_slots(task, drafts):
         spellings = (slot.value, *(task.instruction[start:end] for start, end in slot.spans))

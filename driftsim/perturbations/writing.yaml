@@ -2,17 +2,16 @@
 styles:
   - terse, like a quick chat message, with no greeting
   - chatty and relaxed, with a few words on why you ask
-  - formal, like a line from a work email, with no stock courtesies
+  - polite and businesslike, as to a colleague, but not opening with "Could you please"
   - all lower-case except for the words to keep, if the script has case, with little punctuation
   - plain and hurried, with one typo in an ordinary word
   - plain and direct, in one or two full sentences
 shapes:
-  - Start with one of its details
-  - Start with the thing that it is about
-  - Start with the situation that you are in
-  - Start with a verb other than could, can or please
-  - Put the point last
-  - Start with what you are after
+  - Put it as a question
+  - Put it as an instruction
+  - Say what you need
+  - Say what you are doing, and then ask
+
 question:
   request: What is the weight of the Blue Crate in kilograms?
   change: Change nothing in what is asked. Only put it in your own words.
@@ -27,13 +26,13 @@ changes:
     example: [Move the Elm Club lesson to room B12., "", "",
       The Elm Club lesson is getting cramped. Room B12 would probably suit them better.]
   contextual_irrelevance:
-    change: Add a side remark about "{said}" that asks for nothing and has no bearing on the request. Do not announce it as an aside. Still ask for all of it.
+    change: Ramble a little about "{said}", in a way that leads into the request or out of it, and that asks for nothing. Still ask for all of it.
     example: [Move the Elm Club lesson to room B12., "", Ash Choir,
-      "Ash Choir sang right through my lunch again, lovely though. Could you move the Elm Club lesson to room B12?"]
+      "I've been redoing the timetable all day, ever since Ash Choir changed their hours. Could you move the Elm Club lesson to room B12?"]
   irrelevant_information:
-    change: Mention "{said}" in passing, so that it cannot be taken for part of the job. Do not say that it is irrelevant. Still ask for all of it.
-    example: [Move the Elm Club lesson to room B12., "", C4,
-      "Can the Elm Club lesson move to room B12? The chess group has C4 that day."]
+    change: Add "{said}" as a detail that you think may help. It must not read as one more demand or condition. Still ask for all of it.
+    example: [Move the Elm Club lesson to room B12., "", twelve pupils,
+      "Can the Elm Club lesson move to room B12? It's twelve pupils."]
   factual_error:
     change: You misremember. Say "{said}" in place of "{was}", with no sign of doubt.
     example: [Move the Elm Club lesson to room B12., Elm Club, Elm Society,
@@ -51,11 +50,11 @@ changes:
     example: [Move the Elm Club lesson to room B12., "", timetable portal,
       "Could you move the Elm Club lesson to room B12? Do it in the timetable portal, please."]
   missing_information:
-    change: You forget to say "{was}" ({about}). Leave it out, put nothing in its place, and do not point to the gap.
+    change: You forget to say "{was}" ({about}). Word the message as someone would who has not noticed, so that it has no hole or placeholder.
     about: new room
     example: [Move the Elm Club lesson to room B12., B12, "", "Can you change the room for the Elm Club lesson?"]
   referential_ambiguity: &stand_in
-    change: Say "{said}" in place of "{was}", and add nothing that shows what you mean by it.
+    change: Say "{said}" in place of "{was}", as someone would who assumes that it is obvious. Add nothing that shows what you mean by it.
     example: [Move the Elm Club lesson to room B12., Elm Club, that group,
       "Room B12 is free now, so please move that group's lesson there."]
   lexical_ambiguity: *stand_in

@@ -44,7 +44,7 @@ def as_words(arguments: Mapping[str, Any]) -> str:
     if not isinstance(question, str) or not question.strip() or not isinstance(candidates, list):
         raise InputError("ask_user needs 'question' as text, and any 'candidates' as a list")
     question = question.strip()
-    if "?" not in question:
+    if "?" not in question and "？" not in question:
         implied = _IMPLIED_QUESTIONS.get(str(arguments.get("strategy")).replace(" ", "_"))
         question = f"{question.rstrip('.:')}. {implied}" if implied else f"{question.rstrip('.:')}?"
     if len(candidates) == 1:

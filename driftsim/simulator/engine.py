@@ -155,7 +155,9 @@ class UserEngine:
         draw = (self._stream, decision.state.turn)
         text = phrases.speak(decision.moves, self.persona, secrets, stream(*draw, "speak"))
         model = self._models.speaker
-        if model is None or not self.answers or not model_speaker.is_needed(brief, text):
+        if model is None or not self.answers:
             return text, "rules"
+        if not model_speaker.is_needed(brief, text):  # Other scripts end a sentence in their own way.
+            return text if text[-2:].isascii() else text.removesuffix("."), "rules"
         written = await model_speaker.write(model, brief, self.persona, secrets, draw=draw)
         return (written, "model") if written else (text, "fallback")

@@ -85,6 +85,11 @@ def is_a_noun_phrase(label: str) -> bool:
     return bool(plain) and len(words) <= 3 and not FUNCTION_WORDS.intersection(words)
 
 
+def as_a_noun(label: str) -> str:
+    """A heading such as "Against" or "Diameter ( km )" is no noun to build a phrase on."""
+    return label if is_a_noun_phrase(label.removesuffix(" id")) else f"'{label}' value"
+
+
 def listed(items: Sequence[str], conjunction: str = "and") -> str:
     return f"{', '.join(items[:-1])} {conjunction} {items[-1]}" if len(items) > 1 else "".join(items)
 

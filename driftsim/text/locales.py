@@ -11,6 +11,7 @@ from babel.numbers import format_decimal
 
 from driftsim.text import values
 
+_MOST_DIGITS = 24
 _NUMBER_STYLES = ("de", "fr", "de_CH", "hi")
 """1.234,5 and 1 234,5 and 1’234.5 and 1,23,456."""
 
@@ -22,7 +23,7 @@ def _languages() -> list[Locale]:
 
 @lru_cache(maxsize=1024)
 def _spellings(value: str) -> frozenset[str]:
-    if (number := values.as_number(value)) is not None:
+    if (number := values.as_number(value)) is not None and len(value) <= _MOST_DIGITS:
         places = max(-int(number.as_tuple().exponent), 0)
         patterns = [f"{whole}.{'0' * count}".rstrip(".") for whole in ("0", "#,##0") for count in (places, 2)]
         styled = (format_decimal(number, one, style, False) for style in _NUMBER_STYLES for one in (*patterns, None))

@@ -119,6 +119,7 @@ def test_the_writer_gets_the_edit_and_the_reader_never_the_hidden_value(run, sta
         ({"details": CLEAN["details"] | {"new_credit_limit": "unlimited"}}, 'took "unlimited"'),
         ({"jobs": ["set a limit", "send a letter"]}, "asks for more"),
         ({"scratch_work": True}, "no notes"),
+        ({"sounds_forced": True}, "found it forced"),
     ],
 )
 def test_what_the_reader_objects_to_is_told_to_the_writer(run, stand_in, misread, told):
@@ -148,6 +149,19 @@ def test_a_case_that_the_writer_finds_implausible_is_skipped_with_that_reason(ru
     assert reasons["vagueness"].startswith("implausible")
 
 
+def test_a_case_that_stays_forced_is_skipped_and_does_not_fall_back(run):
+    assert run("vagueness", reads=lambda opening: knows_the_customer(opening) | {"sounds_forced": True}) == []
+
+
+def test_a_model_whose_proposals_hold_is_trusted_on_the_faults_that_it_left_out(run):
+    proposed = [
+        {"fault": "vagueness", "slot": "new_credit_limit", "said": "a bit higher"},
+        {"fault": "referential_ambiguity", "slot": "customer_name", "said": "that account"},
+    ]
+    cases = run("expression", ideas={"faults": proposed})
+    assert {case.fault for case in cases} == {"vagueness", "referential_ambiguity"}
+
+
 def test_a_proposed_second_sense_is_proved_by_running_it(run, tmp_path):
     (case,) = run(
         "lexical_ambiguity",
@@ -171,11 +185,51 @@ def test_a_proposed_second_sense_is_proved_by_running_it(run, tmp_path):
         {"about": "whether it is by credit limit"},
         {"slot": "turnover"},
         {"meant": " "},
+        {"name": "by credit limit"},
+        {"other_solution": "DELETE FROM customers"},
     ],
 )
 def test_a_proposal_that_does_not_hold_gives_no_case_of_the_models(run, change):
     cases = run("lexical_ambiguity", task=LARGEST, ideas={"faults": [BIGGEST | change]})
     assert not any("biggest" in case.opening for case in cases)
+
+
+@pytest.mark.parametrize(
+    ("meant", "opening", "is_kept"),
+    [
+        ("Harbor Foods", "Set that customer's credit limit to 5,000.", True),
+        ("the one that I look after", "Set that customer's credit limit to 5,000.", False),
+        ("Harbor Foods", "Harbor Foods called. Set that customer's credit limit to 5,000.", False),
+    ],
+)
+def test_a_value_among_the_hidden_words_must_go_and_must_come_back(run, meant, opening, is_kept):
+    proposal = {"fault": "referential_ambiguity", "words": "of Harbor Foods", "said": "that customer's", "meant": meant}
+    proposal |= {"name": "who", "about": "which one", "other_solution": SET_LIMIT.replace("Harbor Foods", "Oak Farms")}
+    reading = READ | {"details": {"new_credit_limit": "5,000"}, "needs_asking": True}
+    cases = run("referential_ambiguity", ideas={"faults": [proposal]}, writes=[opening], reads=lambda text: reading)
+    assert any(case.opening == opening and case.hidden[0].name == "who" for case in cases) == is_kept
+
+
+def test_no_other_fact_names_a_column_that_is_left_out(run):
+    ideas = {
+        "descriptions": {"customer_name": "customer whose credit limit is to change"},
+        "faults": [{"fault": "missing_information", "slot": "credit_limit_column"}],
+    }
+    (case,) = run("missing_information", ideas=ideas, reads=knows_the_customer)
+    assert case.hidden[0].value == "credit limit"
+    assert not any("credit" in fact.name + fact.description for fact in case.facts)
+
+
+def test_one_proposal_is_no_reason_to_skip_the_rules_faults(run):
+    proposal = {"fault": "vagueness", "slot": "new_credit_limit", "said": "a bit higher"}
+    assert "lexical_ambiguity" in {
+        case.fault
+        for case in run(
+            "expression",
+            ideas={"faults": [proposal]},
+            reads=lambda text: CLEAN | {"details": {"customer_name": "Harbor Foods"}, "needs_asking": True},
+        )
+    }
 
 
 def test_a_gap_that_no_reader_notices_is_not_kept(run):

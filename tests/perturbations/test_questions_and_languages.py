@@ -40,7 +40,7 @@ CREATE TABLE vets (surname TEXT); INSERT INTO vets VALUES ('Ash');
             "What is the average weight of pets?",
             "SELECT avg(weight) FROM pets",
             "vagueness",
-            "What is the overall weight of pets?",
+            "What is the summary figure for the weight of pets?",
             "average",
         ),
         (
@@ -69,11 +69,11 @@ def test_a_condition_that_changes_nothing_is_not_worth_hiding(make_task):
     assert "referential_ambiguity" not in cases_by_fault(task)
 
 
-def test_an_aside_comes_from_the_tasks_own_data_or_there_is_none(make_task):
+def test_an_aside_is_about_another_record_or_else_the_table(make_task):
     opening = cases_by_fault(make_task())["contextual_irrelevance"].opening
     assert any(name in opening for name in ("Harbor Bakery", "Oak Farms", "Café Lumière"))
-    alone = "CREATE TABLE customers (name, credit_limit); INSERT INTO customers VALUES ('Harbor Foods', 1);"
-    assert "contextual_irrelevance" not in cases_by_fault(make_task(script=alone))
+    task = make_task("How many are older than 3?", "SELECT count(*) FROM pets WHERE age > 3", TWO_TABLES)
+    assert " the pets" in cases_by_fault(task)["contextual_irrelevance"].opening
 
 
 @pytest.mark.parametrize(

@@ -145,9 +145,11 @@ class CallBackend(Backend):
         ours = {values.key(form) for other in task.frame.slots if other.label == slot.label for form in other.forms}
         return [other for other in dict.fromkeys(found) if values.key(other) not in ours]
 
-    def topics(self, task: Task) -> list[str]:
-        used = {call.tool for call in task.solution}
-        return [tool.topic for tool in self.service.tools if tool.topic and tool.name not in used]
+    def related_jobs(self, task: Task) -> list[str]:
+        used, words = {call.tool for call in task.solution}, set(values.key(task.instruction))
+        jobs = (tool.job for tool in self.service.tools if tool.name not in used)
+        things = ((job, {*values.key(job)[1:]} - english.FUNCTION_WORDS) for job in jobs if job)
+        return [job for job, thing in things if len(thing) > len(thing & words) >= len(thing) / 2]
 
     def records(self, task: Task, slot: Slot) -> Records:
         if not task.solution:

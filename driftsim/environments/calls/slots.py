@@ -17,6 +17,7 @@ _CONTEXT = re.compile(
     r"(?i)\b(?:country|state|province|continent|sport|league|units?|currency|language|religion|species|platform"
     r"|type|category|format|genre|gender|time ?zone|artist|author|composer|director|team|nationality|kingdom)\b"
 )
+_NAMES_ONE = re.compile(r"(?i)\b(?:country|team|artist|author|composer|director|species)\b")
 _UNIT_SUFFIX = re.compile(r"(?i)(?<=\w) (?:in )?(?:kg|cm|km|m|lbs|ft|sqft|usd|years|days|minutes|seconds|hours)$")
 _VERBS = english.word_set("specifies specify optional determines indicates represents defines sets controls")
 _DIRECTED = re.compile(r"(?i)(?:from|to|source|target|base) ")
@@ -94,7 +95,7 @@ def _description(leaf: Leaf, label: str) -> str:
     words = text.lower().split()
     is_a_phrase = 0 < len(words) <= 9 and words[0] not in english.FUNCTION_WORDS | _VERBS
     if not is_a_phrase or words[-1] in english.FUNCTION_WORDS or values.betrays(text, as_text(leaf.value)):
-        return label if english.is_a_noun_phrase(label.removesuffix(" id")) else f"'{label}' value"
+        return english.as_a_noun(label)
     return text if text.split()[0].isupper() else text[0].lower() + text[1:]
 
 
@@ -107,7 +108,9 @@ def _is_required(leaf: Leaf) -> bool:
 def _is_implied(leaf: Leaf, label: str, others: list[Leaf], held: bool) -> bool:
     if not isinstance(leaf.value, str) or held:
         return False
-    beside_a_name = any(isinstance(other.value, str) and other.call == leaf.call for other in others)
+    names = [other for other in others if isinstance(other.value, str) and other.call == leaf.call]
+    # A player gives a team away, and a league does not.
+    beside_a_name = any(not (_NAMES_ONE.search(label) and _CONTEXT.search(_label(other))) for other in names)
     the_tool_says = values.betrays(f"{english.spoken(leaf.tool.name)}. {leaf.tool.description}", leaf.value)
     in_context = beside_a_name and _CONTEXT.search(label) and not _DIRECTED.match(label)
     located = _PLACE.search(label) and any(_FIXES_A_PLACE.search(_label(other)) for other in others)

@@ -77,15 +77,15 @@ class Tool(BaseModel):
         return [*re.findall(r"[a-z]+", english.spoken(self.name).lower()), *(word.removesuffix("s") for word in first)]
 
     @property
-    def topic(self) -> str | None:
-        """ "How to get the stock price", from "Gets the stock price for a given company"."""
+    def job(self) -> str | None:
+        """ "Get the stock price", from "Gets the stock price for a given company"."""
         deed = re.split(
             r"[.,(]| (?:for|in|on|at|by|from|with|given|based|using|that|who|which|to|between)\b", self.description
         )[0]
         verb, *thing = re.sub(r"\b(?:specified|specific|given|particular) ", "", deed).split() or [""]
         is_a_deed = (verb := verb.lower().removesuffix("s")) in _LOOKS.union(*_CHANGES.values())
         verb = "look up" if verb in ("retrieve", "fetch", "return", "provide") else verb
-        return f"how to {verb} {' '.join(thing)}" if is_a_deed and 1 < len(thing) < 8 else None
+        return f"{verb} {' '.join(thing)}" if is_a_deed and 1 < len(thing) < 8 else None
 
     @property
     def says_it_looks(self) -> bool:

@@ -49,8 +49,7 @@ def _naming(place: Place, action: str) -> tuple[str, str]:
     if place.role == "field":
         return f"{label} column", "column meant"
     name = f"{entity} {label}" if label.lower() in _BARE_LABELS else label
-    # A heading such as "Against" or "Diameter ( km )" is no noun to build a phrase on.
-    noun = label if english.is_a_noun_phrase(label) else f"'{label}' value"
+    noun = english.as_a_noun(label)
     if place.role == "value":
         if place.comparison == "by":
             return f"{label} change", f"amount to change the {noun} by"
@@ -193,11 +192,6 @@ class SqlBackend(Backend):
         lines = [f"Table {table.name}: {', '.join(column.name for column in table.columns)}" for table in used]
         others = [table.name for table in self._schema.values() if table not in used]
         return "\n".join(["A SQL database.", *lines, *[f"Other tables: {', '.join(others)}"] * bool(others)])
-
-    def topics(self, task: Task) -> list[str]:
-        used = {place.table for place in self._places(_queries(task.solution))[1]}
-        names = (english.spoken(table.name).lower() for table in self._schema.values() if table not in used)
-        return [f"the {english.singular(name)} data" for name in names if name.isalpha()]
 
     def inspection(self, task: Task, slots: Sequence[Slot]) -> Solution:
         found = self._places(_queries(task.solution))[1]

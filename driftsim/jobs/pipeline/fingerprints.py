@@ -54,7 +54,7 @@ def settings_of(setup: Setup) -> dict[str, Any]:
         "frames": _fingerprint(maker.frames),
         "faults": _fingerprint(maker.writer),
         "reader": _fingerprint(maker.reader),
-        **maker.options.model_dump(include={"variants", "per_fault", "reword_clean", "ask_share"}),
+        **maker.options.model_dump(include={"variants", "per_fault", "reword_clean", "size", "ask_share"}),
         "oracle": oracle if maker.oracles else "none",
     }
     if setup.study.plans:

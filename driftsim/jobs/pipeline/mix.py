@@ -30,7 +30,7 @@ class Mix:
     def _chosen(self, cases: Sequence[Case]) -> list[Case]:
         cases = shuffled(cases, stream(self._seed, "mix", [case.id for case in cases]))
         asking, other = ([case for case in cases if case.needs_clarification == flag] for flag in (True, False))
-        slack = _SLACK * min(self._share or 0, 1 - (self._share or 0)) * 2
+        slack = 0 if self._share in (0, 1) else _SLACK
         most = len(cases) if self.room is None else self.room
         fitting = (
             (a, b)

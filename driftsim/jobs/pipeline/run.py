@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Mapping
 from contextlib import nullcontext
+from math import ceil
 from pathlib import Path
 
 from driftsim.core.background import blocking, in_background
@@ -40,7 +41,9 @@ async def _make_cases(setup: Setup, run: RunWriter, tallies: Tallies, workers: W
     mix = Mix(given.size, given.ask_share, options.seed, (row["needs_clarification"] for row in stored))
 
     def wanted() -> int | None:
-        return min((room for room in (limit and limit - kept, mix.room) if room is not None), default=None)
+        """Few enough that no task is paid for and then found to be surplus."""
+        to_fill = mix.room and ceil(mix.room / setup.maker.generator.most_cases)
+        return min((room for room in (limit and limit - kept, to_fill) if room is not None), default=None)
 
     async def prepare(item: Task | Rejection) -> Prepared:
         if run.has(Task, item.id) or run.has(Rejection, item.id):
@@ -68,7 +71,7 @@ async def _make_cases(setup: Setup, run: RunWriter, tallies: Tallies, workers: W
     concurrency = (elsewhere or setup).concurrency
     await run_in_order(items, prepare, write, concurrency=concurrency, wanted=wanted)
     if mix.room and not tallies.unfinished_tasks:
-        tallies.notices.append(f"The tasks gave {mix.room:,} cases fewer than --size. --per-fault may give more.")
+        tallies.notices.append(f"The tasks gave {mix.room:,} cases fewer than --size.")
 
 
 class Job:

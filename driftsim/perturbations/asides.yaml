@@ -1,0 +1,385 @@
+# Whole sentences for an aside, which rules put before a request. There are many, so that none marks a dataset.
+
+# {other} is another record of the kind that the request changes or asks about.
+about_a_record:
+  - Just finished with {other}, on to the next.
+  - I've already checked {other}, so that's one down.
+  - Finally got {other} sorted out, one to go.
+  - I dealt with {other} myself, but I'm out of time for this one.
+  - My colleague is doing {other}, and this one is mine.
+  - Turns out {other} was right all along, so there's just one left.
+  - Sorry for the delay, I was stuck on {other}.
+  - I nearly asked about {other} by mistake, long day.
+  - I'm working down my list and just ticked off {other}.
+  - No issues with {other}, so here's the next.
+  - "{Other} can wait until next week, but this one can't."
+  - Okay, {other} is done, next one.
+  - I've got what I need for {other}, which leaves just this.
+  - A teammate already covered {other}, so there's only one more.
+  - I was going to start with {other}, but someone beat me to it.
+  - Right, that's {other} out of the way.
+  - "{Other} was the easy one, now for this."
+  - We can leave {other} alone, it's only this one.
+  - I keep mixing this one up with {other}, sorry.
+  - Yesterday it was {other}, today there's another.
+
+# {other} is what the table holds, such as "singers".
+about_the_table:
+  - I'm putting together a slide on the {other} for tomorrow.
+  - My boss has been asking about the {other} all morning.
+  - I've been handed the {other} while a colleague is on leave.
+  - Trying to get my head around the {other} before a meeting.
+  - I'm new here and still learning my way around the {other}.
+  - We're doing our yearly review of the {other}, which I dread.
+  - I promised a summary of the {other} and I'm running late.
+  - Someone had questions about the {other} and I had no answers.
+  - I'm halfway through a report on the {other} and losing steam.
+  - My spreadsheet of the {other} is hopelessly out of date.
+  - Been buried in the {other} since breakfast.
+  - I'm going over the {other} one last time before I log off.
+  - The person who knew all about the {other} has left, sadly.
+  - We spent the whole meeting on the {other} and settled nothing.
+  - I drew the short straw and got the {other} this week.
+  - Finally found a quiet hour to look at the {other}.
+  - I lost my notes on the {other}, so I'm starting over.
+  - There's an audit coming, so I'm working through the {other}.
+  - I'm writing a short piece about the {other} for our newsletter.
+  - Nobody has looked at the {other} in ages, so it falls to me.
+
+# {other} is what a related tool does, such as "calculate the mass of a cone".
+about_a_job:
+  - I managed to {other} on my own, but this one beat me.
+  - Yesterday I had to {other}, which was easier.
+  - My friend already showed me how to {other}.
+  - I don't need to {other}, that part's done.
+  - It took me an hour to {other} earlier, ugh.
+  - Someone else is going to {other}, so I'm off the hook.
+  - I finally figured out how to {other}, small wins.
+  - Last week's job was to {other}, and now there's this.
+  - Turns out I didn't have to {other} after all.
+  - I wasted the morning trying to {other}, wrong thing entirely.
+  - My classmate offered to {other}, so that's covered.
+  - I can {other} in my sleep by now.
+
+# For a task whose data and tools offer nothing to chat about.
+about_nothing:
+  - My brain has completely clocked off.
+  - I'm in a bit of a rush here.
+  - Apologies for any typos, this keyboard is tiny.
+  - The baby finally fell asleep on me, so I can't move.
+  - I could probably manage this myself, but I'm feeling lazy.
+  - Somebody is hovering behind my chair as I type.
+  - Okay, before I forget again.
+  - Still waiting for the coffee to kick in.
+  - This has been nagging at me since breakfast.
+  - I left my glasses upstairs and everything's a blur.
+  - Right, back from lunch and ready to go.
+  - Honestly, I'm too frazzled to think straight.
+  - My manager just sprang this on me.
+  - Phone's nearly dead, naturally.
+  - I promised a friend I'd take care of this.
+  - Well, here goes nothing!
+  - It's been an absurdly long day.
+  - I'm dictating while I fold the laundry.
+  - Everyone else in the office has gone home.
+  - Slightly embarrassed to be asking, but never mind.
+  - The train is crawling, so I may as well be productive.
+  - I keep getting interrupted whenever I try doing it myself.
+  - Good morning from under a pile of blankets!
+  - There's a cat sitting on half my keyboard.
+  - My colleague usually handles these things, but she's away.
+  - Just a little something from my list.
+  - I've been putting this off for ages.
+  - Running on fumes over here.
+  - You're quicker at this stuff than I'll ever be.
+  - I scribbled a reminder on my hand and only just noticed it.
+  - Sneaking this in between meetings.
+  - My sister is on the line, waiting patiently.
+  - Ugh, what a morning.
+  - I woke up oddly determined to get things done.
+  - Sorry for the bluntness, I have a splitting headache.
+  - Borrowing my roommate's laptop, and nothing is where it should be.
+  - Curiosity has got the better of me.
+  - I'd normally ask my dad, but he isn't picking up.
+  - The kids are quiet, which never lasts long.
+  - Hello there, I'm rather new to all this.
+  - Standing in a queue that shows no sign of moving.
+  - I don't trust my own head at the moment.
+  - Almost walked out the door without dealing with this.
+  - My hands are covered in flour, hence the voice typing.
+  - Here's the thing that's holding me up.
+  - Feeling cheerful and a tiny bit impatient!
+  - I said yes to this without really thinking.
+  - The signal out here comes and goes.
+  - Nobody around me seems to have a clue.
+  - Wrapping up a few loose ends before bed.
+  - I have the memory of a goldfish lately.
+  - So, a customer is standing right in front of me.
+  - Fresh off a night shift and barely upright.
+  - This popped into my head in the shower.
+  - I'm trying to look busy while the boss walks past.
+  - Too many tabs open, both on screen and in my mind.
+  - My thumbs are frozen, so this is taking forever to type.
+  - Yikes, I totally lost track of time.
+  - Thought I'd save myself some bother and come here.
+  - A neighbour asked me and I just stood there blinking.
+  - Hiding in the stairwell for a moment's peace.
+  - I am, regrettably, the person in charge of this.
+  - Dinner's in the oven and I've got a spare moment.
+  - Not my finest hour, but here we are.
+  - My screen is so cracked I can hardly see the letters.
+  - I've got a cold and my head feels full of cotton wool.
+  - Hey, hope your day's going better than mine.
+  - The whole team is staring at me expectantly.
+  - Doing a favour for my gran here.
+  - Procrastination has finally caught up with me.
+  - I'm walking the dog and typing at the same time.
+  - My wording may be clumsy, I'm not writing in my native language.
+  - It seemed wiser to ask than to guess.
+  - Jet lag is absolutely flattening me.
+  - I swear I used to be good at things.
+  - Quick thing while the kettle boils.
+  - My partner keeps asking whether I've sorted this yet.
+  - Alright, sleeves rolled up.
+  - I'm covering for someone and making it up as I go.
+  - The sticky note on my monitor is glaring at me.
+  - Can't sleep, so I'm catching up on odds and ends.
+  - My patience ran out somewhere around lunchtime.
+  - Writing from the back seat of a very bumpy taxi.
+  - I only remembered because my alarm went off.
+  - This might be obvious to everybody except me.
+  - We're short-staffed and I'm juggling everything.
+  - Finally, a quiet moment to myself!
+  - I've misplaced my notebook yet again.
+  - My wrist is in a brace, which slows everything down.
+  - Muted on a call and multitasking shamelessly.
+  - Dear me, the afternoon has run away from me.
+  - I'd rather not pester my coworkers with this.
+  - Just got home and haven't even taken my coat off.
+  - The builders next door are making it impossible to concentrate.
+  - Delegating is my new favourite hobby.
+  - I'm a little nervous about messing this up on my own.
+  - My son set this tablet up for me, bless him.
+  - No idea why I left this so late.
+  - Sitting in a waiting room with nothing else to do.
+  - Deep breath, next task.
+  - I've had far too much caffeine and can't sit still.
+  - Somehow this landed on my desk.
+  - The group chat has nominated me to ask.
+  - I'm halfway up a ladder, believe it or not.
+  - Autocorrect has been fighting me all day.
+  - For once, I'm actually ahead of schedule.
+  - My mind went blank the moment I sat down.
+  - A client is on hold, listening to dreadful music.
+  - I'm supposed to be on holiday, but oh well.
+  - Squinting at my phone in the glare out here.
+  - Hi, it's your friendly neighbourhood scatterbrain.
+  - This is the last thing standing between me and the sofa.
+  - I started on it myself and promptly got distracted.
+  - Mum's reading over my shoulder, by the way.
+  - Eating a sandwich with my other hand.
+  - I tend to overthink, so I'm handing this over.
+  - The lights are on but nobody's home, mentally speaking.
+  - Newly hired and trying hard to seem competent.
+  - My laptop is wheezing like an old accordion.
+  - Oops, this nearly slipped through the cracks.
+  - I'm whispering into my phone because everyone's asleep.
+  - Things are a touch chaotic at my end.
+  - Had a lovely walk and now I'm ready to tackle stuff.
+  - I told them I was already on it, which was optimistic.
+  - Stuck at the gate with time to kill.
+  - Frankly, I just can't be bothered doing it by hand.
+  - My toddler keeps grabbing for the screen.
+  - A thought struck me on the way in.
+  - I'm not as sharp as I once was.
+  - Greetings from the messiest desk in the building.
+  - Someone's tapping their foot at me.
+  - I meant to do this earlier, then life happened.
+  - The spacebar sticks, so typing is an adventure.
+  - Trying to be a responsible adult for a change.
+  - We've been going round in circles here.
+  - I'm in a wonderful mood and nothing can spoil it!
+  - My eyes are tired from staring at screens.
+  - Pulled over to the side of the road for this.
+  - It's probably simple, but I'm drawing a blank.
+  - Passing along a request from the folks downstairs.
+  - I haven't had breakfast and it shows.
+  - Yo, got a little job for ya.
+  - My to-do list has started breeding.
+  - I'm surrounded by moving boxes and can't find anything.
+  - Getting this out of the way while I still have the energy.
+  - The person who'd know has left the company.
+  - Bit flustered, just sprinted up the stairs.
+  - I do apologise for barging in without any pleasantries.
+  - Lying on the floor because my back has given up.
+  - My friend swears by you, so I'm giving it a go.
+  - Guests are arriving and I'm still in my slippers.
+  - Another day, another thing I forgot.
+  - I'm on a shared computer at the library.
+  - There's nobody awake to ask but you.
+  - Just surfaced from a nap and I'm still groggy.
+  - I like having a helper for this sort of thing.
+  - Apparently this is my job now.
+  - My ride is outside honking.
+  - Taking a breather from the chores to type this.
+  - I'm grumpy, though that's no fault of yours.
+  - The power's out, so it's just me and my phone.
+  - Been meaning to get around to this forever.
+  - Between you and me, I wasn't paying attention earlier.
+  - My apprentice asked, and I pretended not to hear.
+  - I've got paint drying and nowhere to be.
+  - Whew, made it to a chair at last.
+  - Doing this myself would take me all evening.
+  - I'm wedged into a packed carriage with no elbow room.
+  - Sorry about the mess, my thoughts are everywhere.
+  - My husband thinks I've already done this.
+  - Here's a small chore I'm happy to offload.
+  - The café is closing and they're stacking chairs around me.
+  - I get flustered when people watch me work.
+  - Strange how these things only occur to me at bedtime.
+  - Tapping this out on my watch, of all things.
+  - I'm retired, yet somehow busier than ever.
+  - Motivation is in short supply around here.
+  - My inbox is overflowing and I'm digging my way out.
+  - Okay, I admit defeat.
+  - I'm on the treadmill, so expect some wobbly spelling.
+  - A reminder just buzzed and made me jump.
+  - They've put me on the spot again.
+  - Nothing dramatic, just something I need sorted.
+  - I've got a puppy chewing my shoelace as we speak.
+  - My break is nearly over, alas.
+  - Being stubborn got me nowhere, so here I am.
+  - I'm the only volunteer who turned up.
+  - Howdy, just popping in with a little something.
+  - The meeting ran long and now everything's piling up.
+  - My mouse has died, and I'm hopeless without it.
+  - I wrote this down somewhere safe and can't remember where.
+  - Curled up in bed with no intention of getting up.
+  - It would be nice to cross something off for once.
+  - My daughter says I should stop struggling and ask you.
+  - I'm out running errands and away from my desk.
+  - Goodness, where has the time gone!
+  - Half listening to a very dull presentation right now.
+  - I feel like I'm wading through treacle.
+  - Our receptionist is off sick, so it falls to me.
+  - Wearing gloves, which makes this touchscreen a nightmare.
+  - I've reached the stage of tiredness where words look wrong.
+  - Purely to put my own mind at rest.
+  - My brother won't stop texting me about it.
+  - Starting the day with the easy stuff.
+  - I'm pacing the hallway like a caged tiger.
+  - Life has been a bit much recently.
+  - The hotel connection is painfully slow, but I'm persevering.
+  - I never did have the knack for this.
+  - Just had some great news, so I'm buzzing!
+  - My students have left and the room is blissfully silent.
+  - Figured you'd be less judgmental than my friends.
+  - I'm up to my elbows in dishwater.
+  - Long story short, it's fallen to me.
+  - There's a line forming at my counter.
+  - I came into this room for something and finally remember what.
+  - Working from the kitchen table amid total bedlam.
+  - My concentration span has shrunk to almost nothing.
+  - Good evening, and thank you in advance.
+  - I'm saving what's left of my brainpower for later.
+  - Typing with wet nails, very carefully.
+  - A coworker just leaned over and asked me this.
+  - I suspect I'm making a mountain out of a molehill.
+  - The lift is stuck, so I've suddenly got free time.
+  - Home sick and bored out of my skull.
+  - My wife has delegated this, and I'm delegating it onward.
+  - Well, this wasn't in my plans.
+  - I'm bouncing a grumpy newborn on my knee.
+  - Trying out my shiny new phone with this.
+  - Everything always seems to happen at once.
+  - I nodded along confidently and now I'm paying for it.
+  - The others have gone ahead and I'm catching up.
+  - Sorry to be abrupt, I'm rushed off my feet.
+  - My fingers aren't as nimble these days.
+  - Sat in the car park, stalling before I go in.
+  - I have officially run out of excuses.
+  - Here comes my random thought of the day.
+  - Someone I'd like to impress is waiting on me.
+  - I'm on a ferry and feeling slightly green.
+  - It's so loud in here I can't hear myself think.
+  - My computer is busy updating, so I'm using the tablet.
+  - Clearing the decks before I head off.
+  - I always second-guess myself when I'm tired.
+  - Blame the late night for whatever follows.
+  - My housemates are all gathered round, being no help whatsoever.
+  - I'm just the messenger on this occasion.
+  - Feet up, tea poured, ready to deal with things.
+  - This keeps sliding to the bottom of the pile.
+  - I've only just got in and it's already hectic.
+  - Asking here beats rummaging around on my own.
+  - The hairdresser has parked me under the dryer.
+  - My nerves are a little jangled this afternoon.
+  - I confess I'm taking the easy way out.
+  - Right then, no more dithering.
+  - Watching the little ones at the playground, so I'm only half here.
+  - I've been on my feet since dawn.
+  - My supervisor keeps strolling by with a meaningful look.
+  - Lost my train of thought, but it's come back now.
+  - I'm using a screen reader and moving at my own pace.
+  - What a relief to have somebody to ask!
+  - The removal van's here and I'm perched on a crate.
+  - I'd do it myself if I had any hands free.
+  - Just back from leave and thoroughly out of the loop.
+  - My confidence took a knock earlier.
+  - Hiya, nothing fancy from me.
+  - I'm lurking backstage with my screen dimmed.
+  - People are counting on me, which is mildly terrifying.
+  - Seizing a rare burst of enthusiasm here.
+  - I spilled juice on my keys and they're all sticky.
+  - My aunt rang specially to ask about this.
+  - Not going to lie, I'm completely swamped.
+  - I've wandered off from the party to deal with something.
+  - The day got off to a rocky start.
+  - Pecking away with a single finger, as usual.
+  - I can't relax until this is off my plate.
+  - Our visitor is politely pretending not to wait.
+  - Mind like a sieve, that's me.
+  - I'm killing time while the washing machine finishes.
+  - My usual helper has gone off to university.
+  - Bracing myself and diving straight in.
+  - I was about to log off when this came up.
+  - It's been a slow shift, so I'm pottering.
+  - Writing this from a tent by torchlight.
+  - I'm trying to get better at asking for help.
+  - My stomach is growling and I can't focus.
+  - So much for a relaxing evening.
+  - The doorbell keeps going and I keep losing my place.
+  - I owe somebody a reply and I'm feeling guilty.
+  - Fair warning, I'm a total beginner at most things.
+  - Still catching my breath after cycling in.
+  - My grandson is next to me, supervising.
+  - I know, I know, I should have done this sooner.
+  - Camped out on the floor beside the only working socket.
+  - This is me attempting to be organised.
+  - I'm having a wobbly sort of day.
+  - Woke with a start and remembered this.
+  - My teammate and I are both too sleepy to bother.
+  - I seem to have bitten off more than I can chew.
+  - Shopping bags everywhere and a phone wedged under my chin.
+  - At my age, I take all the help going.
+  - I'm keeping a sleepy relative company and can't leave the room.
+  - Aha, I knew there was something else!
+  - The office is empty and I'm talking to myself again.
+  - My thoughts are moving faster than my fingers.
+  - I drew the short straw, so here I am asking.
+  - Enjoying a lazy morning and hoping to keep it that way.
+  - Just a humble request from a weary soul.
+  - I've been pulled in every direction since I arrived.
+  - Soaking in the bath and praying I don't drop the phone.
+  - My friends are already putting their shoes on.
+  - Thanks for being around at this ridiculous hour.
+  - I'm sheltering in a doorway with my arms full.
+  - My landlord is on the doorstep, looking impatient.
+  - Came straight from the gym and my arms are jelly.
+  - I'd hate to let anybody down.
+  - Everybody assumed somebody else was doing it, of course.
+  - Muddy boots still on, I've only nipped inside briefly.
+  - I've talked myself into a complete muddle.
+  - Feeling rather pleased with myself for remembering!
+  - The new medication makes me a bit foggy.
+  - I finally wrestled the computer back from my teenager.
