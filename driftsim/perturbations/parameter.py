@@ -77,7 +77,7 @@ def _proposed_gap(context: Context, proposal: Proposal) -> Draft:
     return replace(_without(context, slot, ()), sign="absent") if is_a_name else _without(context, slot, ())
 
 
-def _irrelevant_information(context: Context) -> Iterator[Draft]:
+def _a_neighbours_value(context: Context) -> Iterator[Draft]:
     """Where one thing is changed or asked of one named record, the same thing of another record."""
     frame, answer = context.task.frame, context.task.answer or ()
     targets = frame.having("target")
@@ -85,7 +85,7 @@ def _irrelevant_information(context: Context) -> Iterator[Draft]:
         slot for slot in frame.having("field") if targets and slot.label != targets[0].label
     ]
     is_simple = len(sought) == len(targets) == 1 and targets[0].comparison == sought[0].comparison == "is"
-    if not (is_simple and context.asks_for_something):
+    if not is_simple:
         return
     slot, target = sought[0], targets[0]
     records = context.records(slot)
@@ -99,6 +99,32 @@ def _irrelevant_information(context: Context) -> Iterator[Draft]:
             yield Draft(context.after(remark), "unchanged", keeps=[value])
 
 
+def _what_is_there(context: Context) -> Iterator[Draft]:
+    """The value that an update replaces, or a record that the table has already."""
+    frame = context.task.frame
+    for slot in frame.having("value"):
+        records = context.records(slot)
+        if frame.action == "update" and len(records.chosen) == 1 and slot.comparison == "is":
+            old, alone = records.chosen[0].get(slot.label, ""), len(frame.having("value")) == 1
+            if (
+                is_sayable(old)
+                and not values.find(context.text, old)
+                and (alone or english.is_a_noun_phrase(slot.label))
+            ):
+                words = {"label": slot.label, "value": english.quoted_if_unclear(old)}
+                remark = context.phrase("old_value" if alone else "old_value_named", **words)
+                yield Draft(context.after(remark), "unchanged", keeps=[old])
+        elif frame.action == "insert" and slot.label == records.identifier:
+            for name, _ in islice(other_records(context, slot), 1):
+                yield Draft(context.after(context.phrase("already_there", other=name)), "unchanged", keeps=[name])
+
+
+def _irrelevant_information(context: Context) -> Iterator[Draft]:
+    if context.asks_for_something:
+        yield from _what_is_there(context)
+        yield from _a_neighbours_value(context)
+
+
 MISSING_INFORMATION = Fault(
     "parameter",
     "missing_information",
@@ -110,6 +136,6 @@ IRRELEVANT_INFORMATION = Fault(
     "parameter",
     "irrelevant_information",
     _irrelevant_information,
-    "one value of one named record, and another record",
+    "a value in the data to cite",
     proposals.with_noise,
 )

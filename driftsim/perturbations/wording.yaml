@@ -59,6 +59,16 @@ beside_a_question:
   - "For {other} it's {value}, {for_comparison}."
   - "I already have {other} ({value})."
   - "(For {other} I got {value}.)"
+old_value: ["It's {value} right now.", "It currently says {value}.", "Right now it's {value}.", "It still shows {value}.",
+  "(Currently {value}.)", "It's listed as {value}.", "It says {value} now."]
+old_value_named: ["The {label} currently says {value}.", "The {label} still shows {value}.",
+  "Right now the {label} is {value}."]
+already_there:
+  - "{Other} is already there, but this isn't."
+  - "We have {other}, but not this one."
+  - "I can see {other} in there already."
+  - "I found {other}, but this one's missing."
+  - "It has {other} but not this."
 for_comparison: [for comparison, for reference, FYI, for context, by the way, if that helps]
 
 # referential_ambiguity

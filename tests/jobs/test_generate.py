@@ -34,6 +34,7 @@ def check_consistency(folder):
     return cases, episodes
 
 
+@pytest.mark.slow
 def test_the_bundled_suite_is_sound_and_gives_every_fault_ten_cases(bundled_run):
     tasks = rows(bundled_run / "tasks.jsonl")
     assert len(tasks) >= 60
@@ -44,6 +45,7 @@ def test_the_bundled_suite_is_sound_and_gives_every_fault_ten_cases(bundled_run)
     assert min(counts[fault.name] for fault in FAULTS) >= 10
 
 
+@pytest.mark.slow
 def test_the_scripted_references_behave_as_they_must(bundled_run):
     _, episodes = check_consistency(bundled_run)
     wins = Counter((episode["agent"], episode["persona"]) for episode in episodes if episode["success"])
