@@ -43,8 +43,9 @@ def test_parquet_reads_as_the_same_rows_in_json_do(tmp_path):
             "system": "Hi.",
         },
     ]
-    (tmp_path / "a.json").write_text(json.dumps(given[::-1]))
-    pq.write_table(pa.Table.from_pylist(given[::-1]), tmp_path / "a.parquet")
+    text = json.dumps(given[::-1], sort_keys=True)  # Older versions of pyarrow sort the keys as they write.
+    (tmp_path / "a.json").write_text(text)
+    pq.write_table(pa.Table.from_pylist(json.loads(text)), tmp_path / "a.parquet")
     from_json, from_parquet = (
         [task.id for task in read_tasks(tmp_path / name).items] for name in ("a.json", "a.parquet")
     )
