@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import combinations, islice
 
 from driftsim.core.errors import Rejected
-from driftsim.core.records import Case, Fact, Rejection, Task, WordedBy
+from driftsim.core.records import Case, Fact, Rejection, Task
 from driftsim.core.seeds import digest, shuffled, stream
 from driftsim.perturbations import readability, verifier
 from driftsim.perturbations.drafts import Context, Draft, Fault, Proposal, as_said, edited
@@ -106,8 +106,9 @@ def case_of(task: Task, proved: Sequence[Proved]) -> Case:
     )
 
 
-def with_opening(case: Case, opening: str, worded_by: WordedBy) -> Case:
-    changed = {"id": case_id(case.task, case.faults, opening), "opening": opening, "worded_by": worded_by}
+def with_opening(case: Case, opening: str) -> Case:
+    """The case as a model worded it."""
+    changed = {"id": case_id(case.task, case.faults, opening), "opening": opening, "worded_by": "model"}
     return case.model_copy(update=changed)
 
 
@@ -153,7 +154,8 @@ def _best(task: Task, fault: Fault, attempts: Iterator[Draft | Rejected], most: 
         if len(best) == most:
             break
     for found in rest:
-        best += [found] * (len(best) < most and is_new(found[1].draft))
+        if len(best) < most and is_new(found[1].draft):
+            best.append(found)
     if not best:
         raise reason or Rejected(f"does not fit the task: it needs {fault.needs}")
     return best

@@ -83,6 +83,11 @@ def as_said(task: Task, slot: Slot) -> str:
     return " ".join(said.split())
 
 
+def gives(words: str, task: Task, slot: Slot) -> bool:
+    """Whether the words hold the slot's value, in any of its spellings or the instruction's."""
+    return any(values.betrays(words, form) for form in (*slot.forms, as_said(task, slot)))
+
+
 @dataclass(frozen=True)
 class Context:
     """What a fault may look at."""

@@ -58,17 +58,19 @@ class Generator:
                 case, drafts = made = written.proved(task, line, self.seed)
                 for opening in islice(written.sound_openings(task, line, made, self.seed), self.variants):
                     places[_name(case)] = place_of(drafts)
-                    yield with_opening(case, opening, "model")
+                    yield with_opening(case, opening)
         for name in (name for name in (*(fault.name for fault in FAULTS), "composed") if name not in places):
             yield skipped(task, name, "does not fit the task: its suite has no such case")
         more = [f for f in all_faults() if f not in FAULTS or (self.per_fault > 1 and f.name in places)]
         counts = Counter(places.keys())
         for one in proved_cases(task, seed=self.seed, per_fault=self.per_fault, faults=more):
             if isinstance(one, Rejection):
-                yield from [one] * (one.fault not in (*places, "composed"))
+                if one.fault not in (*places, "composed"):
+                    yield one
             elif len(one[0].faults) == 1 and place_of(one[1]).isdisjoint(places.get(one[0].fault, ())):
                 counts[one[0].fault] += 1
-                yield from [one[0]] * (counts[one[0].fault] <= self.per_fault)
+                if counts[one[0].fault] <= self.per_fault:
+                    yield one[0]
 
     def without_a_model(self, task: Task) -> Rows:
         lines = written.written_for(task)
@@ -85,9 +87,9 @@ class Generator:
 
         made = cases(offered)
         held = [one for one in made if isinstance(one, tuple) and not one[0].opening and len(one[0].faults) == 1]
-        if len(held) < _ENOUGH_PROPOSALS:
-            return made
         declined = [fault for fault in offered if fault.proposed and all(one.fault != fault.name for one in proposals)]
+        if len(held) < _ENOUGH_PROPOSALS or not declined:
+            return made
         reasons = (skipped(task, fault.name, "implausible: the model did not propose it") for fault in declined)
         return [*cases([fault for fault in offered if fault not in declined]), *reasons]
 
@@ -107,7 +109,7 @@ class Generator:
         if model.prompts.uses("faults.jinja", "changes") and any(fault.proposed for fault in offered):
             task, proposals = await proposed(model, task, offered, per_fault=self.per_fault, draw=self.seed)
         made = await working_in(backend_of(task), lambda: self._planned(task, offered, proposals))
-        second = await working_in(backend_of(task), lambda: self._second_choices(task, made))
+        second = await working_in(backend_of(task), lambda: self._second_choices(task, made)) if proposals else {}
         writer, rows = Writer(model, await Reader.of(reader, task) if reader else None, self.seed), Rows()
         for one in made:
             if isinstance(one, Rejection):
@@ -125,7 +127,7 @@ class Generator:
                 return [skipped(case.task, _name(case), "implausible: the model says that nobody would send it")]
             if openings:
                 break
-        rows: Rows = [with_opening(case, opening, "model") for opening in openings]
+        rows: Rows = [with_opening(case, opening) for opening in openings]
         if len(openings) < self.variants and case.opening not in ("", *openings):
             rows.append(case.model_copy(update={"worded_by": "fallback"}))
         return rows or [skipped(case.task, _name(case), "no wording passed the checks")]

@@ -10,11 +10,10 @@ from driftsim.core.records import Slot, Task
 from driftsim.environments.registry import backend_of, working_in
 from driftsim.models.model import Model
 from driftsim.models.protocol import closed_object
-from driftsim.perturbations.drafts import Fault, Proposal, as_said
+from driftsim.perturbations.drafts import Fault, Proposal, as_said, gives
 from driftsim.perturbations.neighbours import is_sayable
 from driftsim.perturbations.proposals import as_text
 from driftsim.perturbations.setting import setting_of
-from driftsim.text import values
 
 _SHOWN, _MOST_WORDS = 4, 12
 
@@ -45,8 +44,8 @@ def _slots_shown(task: Task) -> list[dict[str, Any]]:
 def _described(task: Task, slot: Slot, description: str) -> Slot:
     """Any slot may come to be hidden, so a description must name no slot's value."""
     words = " ".join(description.split()).rstrip(".").removeprefix("the ").removeprefix("The ")
-    secrets = (form for one in task.frame.having("target", "value") for form in (*one.forms, as_said(task, one)))
-    is_safe = 0 < len(words.split()) <= _MOST_WORDS and not any(values.betrays(words, secret) for secret in secrets)
+    names_a_value = any(gives(words, task, one) for one in task.frame.having("target", "value"))
+    is_safe = 0 < len(words.split()) <= _MOST_WORDS and not names_a_value
     return slot.model_copy(update={"description": words}) if is_safe else slot
 
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import islice
 from typing import Literal
 
@@ -26,18 +25,16 @@ def is_a_total(context: Context, slot: Slot) -> bool:
     return slot.type == "number" and has_total and len(numbers) > 2 and 2 * max(numbers) == sum(numbers)
 
 
+def _without(context: Context, slot: Slot, edits: Sequence[Edit], sign: Literal["several", "absent"]) -> Draft:
+    return context.hiding(slot, edits, sign, rivals=context.rivals(slot), literal=Change(kind="drop", slot=slot))
+
+
 def _missing_name(context: Context) -> Iterator[Draft]:
     """ "The directory named X" becomes "the directory": one is still meant, and the words no longer say which."""
     for slot in context.slots("target", repeated=True):
         is_a_name = slot.required and slot.type == "text" and not context.records(slot).chosen
         if is_a_name and (edits := mentions.unnamed(context.task, slot)):
-            dropped = Change(kind="drop", slot=slot)
-            yield context.hiding(slot, edits, "absent", rivals=context.rivals(slot), literal=dropped)
-
-
-def _without(context: Context, slot: Slot, edits: Sequence[Edit]) -> Draft:
-    sign: Literal["several", "absent"] = "several" if slot.role == "target" else "absent"
-    return context.hiding(slot, edits, sign, rivals=context.rivals(slot), literal=Change(kind="drop", slot=slot))
+            yield _without(context, slot, edits, "absent")
 
 
 def _missing_information(context: Context) -> Iterator[Draft]:
@@ -58,7 +55,7 @@ def _missing_information(context: Context) -> Iterator[Draft]:
         else:
             edits = omissions.omit(site)
         if edits:
-            yield _without(context, slot, edits)
+            yield _without(context, slot, edits, "several" if slot.role == "target" else "absent")
     yield from _missing_name(context)
     if not context.writes:
         yield from questions.which_column(context)
@@ -73,8 +70,8 @@ def _proposed_gap(context: Context, proposal: Proposal) -> Draft:
     if not slot.required or is_a_total(context, slot):
         raise Rejected("not noticeable: without the value it is still a complete request")
     # A service or a shell cannot list what the name might have been.
-    is_a_name = slot.role == "target" and not context.records(slot).chosen
-    return replace(_without(context, slot, ()), sign="absent") if is_a_name else _without(context, slot, ())
+    can_be_listed = slot.role == "target" and context.records(slot).chosen
+    return _without(context, slot, (), "several" if can_be_listed else "absent")
 
 
 def _a_neighbours_value(context: Context) -> Iterator[Draft]:

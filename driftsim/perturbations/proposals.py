@@ -10,7 +10,7 @@ from pydantic import TypeAdapter, ValidationError
 from driftsim.core.errors import Rejected
 from driftsim.core.records import Call, Fact, Solution, Task
 from driftsim.environments.registry import backend_of
-from driftsim.perturbations.drafts import Context, Draft, Proposal, as_said
+from driftsim.perturbations.drafts import Context, Draft, Proposal, gives
 from driftsim.text import english, values
 
 MAX_CHARACTERS = 120
@@ -83,7 +83,7 @@ def beyond_the_slots(context: Context, proposal: Proposal, kind: Literal["value"
         raise Rejected("the proposal does not fit: its other solution is another kind of job")
     draft = context.taking_away(spans[0], (), fact, others)
     for slot in (slot for slot in draft.slots if slot.role in ("target", "value")):
-        if not any(values.betrays(fact.value, form) for form in (*slot.forms, as_said(task, slot))):
+        if not gives(fact.value, task, slot):
             raise Rejected(f"not recoverable: the user's answer lacks the {slot.name}")
     return draft
 

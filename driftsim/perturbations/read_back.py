@@ -9,7 +9,7 @@ from driftsim.core.errors import Rejected, UnusableOutput
 from driftsim.core.records import Case, Fact, Slot, Task
 from driftsim.models.model import Model
 from driftsim.models.protocol import closed_object
-from driftsim.perturbations.drafts import Draft, as_said
+from driftsim.perturbations.drafts import Draft, as_said, gives
 from driftsim.perturbations.setting import setting_of
 from driftsim.text import values
 
@@ -45,10 +45,6 @@ async def _read(model: Model, task: Task, opening: str, questions: dict[str, str
     return await model.structured(prompt, Reading, draw=0, schema=schema)
 
 
-def _gives(words: str, task: Task, slot: Slot) -> bool:
-    return any(values.betrays(words, form) for form in (*slot.forms, as_said(task, slot)))
-
-
 def _question(fact: Fact, draft: Draft) -> str:
     """Where the reading is no value in the text, the reader has to be shown the choices."""
     if fact.kind != "choice" or not fact.options or any(slot.role != "field" for slot in draft.slots if draft.repair):
@@ -72,7 +68,7 @@ class Reader:
             clean = await _read(model, task, task.instruction, {slot.name: slot.description for slot in slots})
         except UnusableOutput:
             return cls(model, task, None, slots)
-        return cls(model, task, clean, [s for s in slots if _gives(clean.details.get(s.name, ""), task, s)])
+        return cls(model, task, clean, [s for s in slots if gives(clean.details.get(s.name, ""), task, s)])
 
     def _check_hidden(self, words: str, fact: Fact, opening: str) -> None:
         if values.betrays(words, fact.value) and not any(values.betrays(words, other) for other in fact.options):
@@ -96,7 +92,7 @@ class Reader:
             raise Rejected("a reader could make nothing of it") from None
         if reading.scratch_work:
             raise Rejected("it must be the message alone, with no notes")
-        for slot in (slot for slot in intact if not _gives(reading.details.get(slot.name, ""), self.task, slot)):
+        for slot in (slot for slot in intact if not gives(reading.details.get(slot.name, ""), self.task, slot)):
             raise Rejected(f'a reader could not tell that the {slot.description} is "{as_said(self.task, slot)}"')
         for fact, _ in sought:
             self._check_hidden(reading.details.get(fact.name, ""), fact, opening)

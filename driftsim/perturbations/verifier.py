@@ -73,7 +73,7 @@ def check_content(task: Task, opening: str, drafts: Sequence[Draft]) -> None:
                 raise Rejected(f"not present: the system message gives the hidden {fact.name} away")
     hidden = [slot for draft in drafts for slot in draft.slots]
     for slot in hidden:
-        abroad = not readability.is_english(task) and slot.type != "text" and locales.spellings_in(opening, slot.value)
+        abroad = slot.type != "text" and not readability.is_english(task) and locales.spellings_in(opening, slot.value)
         forms = slot.forms if slot.role in ("target", "value") else slot.spellings
         if abroad or any(values.betrays(opening, form) for form in forms):
             raise Rejected(f"not present: the hidden {slot.name} survives in the opening, in another spelling")

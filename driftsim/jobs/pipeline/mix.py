@@ -16,7 +16,9 @@ class Mix:
 
     def __init__(self, size: int | None, ask_share: float | None, seed: int, earlier: Iterable[bool] = ()) -> None:
         """`earlier` says, for each case that the run has, whether it needs asking."""
-        self._size, self._share, self._seed, self._kept = size, ask_share, seed, Counter(earlier)
+        self._size, self._share, self._seed = size, ask_share, seed
+        self._keeps_all = size is None and ask_share is None
+        self._kept = Counter(() if self._keeps_all else earlier)
 
     @property
     def room(self) -> int | None:
@@ -42,7 +44,7 @@ class Mix:
 
     def take(self, rows: Sequence[Task | Case | Rejection]) -> list[Task | Case | Rejection]:
         """One task's rows, without the cases that do not fit."""
-        if self._size is None and self._share is None:
+        if self._keeps_all:
             return list(rows)
         cases = self._chosen(list({row.id: row for row in rows if isinstance(row, Case)}.values()))
         self._kept.update(case.needs_clarification for case in cases)
