@@ -36,10 +36,20 @@ def _on_a_worker(work: Work, inbox: str) -> bytes:
         questions.close()
 
 
+class _Client(distributed.Client):  # type: ignore[misc]
+    def start(self, **options: object) -> None:
+        """A client that is left half open closes itself when it is collected, which can hang any other thread."""
+        try:
+            super().start(**options)
+        except BaseException:
+            self.close()
+            raise
+
+
 class DaskCluster:
     def __init__(self, address: str, answer: Answerer) -> None:
         try:
-            self._client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+            self._client = _Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
             raise InputError(f"no Dask scheduler answers at {address}: {error}") from None
         try:

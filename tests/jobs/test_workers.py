@@ -1,5 +1,6 @@
 """Worker processes, and a real Dask scheduler on loopback."""
 
+import gc
 import os
 import signal
 import sys
@@ -134,6 +135,13 @@ def test_what_cannot_run_on_workers_is_refused_with_its_cause(tasks, tmp_path): 
     ]:
         with pytest.raises(InputError, match=cause):
             driftsim.generate(source, out=tmp_path / "run", **options)
+
+
+def test_a_client_that_could_not_connect_is_not_left_for_the_collector_to_close(tmp_path):
+    with pytest.raises(InputError) as held:
+        driftsim.generate(out=tmp_path / "run", scheduler="nonsense://here")
+    statuses = {one.status for one in gc.get_objects() if distributed.Client in type(one).__mro__}
+    assert statuses - {"running"} == {"closed"}, held
 
 
 @pytest.mark.study("delegation")
