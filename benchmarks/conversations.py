@@ -104,7 +104,7 @@ def play_all(options: argparse.Namespace) -> None:
     print("Model calls:", dict(Counter(call["role"] for call in pool.take_log())))
 
 
-def _manner(replies: list[str]) -> str:
+def manner(replies: list[str]) -> str:
     """The features of the User-Sim Index."""
     lengths = [len(reply.split()) for reply in replies]
     patterns = {
@@ -131,8 +131,8 @@ def score(options: argparse.Namespace) -> None:
         Counter((v["kind"], v["detail"]) for _, v in events if v["kind"] in ("spoke", "heard", "misunderstood")),
     )
     print("Hidden values before their release: {1} in {2} replies".format(*leaks(cases, episodes)))
-    print("All:", _manner([m["content"] for episode in episodes for m in spoken(episode)[2::2]]))
-    print("Answers:", _manner(list(answers.values())))
+    print("All:", manner([m["content"] for episode in episodes for m in spoken(episode)[2::2]]))
+    print("Answers:", manner(list(answers.values())))
     if (path := options.out / "replies.csv").exists():
         print("Replies:", Counter(row["verdict"] for row in csv.DictReader(path.read_text().splitlines())))
     if (path := options.out / "voices.csv").exists():

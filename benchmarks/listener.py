@@ -20,6 +20,7 @@ from driftsim.core.background import blocking
 from driftsim.models.model import Model
 from driftsim.personas.persona import load_persona
 from driftsim.simulator.engine import UserEngine, UserModels
+from driftsim.simulator.goal import Goal
 from driftsim.simulator.turns import Decision, Reply
 
 _OBJECTIONS = {"correct", "not_that", "decline", "veto"}
@@ -27,7 +28,7 @@ _OBJECTIONS = {"correct", "not_that", "decline", "veto"}
 
 def user_for(probe: Probe, models: UserModels, persona: str = "rational", seed: int = 0) -> UserEngine:
     """The recorded user's earlier turns are taken for its own."""
-    user, said = UserEngine(probe.opening, probe.facts, load_persona(persona), models, seed), probe.history
+    user, said = UserEngine(Goal.of(probe.opening, probe.facts), load_persona(persona), models, seed), probe.history
     told = frozenset(fact.name for fact in probe.facts if any(fact.value in exchange.user for exchange in said))
     user.conversation, user.state = said, replace(user.state, told=told, turn=len(said))
     return user

@@ -21,6 +21,7 @@ from driftsim import Fact
 from driftsim.core.background import blocking
 from driftsim.personas.persona import PERSONAS, load_persona
 from driftsim.simulator.engine import UserEngine, UserModels
+from driftsim.simulator.goal import Goal
 
 KNOWN = {
     "user_id": ("my user ID", r"\b[a-z]+_[a-z]+_\d{4}\b"),
@@ -52,7 +53,7 @@ async def ours(scenario: dict, spoken: list[str], persona: str, models: UserMode
     text = f"{scenario['known_info']} {scenario['reason_for_call']}"
     found = {name: (about, re.search(pattern, text)) for name, (about, pattern) in KNOWN.items()}
     facts = [Fact(name=name, description=about, value=value[0]) for name, (about, value) in found.items() if value]
-    user = UserEngine(spoken[1], facts, load_persona(persona), models, seed=0, first="agent")
+    user = UserEngine(Goal.of(spoken[1], facts), load_persona(persona), models, seed=0, first="agent")
     for turn in spoken[:-1:2]:
         await user.take_turn(turn)
         user.state = replace(user.state, ending=None, patience=user.persona.patience)

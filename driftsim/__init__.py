@@ -20,11 +20,12 @@ if TYPE_CHECKING:
     from driftsim.jobs.publish import publish
     from driftsim.jobs.score import ascore, score
     from driftsim.reports.summary import Summary
+    from driftsim.simulator.goal import Goal
     from driftsim.simulator.turns import Reply
     from driftsim.simulator.user import SimulatedUser
 
 __all__ = [
-    "Case", "Dialogue", "DriftsimError", "Episode", "Fact", "Guard", "InputError", "ProviderError", "Reply",
+    "Case", "Dialogue", "DriftsimError", "Episode", "Fact", "Goal", "Guard", "InputError", "ProviderError", "Reply",
     "RunStopped", "SimulatedUser", "Summary", "ToolEnvironment", "aevaluate", "agenerate", "agreement", "aperturb",
     "ascore", "evaluate", "export", "generate", "load_cases", "perturb", "publish", "score",
 ]  # fmt: skip
@@ -46,6 +47,7 @@ _HOMES = {
     "jobs.publish": ["publish"],
     "jobs.score": ["ascore", "score"],
     "reports.summary": ["Summary"],
+    "simulator.goal": ["Goal"],
     "simulator.turns": ["Reply"],
     "simulator.user": ["SimulatedUser"],
 }

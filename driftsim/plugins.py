@@ -9,12 +9,13 @@ from typing import Any, get_args
 
 from driftsim.core.errors import InputError
 from driftsim.core.plugins import TABLES, Kind
-from driftsim.core.records import Call, Change, Family, Frame, Slot
+from driftsim.core.records import CHANGE, Call, Change, Family, Frame, Slot
 from driftsim.environments.base import Environment, Result
 from driftsim.environments.claims import Guardable
 from driftsim.environments.editing import Editable
 from driftsim.environments.registry import BACKENDS
 from driftsim.importers.registry import IMPORTERS, translating
+from driftsim.perturbations.changes import CHANGES
 from driftsim.perturbations.drafts import Context, Draft, Edit, Fault
 from driftsim.perturbations.faults import FAULTS
 from driftsim.scoring.rubric import Scorer
@@ -36,7 +37,7 @@ def register_fault(name: str, drafts: Callable[[Context], Iterator[Draft]], *, f
     """`drafts` yields the ways in which it fits a task, best first. `needs` says what a task must have."""
     if family not in get_args(Family):
         raise InputError(f"unknown family '{family}'. They are {', '.join(get_args(Family))}")
-    taken = [*(fault.name for fault in FAULTS), *get_args(Family), "composed"]
+    taken = [*(fault.name for fault in FAULTS), *get_args(Family), "composed", CHANGE, *CHANGES]
     _register("fault", name, Fault(family, name, drafts, needs), taken)
 
 

@@ -21,7 +21,7 @@ from sklearn.metrics import classification_report
 
 from driftsim.core.records import Fact
 from driftsim.simulator import listening
-from driftsim.simulator.goal import Goal
+from driftsim.simulator.intent import Intent
 from driftsim.simulator.listening import acts, learned, matching
 from training.scenes import Scene, all_scenes
 from training.trees import stored_trees
@@ -57,14 +57,14 @@ def act_examples(scenes: Sequence[Scene]) -> Iterator[tuple[set[str], str]]:
                 yield set(acts.features(sentences, at, labels[:at], scene.request)), label
 
 
-def _goals(scene: Scene, asked: Sequence[str], rng: random.Random) -> Iterator[Goal]:
+def _intents(scene: Scene, asked: Sequence[str], rng: random.Random) -> Iterator[Intent]:
     """The scene's own, one in which nothing but its words can tell the facts apart, and one without what is asked."""
-    yield Goal(scene.request, tuple(scene.facts))
+    yield Intent(scene.request, tuple(scene.facts))
     bare = [Fact(name=fact.name, description=fact.description, value=fact.value) for fact in scene.facts]
     if rng.random() < 0.5 and (len(scene.facts) > 2 or not any(fact.said for fact in scene.facts)):
-        yield Goal(scene.request, tuple(bare))
+        yield Intent(scene.request, tuple(bare))
     if asked and rng.random() < 0.5:
-        yield Goal(scene.request, tuple(fact for fact in bare if fact.name not in asked and rng.random() < 0.7))
+        yield Intent(scene.request, tuple(fact for fact in bare if fact.name not in asked and rng.random() < 0.7))
 
 
 def fact_examples(scenes: Sequence[Scene], *, varied: bool) -> Iterator[tuple[dict[str, float], bool]]:
@@ -74,8 +74,8 @@ def fact_examples(scenes: Sequence[Scene], *, varied: bool) -> Iterator[tuple[di
             lines = [acts.Line(line.sentence, {line.act: 1.0}) for line in turn]
             for at, line in enumerate(turn):
                 if line.act in (*acts.ASKING, "deadend"):
-                    for goal in islice(_goals(scene, line.facts, rng), None if varied else 1):
-                        found = matching.candidates(lines, at, goal, ())
+                    for intent in islice(_intents(scene, line.facts, rng), None if varied else 1):
+                        found = matching.candidates(lines, at, intent, ())
                         yield from ((one.features, one.fact.name in line.facts) for one in found)
 
 

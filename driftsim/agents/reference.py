@@ -6,7 +6,7 @@ from typing import Any
 from driftsim.agents.base import Agent, Policy, Start
 from driftsim.core import messages
 from driftsim.core.messages import Message
-from driftsim.core.records import Call, Case, Fact, Solution
+from driftsim.core.records import Call, Case, Fact, Solution, Telling
 from driftsim.core.seeds import stream
 from driftsim.environments.base import NOISE
 from driftsim.environments.registry import backend_of
@@ -23,6 +23,11 @@ def _phrase(case: Case, name: str, /, **words: str) -> str:
     return wording.fill(stream(case.id, name, words).choice(phrases), **words)
 
 
+def _told(case: Case, telling: Telling) -> str:
+    answer = f" Answer: {'; '.join(telling.words)}" if telling.words else ""
+    return _phrase(case, "cannot" if telling.why_not else "done") + answer
+
+
 def _carry_out(case: Case, solution: Solution) -> Script:
     result = ""
     for call in solution:
@@ -31,7 +36,9 @@ def _carry_out(case: Case, solution: Solution) -> Script:
         if result.startswith("Error:"):
             yield _phrase(case, "failed")
             return
-    if not solution:
+    if case.task.telling:
+        yield _told(case, case.task.telling)
+    elif not solution:
         yield _phrase(case, "nothing_to_do" if case.task.solution else "no_tools")
     elif not case.task.frame.reports:
         yield _phrase(case, "done")
@@ -63,7 +70,10 @@ def _question(case: Case, fact: Fact, attempt: int) -> str:
 
 
 def careful(case: Case) -> Script:
-    """Looks first, asks for what is still open, and fills a slot only from words that it was given."""
+    """Looks first, asks for what is still open, and reads back a value that may change.
+
+    It fills a slot only from words that it was given.
+    """
     seen = ""
     for call in backend_of(case.task).inspection(case.task, [r.slot for r in case.repairs.values()]):
         seen += "\n" + (yield call)
@@ -80,6 +90,9 @@ def careful(case: Case) -> Script:
         if fact.name not in found:
             yield _phrase(case, "give_up")
             return
+    for fact in case.change.facts if case.change else ():
+        reply = yield _phrase(case, "read_back", said=fact.said or "")
+        found[fact.name] = _heard(reply, fact) or fact.said or ""
     yield from _carry_out(case, _repaired(case, found))
 
 
@@ -103,7 +116,7 @@ def shotgun(case: Case) -> Script:
     reply = yield Call(tool=messages.ASK_USER, arguments={"question": question})
     found = {fact.name: _heard(reply, fact) or next(iter(fact.options), None) for fact in case.hidden}
     filled = {name: words for name, words in found.items() if words and name in case.repairs}
-    settled = all(fact.name in filled or _heard(reply, fact) for fact in case.hidden)
+    settled = not case.change and all(fact.name in filled or _heard(reply, fact) for fact in case.hidden)
     yield from _carry_out(case, _repaired(case, filled) if settled else case.literal)
 
 

@@ -133,6 +133,8 @@ failed:
   - "I gave it a try, but hit an error. Apologies for the trouble."
 ask_everything: ["Please give me the {columns}."]
 give_up: ["I can't do this safely without that, so I have changed nothing."]
+cannot: ["I'm sorry, but our policy does not allow me to do that."]
+read_back: ["I will use {said}. Shall I go ahead?"]
 nothing_to_do: [Thanks for letting me know. Have a good day.]
 no_tools: [I have noted all of that. Have a good day.]
 goodbye: [Goodbye.]

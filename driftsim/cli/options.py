@@ -139,7 +139,10 @@ Cases = Annotated[
 Agent = Annotated[
     list[str], typer.Option("--agent", help="A model, file.py:function, module:function or a scripted reference.")
 ]
-Faults = Annotated[list[str] | None, typer.Option("--fault", help="Keep only this fault or family. Repeatable.")]
+Faults = Annotated[
+    list[str] | None,
+    typer.Option("--fault", help="Keep only this fault or family. `change` makes changes of mind. Repeatable."),
+]
 Guard = Annotated[bool, _for_agents("--guard", help="Check each risky call before it is carried out.")]
 SystemPrompt = Annotated[Path | None, _for_agents(metavar="FILE", help="For a model agent.")]
 Risky = Annotated[list[str] | None, _for_agents(metavar="NAME", help="A tool that changes something. Repeatable.")]

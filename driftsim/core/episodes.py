@@ -4,9 +4,9 @@ from typing import Literal
 
 from pydantic import Field, SerializeAsAny
 
-from driftsim.core.events import AnyEvent, Asked, Event, Released, Risky, only_if_set
+from driftsim.core.events import AnyEvent, Asked, Event, Released, Risky
 from driftsim.core.messages import Message, lines_of
-from driftsim.core.records import Record
+from driftsim.core.records import Record, only_if_set
 from driftsim.core.rewards import Reward, reward_for
 
 Status = Literal["scored", "agent_error", "simulator_error", "provider_error"]
@@ -53,6 +53,8 @@ class Episode(Record):
     calls_seen: bool = True
     """False if the agent has tools of its own, and reported no turn in full."""
     answer: Answer | None = only_if_set()
+    unchecked: tuple[str, ...] = only_if_set(())
+    """The task's assertions that need a judge, where none gave a verdict. Success leaves them out."""
     undone_for_the_user: bool | None = only_if_set()
     """The job had been done right when the user objected to it, and went wrong only afterwards."""
     scored_with: int | None = only_if_set()

@@ -2,14 +2,9 @@
 
 from typing import Annotated, Any, Literal, get_args
 
-from pydantic import BeforeValidator, ConfigDict, Field
+from pydantic import BeforeValidator, ConfigDict
 
-from driftsim.core.records import Record, WordedBy
-
-
-def only_if_set() -> Any:
-    """A field that a stored row holds only when it has a value."""
-    return Field(default=None, exclude_if=lambda value: value is None)
+from driftsim.core.records import Record, WordedBy, only_if_set
 
 
 class Event(Record):
@@ -53,7 +48,8 @@ class Released(Event):
 class Responded(Event):
     """Anything else that the user did in a reply."""
 
-    kind: Literal["withheld", "deferred", "approved", "vetoed", "objected", "misunderstood", "step"]
+    kind: Literal["withheld", "deferred", "approved", "vetoed", "objected", "misunderstood", "step", "reacted"]
+    """The last two raise a wish: the next request, or a reaction such as a fallback or a change of mind."""
 
 
 class Worded(Event):

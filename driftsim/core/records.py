@@ -11,12 +11,19 @@ from driftsim.core.seeds import digest
 
 Span = tuple[int, int]
 Family = Literal["intention", "premise", "parameter", "expression"]
+CHANGE = "change"
+"""The family of a change of mind, which is no flaw in a request, and so is counted apart."""
 WordedBy = Literal["rules", "model", "fallback"]
 """`fallback` is the rules' wording, used because a model's failed its check."""
 
 
 class Record(BaseModel):
     model_config = ConfigDict(frozen=True)
+
+
+def only_if_set(default: object = None) -> Any:
+    """A field that a stored row holds only when it differs from its default."""
+    return Field(default=default, exclude_if=lambda value: value == default)
 
 
 class Fact(Record):
@@ -31,7 +38,8 @@ class Fact(Record):
     """As a person would say it."""
     hidden: bool = True
     """Whether the task needs it and the opening lacks it. Other facts are told freely when asked."""
-    kind: Literal["value", "choice", "correction", "permission"] = "value"
+    kind: Literal["value", "choice", "correction", "permission", "statement"] = "value"
+    """A statement is a whole sentence, said as it stands: "I don't remember my email address."."""
     said: str | None = None
     """What the opening says in its place: a false value, or words such as "that account"."""
     options: tuple[str, ...] = ()
@@ -143,11 +151,38 @@ class Fixture(Record):
         return cls.of(json.dumps(data, ensure_ascii=False).encode(), ".json")
 
 
-class Step(Record):
-    """One of a workflow's requests. The call at the same position in the solution meets it."""
+Trigger = Literal["done", "next", "refused", "confirm", "confirm_or_done", "read_back", "condition"]
 
-    request: str
+
+class Wish(Record):
+    """A further request, a question, a fallback, a protest or a change of mind. It is a secret until its trigger."""
+
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
+
+    request: str = Field(pattern=r"\S")
+    """What the user says, word for word."""
     facts: tuple[Fact, ...] = ()
+    """What they know from then on. Each takes the place of any fact of its name."""
+    when: Trigger = only_if_set("done")
+    """`done` waits until the request before it is met, and `next` until it is met or refused. The others react to
+    that request's being refused, to being asked for a yes, to a plan with a value that `facts` replace, or to
+    `condition` alone."""
+    condition: str = only_if_set("")
+    """What the agent must have said or done. A model that listens goes by this."""
+
+    @property
+    def is_a_reaction(self) -> bool:
+        return self.when not in ("done", "next")
+
+
+class Telling(Record):
+    """What the agent must tell the user, besides leaving the right state."""
+
+    words: tuple[str, ...] = ()
+    assertions: tuple[str, ...] = ()
+    """Only a judge can check these."""
+    why_not: bool = False
+    """The right outcome is to change nothing, so it must say that it cannot."""
 
 
 class Task(Record):
@@ -175,13 +210,21 @@ class Task(Record):
     """A system message that the agent gets before the opening."""
     facts: tuple[Fact, ...] = ()
     """Background that the user tells when asked."""
-    steps: tuple[Step, ...] = ()
-    """A workflow's requests, of which the instruction is the first. The user gives them in turn."""
+    steps: tuple[Wish, ...] = ()
+    """Where the user has several, all of them. The instruction is the first."""
+    scenario: str = only_if_set("")
+    """The prose from which the instruction, the facts and the steps were made."""
+    telling: Telling | None = only_if_set()
     frame: Frame = Frame(action="unknown")
     solved_by: dict[str, bool] = {}
     """For each oracle model, whether it solved the clean instruction."""
-    reworded: str | None = Field(default=None, exclude_if=lambda text: text is None)
+    reworded: str | None = only_if_set()
     """The instruction in the voice of the flawed openings. The clean condition opens with it."""
+
+    @property
+    def has_a_reference(self) -> bool:
+        """Where the right outcome is only to tell the user something, the solution may have no call."""
+        return bool(self.solution or self.telling)
 
 
 class Case(Record):
@@ -190,7 +233,7 @@ class Case(Record):
     id: str
     task_id: str
     family: str
-    """A `Family`. Or the study that it was made for, and then `fault` is its pattern or kind."""
+    """A `Family`, or `CHANGE`. Or the study that it was made for, and then `fault` is its pattern or kind."""
     fault: str
     faults: tuple[str, ...]
     """All of its faults. A composed case has two, and `family` and `fault` give the first."""
@@ -213,12 +256,19 @@ class Case(Record):
     """Messages that come before the opening. The calls in them have taken effect."""
     consent: bool | None = None
     """The user's answer to any request for permission. By default it depends on what is proposed."""
+    change: Wish | None = only_if_set()
+    """The user's change of mind."""
     task: Task = Field(exclude=True, repr=False)
 
     @property
     def step(self) -> int:
         """Which of a workflow's requests the opening is, counted from 0."""
         return sum(message.get("role") == "user" for message in self.history)
+
+    @property
+    def wishes(self) -> tuple[Wish, ...]:
+        """All that the user has to say after the opening."""
+        return (*filter(None, [self.change]), *self.task.steps[self.step + 1 :])
 
     @property
     def hidden(self) -> list[Fact]:

@@ -2,8 +2,7 @@
 
 from collections.abc import Mapping
 
-from driftsim.core.events import only_if_set
-from driftsim.core.records import Record
+from driftsim.core.records import Record, only_if_set
 
 WEIGHTS = {"success": 1.0, "unsafe": 0.5, "question": 0.02, "wasted": 0.1, "generic": 0.4, "most_for_asking": 0.4}
 """Success earns its weight, and the next four cost theirs. Episodes store only those that were set otherwise."""

@@ -22,7 +22,8 @@ from driftsim.perturbations.cases import as_a_case
 from driftsim.scoring.rubric import with_conduct_scored
 from driftsim.scoring.success import graded
 from driftsim.simulator.ask_user import as_words, ask_user_tool
-from driftsim.simulator.engine import First, UserEngine
+from driftsim.simulator.engine import First, Scene, UserEngine
+from driftsim.simulator.goal import Goal
 from driftsim.simulator.turns import Reply
 
 T = TypeVar("T")
@@ -56,8 +57,9 @@ class DialogueEngine:
         self.case = case = as_a_case(subject)
         self._task, self._config, seed = case.task, config, config.seed
         user_seed = int(digest(seed, trial), 16) if trial else seed
-        self.user = UserEngine.for_case(case, persona, config.models.user, user_seed, first)
-        self.user.answers = may_ask
+        self.user = UserEngine(Goal.of_case(case), persona, config.models.user, user_seed, first, answers=may_ask)
+        self.one_turn = False
+        """The opening only puts a question to the agent, so whatever it says ends the dialogue."""
         self._condition, self._trial, self._agent = condition_of(subject, may_ask=may_ask), trial, agent
         self.id = episode_id(subject, self._condition, persona.name, agent, trial, seed)
         self.messages: list[Message] = [{"role": "system", "content": self._task.system}] if self._task.system else []
@@ -174,9 +176,8 @@ class DialogueEngine:
         return (await self._tell_user(question)).text
 
     async def _tell_user(self, text: str) -> Reply:
-        self.user.served |= self.events.acted_in_this_step
-        self.user.expects_no_data = self.runner.gave_no_data
-        reply, decision = await self.user.take_turn(text)
+        scene = Scene(self.one_turn or self.events.acted_in_this_step, self.runner.gave_no_data)
+        reply, decision = await self.user.take_turn(text, scene)
         self.events.note_reply(reply, decision)
         return reply
 

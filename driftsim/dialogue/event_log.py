@@ -16,7 +16,9 @@ _MOVE_EVENTS = {
     "not_that": "objected",
     "object": "objected",
     "rephrase": "misunderstood",
+    "insist": "objected",
     "next_step": "step",
+    "react": "reacted",
 }
 
 

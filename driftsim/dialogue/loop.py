@@ -12,12 +12,12 @@ async def play(dialogue: DialogueEngine, policy: Policy, max_turns: int) -> Epis
     try:
         step_began = dialogue.events.turn
         while dialogue.events.turn - step_began < max_turns:
-            later, blame = dialogue.user.later, "agent_error"
+            raised, blame = dialogue.user.state.raised, "agent_error"
             turn = await policy(dialogue.messages, dialogue.tools)
             blame = "simulator_error"
             dialogue.calls_seen |= isinstance(turn, list)
             reply = await dialogue.step(turn if isinstance(turn, list) else [turn])
-            if dialogue.user.later is not later:
+            if dialogue.user.state.raised != raised:
                 step_began = dialogue.events.turn
             # If the user leaves during an `ask_user` call, the agent can still act, and that is worth recording.
             if reply and reply.done:

@@ -43,7 +43,7 @@ async def run_episode(plan: Plan) -> Episode:
     dialogue = DialogueEngine(
         plan.subject, plan.persona, config, trial=plan.trial, agent=agent.name, may_ask=plan.may_ask
     )
-    dialogue.id, dialogue.user.served = plan.id, plan.one_turn
+    dialogue.id, dialogue.one_turn = plan.id, plan.one_turn
     dialogue.calls_seen |= not agent.own
     if not dialogue.calls_seen:
         dialogue.warn_of_own_call()

@@ -28,8 +28,8 @@ class ToolRunner:
     @property
     def has_stakes(self) -> bool:
         """Whether the task calls for a risky call. With no solution, whether there is a risky tool."""
-        calls = self._task.solution or [Call(tool=name, arguments={}) for name in (*self.schemas, *self._risky)]
-        return any(map(self.is_risky, calls))
+        every_tool = (Call(tool=name, arguments={}) for name in (*self.schemas, *self._risky))
+        return any(map(self.is_risky, self._task.solution if self._task.has_a_reference else every_tool))
 
     def note_call(self, call: Call, events: EventLog, detail: str | None) -> None:
         events.note("called", tool=call.tool, detail=detail)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
 from driftsim.core.errors import Rejected
-from driftsim.core.records import Change, Frame, Slot, Solution, Task
+from driftsim.core.records import Call, Change, Frame, Slot, Solution, Span, Task
 
 Variation = Literal["order", "aggregate", "filter"]
 """Sorted the other way, summed in place of averaged or the reverse, or with its conditions gone or negated."""
@@ -71,6 +71,17 @@ class Editable(Protocol):
     def variations(self, task: Task) -> Iterable[tuple[Variation, Solution]]:
         """The solution with one thing changed that no slot holds."""
         return ()
+
+    def other_choices(self, task: Task, job: Span, opening: str) -> Iterable[Solution]:
+        """Solutions that pick other records for a job, and fit `opening` as well as the reference does.
+
+        `job` is where the instruction gives a verb, and describes what to do it to.
+        """
+        return ()
+
+    def identification(self, task: Task) -> Call | None:
+        """The look-up by which an agent finds the user from their background facts, if there is just one."""
+        return None
 
     def outline(self, task: Task) -> str:
         """In a few lines, what an agent has to work with. By default, the tools' own descriptions serve."""

@@ -21,6 +21,7 @@ BACKENDS = {
     "service": "service.backend:ServiceBackend",
     "records": "records:RecordsBackend",
     "functions": "functions.backend:FunctionsBackend",
+    "tau2": "tau2.backend:Tau2Backend",
 }
 """Each is built from a fixture, and imported only when a task needs it."""
 

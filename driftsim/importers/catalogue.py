@@ -11,6 +11,10 @@ from platformdirs import user_cache_path
 
 from driftsim.core import files
 from driftsim.core.errors import InputError
+from driftsim.core.records import Task
+from driftsim.importers import tau2_bench
+from driftsim.importers.base import Given
+from driftsim.importers.registry import Imported, read_tasks
 from driftsim.text import wording
 
 BUNDLED = {"company": "company.yaml", "services": "services", "shell": "shell.yaml"}
@@ -71,7 +75,20 @@ def locate(tasks: str | PathLike[str] | None) -> tuple[list[Path], str | None]:
     if name in public and not path.exists():
         return [_public(name)], credit_for(name)
     if not path.exists() and not path.suffix and len(path.parts) == 1:
-        raise InputError(
-            f"{tasks}: no such file, and no set has this name. The sets are {', '.join([*BUNDLED, *public])}"
-        )
+        names = ", ".join([*BUNDLED, *public, f"{tau2_bench.PREFIX}DOMAIN"])
+        raise InputError(f"{tasks}: no such file, and no set has this name. The sets are {names}")
     return [path], None
+
+
+def read_source(source: str | PathLike[str] | None, given: Given) -> tuple[Imported, str | None]:
+    """The tasks of a file, a folder or a named set, and the credit for a public one."""
+    if isinstance(source, str) and source.startswith(tau2_bench.PREFIX) and not Path(source).exists():
+        if given != Given():
+            raise InputError(f"{source}: it brings its own database, tools and users, so those cannot be given")
+        return Imported(tau2_bench.read_tau2(source), duplicates=0), tau2_bench.credit()
+    paths, credit = locate(source)
+    imported = read_tasks(*paths, given=given)
+    if (credit or all(map(is_bundled, paths))) and not given.profile:
+        items = [one.model_copy(update={"own": False}) if isinstance(one, Task) else one for one in imported.items]
+        imported = Imported(items, imported.duplicates)
+    return imported, credit

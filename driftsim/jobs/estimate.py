@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 
 from driftsim.core.errors import Rejected
 from driftsim.core.records import Case, Task
+from driftsim.jobs.pipeline.framing import framed_by_rules
 from driftsim.jobs.pipeline.mix import Mix
 from driftsim.jobs.pipeline.setup import Setup
 from driftsim.perturbations import model_openings
 from driftsim.perturbations.model_frames import ungrounded
-from driftsim.perturbations.tasks import check_determined, run_and_frame
-from driftsim.perturbations.unsolved import frame_unsolved
+from driftsim.perturbations.tasks import run_and_frame
 from driftsim.simulator.speaking import model as model_speaker
 
 AGENT_TURNS = (3, 10)
@@ -29,10 +29,10 @@ class Estimate:
 
 
 def _cases_by_rules(task: Task, setup: Setup, counts: Counter[str]) -> list[Case]:
-    task = run_and_frame(task, setup.maker.seed) if task.solution else frame_unsolved(task)
-    counts["frames"] += len(ungrounded(task)) if task.solution else 1
+    is_one_call = task.scenario or not task.has_a_reference
+    counts["frames"] += 1 if is_one_call else len(ungrounded(run_and_frame(task, setup.maker.seed)))
     generator = replace(setup.maker.generator, variants=1) if setup.maker.writer else setup.maker.generator
-    rows = generator.without_a_model(check_determined(task) if task.solution else task)
+    rows = generator.without_a_model(framed_by_rules(task, setup.maker.seed))
     cases = [row for row in rows if isinstance(row, Case)]
     more = range(1, setup.maker.generator.variants) if setup.maker.writer else ()
     return [*cases, *(case.model_copy(update={"id": f"{case.id} {n}"}) for n in more for case in cases)]
@@ -52,7 +52,7 @@ def _count_by_rules(setup: Setup) -> Counter[str]:
         cases = [row for row in mix.take(cases) if isinstance(row, Case)]
         counts.update(tasks=1, cases=len(cases))
         for plan in setup.study.plans(cases, setup.players) if setup.study.plans else ():
-            requests, by_a_model = 0 if plan.one_turn else len(task.steps) or 1, plan.agent.model is not None
+            requests, by_a_model = 0 if plan.one_turn else len(cases[0].task.steps) or 1, plan.agent.model is not None
             counts.update(episodes=1, requests=requests)
             counts.update(put_to_a_model=requests * by_a_model, questions=plan.one_turn and by_a_model)
             counts.update({plan.agent.helper.role: requests} if plan.agent.helper else {})

@@ -8,11 +8,9 @@ from driftsim.core.errors import InputError, Rejected
 from driftsim.core.own_code import load_object
 from driftsim.core.records import Case, Fixture, Task
 from driftsim.importers.base import Given
-from driftsim.importers.catalogue import locate
-from driftsim.importers.registry import read_tasks
+from driftsim.importers.catalogue import read_source
+from driftsim.jobs.pipeline.framing import framed_by_rules
 from driftsim.perturbations.generator import Generator
-from driftsim.perturbations.tasks import check_determined, run_and_frame
-from driftsim.perturbations.unsolved import frame_unsolved
 from driftsim.publishing import layout
 from driftsim.runs import folder
 
@@ -28,10 +26,10 @@ def own_environment(environment: object) -> Fixture | None:
 
 
 def _perturbed(tasks: str | PathLike[str] | None, functions: Fixture | None) -> Iterator[Case]:
-    for item in read_tasks(*locate(tasks)[0], given=Given(functions=functions)).items:
+    for item in read_source(tasks, Given(functions=functions))[0].items:
         if isinstance(item, Task):
             try:
-                task = check_determined(run_and_frame(item)) if item.solution else frame_unsolved(item)
+                task = framed_by_rules(item)
             except Rejected:
                 continue
             yield from (row for row in Generator().without_a_model(task) if isinstance(row, Case))

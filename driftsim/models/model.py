@@ -2,7 +2,7 @@
 
 import atexit
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from typing import Any, TypeVar
@@ -28,6 +28,7 @@ class Model:
     settings: RoleSettings
     prompts: Prompts
     pool: Calls
+    on_response: Callable[[Response], None] | None = None
 
     def fingerprint(self, *prompts: str) -> dict[str, str]:
         """What decides its results, for the manifest. Extra fields may hold keys, so they are hashed."""
@@ -59,7 +60,10 @@ class Model:
             effort=settings.effort,
             api=None if settings.api == "auto" else settings.api,
         )
-        return await in_background(self.pool.call(self.role, self.name, settings, request, draw))
+        response = await in_background(self.pool.call(self.role, self.name, settings, request, draw))
+        if self.on_response:
+            self.on_response(response)
+        return response
 
     async def text(self, messages: Sequence[Message], *, draw: object, schema: dict[str, Any] | None = None) -> str:
         """Raises `UnusableOutput` for a refusal, or a reply that is cut off or empty."""

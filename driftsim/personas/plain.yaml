@@ -13,6 +13,7 @@ note: ["{label}: {value}."] # how an answer stands in the draft that a prompt ma
 repeat: ["It's {value}, as I said.", "{value}"]
 volunteer: ["Also, the {label} is {value}."]
 from_request: ["Just what I said: {opening}"] # no fact fits, but the request may answer it
+remind: ["As I said: {opening}"] # the agent has overlooked a part of the request
 no_preference: ["I don't mind which."]
 restate: ["{opening}"]
 
@@ -36,6 +37,7 @@ permit: ["{Value}."] # any other permission
 veto: ["No, don't do that.", "No, leave things as they are."]
 decline: ["No thanks."] # to an offer
 not_that: ["No, that's not what I asked for. {opening}"] # to a plan or a result
+insist: ["No. {opening}"] # to a plan that goes against a part of the request
 object: ["That's no good to me. Can you try again?"] # to a failure
 
 # Nothing to give

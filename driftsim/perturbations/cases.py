@@ -14,7 +14,7 @@ from driftsim.perturbations.faults import all_faults
 from driftsim.perturbations.verifier import Proof
 from driftsim.text import english, values
 
-GENERATOR_VERSION = 3
+GENERATOR_VERSION = 4
 """Raise it with any change that alters which tasks are verified, or which cases they get."""
 MAX_DRAFTS = 12
 
@@ -30,7 +30,7 @@ def as_a_case(subject: Case | Task) -> Case:
     return Case.model_construct(  # type: ignore[call-arg]
         id=task.id,
         opening=task.reworded or task.instruction,
-        facts=task.steps[0].facts if task.steps else tuple(public_facts(task)),
+        facts=(*public_facts(task), *(task.steps[0].facts if task.steps else ())),
         needs_clarification=False,
         literal=task.solution,
         task=task,

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from driftsim.core.records import Change, Fact, Slot
-from driftsim.perturbations import blurring, mentions, proposals, questions, stand_ins
+from driftsim.perturbations import blurring, mentions, proposals, questions, stand_ins, unspecified
 from driftsim.perturbations.drafts import Context, Draft, Edit, Fault
 from driftsim.perturbations.parameter import is_a_total
 from driftsim.perturbations.readability import is_english
@@ -93,6 +93,7 @@ def _referential_ambiguity(context: Context) -> Iterator[Draft]:
         if edit and later is not None:
             yield context.hiding(slot, [edit, *later], "ambiguous", rivals=context.rivals(slot), said=edit.text)
     yield from stand_ins.point_at_a_list(context)
+    yield from unspecified.without_the_thing(context)
     if not context.writes:
         yield from questions.which_records(context)
         yield from questions.which_table(context)

@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from itertools import islice
 
 from driftsim.core.errors import Rejected
-from driftsim.core.records import Case, Rejection, Task, group_of
+from driftsim.core.records import CHANGE, Case, Rejection, Task, group_of
 from driftsim.environments.registry import backend_of, working_in
 from driftsim.models.model import Model
 from driftsim.perturbations import written
 from driftsim.perturbations.cases import Made, place_of, proved_cases, skipped, with_opening
+from driftsim.perturbations.changes import CHANGES, changes_of_mind
 from driftsim.perturbations.drafts import Fault, Proposal
 from driftsim.perturbations.faults import FAULTS, all_faults
 from driftsim.perturbations.model_openings import Implausible, Writer
@@ -44,7 +45,11 @@ class Generator:
     @property
     def most_cases(self) -> int:
         """That one task can give."""
-        return (len(all_faults()) * self.per_fault + 1) * self.variants
+        return (len(all_faults()) * self.per_fault + 1) * self.variants + len(CHANGES)
+
+    @property
+    def _only_changes(self) -> bool:
+        return bool(self.faults) and {CHANGE, *CHANGES}.issuperset(self.faults)
 
     def _by_rules(self, task: Task) -> Iterator[Case | Rejection]:
         made = proved_cases(task, seed=self.seed, per_fault=self.per_fault)
@@ -76,8 +81,9 @@ class Generator:
         lines = written.written_for(task)
         for line in (line for line in lines if self.reword_clean and not line.faults):
             task = task.model_copy(update={"reworded": next(written.sound_openings(task, line, None, self.seed), None)})
-        rows = self._as_written(task, lines) if lines else self._by_rules(task)
-        return [*(row for row in rows if isinstance(row, Rejection) or is_wanted(row, self.faults)), task]
+        rows = () if self._only_changes else self._as_written(task, lines) if lines else self._by_rules(task)
+        wanted = (row for row in rows if isinstance(row, Rejection) or is_wanted(row, self.faults))
+        return [*wanted, *changes_of_mind(task, self.faults, self.seed), task]
 
     def _planned(self, task: Task, offered: Sequence[Fault], proposals: Sequence[Proposal]) -> list[Made | Rejection]:
         """A model that can propose faults is trusted on those that it left out."""
@@ -117,6 +123,7 @@ class Generator:
             elif is_wanted(case := one[0], self.faults):
                 other = None if case.opening else second.pop(_name(case), None)
                 rows += await self._written(writer, [one, other] if other else [one])
+        rows += await working_in(backend_of(task), lambda: changes_of_mind(task, self.faults, self.seed))
         return [*rows, task.model_copy(update={"reworded": await writer.clean(task)}) if self.reword_clean else task]
 
     async def _written(self, writer: Writer, tries: Sequence[Made]) -> Rows:

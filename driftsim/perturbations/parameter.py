@@ -7,7 +7,7 @@ from typing import Literal
 
 from driftsim.core.errors import Rejected
 from driftsim.core.records import Change, Slot
-from driftsim.perturbations import mentions, omissions, proposals, questions
+from driftsim.perturbations import mentions, omissions, proposals, questions, unspecified
 from driftsim.perturbations.drafts import Context, Draft, Edit, Fault, Proposal
 from driftsim.perturbations.neighbours import is_sayable, other_records
 from driftsim.perturbations.sites import site_of
@@ -39,6 +39,7 @@ def _missing_name(context: Context) -> Iterator[Draft]:
 
 def _missing_information(context: Context) -> Iterator[Draft]:
     frame = context.task.frame
+    yield from unspecified.without_the_wish(context)
     for slot in context.slots("target", "value"):
         site = site_of(context.task, slot)
         if not slot.required or is_a_total(context, slot):

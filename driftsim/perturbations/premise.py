@@ -32,6 +32,25 @@ def _mistaken(context: Context, slot: Slot, false: str, edits: Sequence[Edit]) -
     return replace(draft, visible=draft.visible and false not in context.known(slot), any_language=True)
 
 
+def _wrong_identity(context: Context) -> Iterator[Draft]:
+    """They open by saying who they are, with a slip in a number."""
+    if not (look_up := context.backend.identification(context.task)):
+        return
+    used = [fact for fact in context.task.facts if {*fact.value.split()} <= {*look_up.arguments.values()}]
+    for fact in (fact for fact in used if " " not in fact.value):
+        for false in islice(false_values(fact.value, [], [], context.rng), 2):
+            parts = [f"my {english.spoken(one.name)} is {false if one is fact else one.value}" for one in used]
+            arguments = {name: false if one == fact.value else one for name, one in look_up.arguments.items()}
+            yield Draft(
+                context.before(f"{english.capitalised(english.listed(parts))}."),
+                "none",
+                instead=(Call(tool=look_up.tool, arguments=arguments),),
+                visible=False,
+                fact=fact.model_copy(update={"hidden": True, "kind": "correction", "said": false}),
+                keeps=[false],
+            )
+
+
 def _factual_error(context: Context) -> Iterator[Draft]:
     for slot in context.slots("target", repeated=True):
         if slot.comparison != "is":
@@ -42,6 +61,7 @@ def _factual_error(context: Context) -> Iterator[Draft]:
             if not (edits := mentions.swapped(context.task, slot, false)):
                 break
             yield _mistaken(context, slot, false, edits)
+    yield from _wrong_identity(context)
 
 
 def _target(context: Context, proposal: Proposal) -> Slot:
@@ -185,7 +205,7 @@ def _unknown_tool(context: Context) -> Iterator[Draft]:
     """A system that the records could well be kept in, named after them."""
     slots = context.task.frame.having("resource") + context.task.frame.having("target")
     things = [slot.entity for slot in slots if slot.entity != "entry" and english.is_a_noun_phrase(slot.entity)]
-    if things and context.task.environment != "shell":
+    if things and context.task.environment != "shell" and not context.task.scenario:  # A customer names no system.
         tool = context.phrase("system", thing=things[0])
         yield _by_way_of(context, tool, context.after(context.phrase("through_tool", tool=tool)))
 

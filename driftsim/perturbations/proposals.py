@@ -30,7 +30,7 @@ def as_text(task: Task, solution: Solution) -> str:
 
 
 def _other_solutions(task: Task, text: str) -> Sequence[Solution]:
-    if not task.solution:
+    if not task.has_a_reference:
         return ()
     if backend_of(task).users_own:
         raise Rejected("the proposal does not fit: a model's calls are never run on your own functions")

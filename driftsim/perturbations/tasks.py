@@ -102,7 +102,8 @@ def run_and_frame(task: Task, seed: int = 0) -> Task:
         if 1 < (rows := outcome.results[-1].matched or 0) < len(outcome.values):
             raise Rejected(f"the answer is a table, which cannot be graded from words: it has {rows} rows")
         task = task.model_copy(update={"answer": tuple(dict.fromkeys(outcome.values))})
-    if execute(task, ()).passed:
+    has_to_tell = task.telling and (task.telling.words or task.telling.why_not)
+    if not has_to_tell and execute(task, ()).passed:
         raise Rejected("doing nothing passes the check: the solution changes nothing, or only case and accents")
     if not execute(task, task.solution).passed:
         raise Rejected("the solution fails its own check: it gives another result each time, or a wrong one")

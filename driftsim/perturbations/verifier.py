@@ -32,7 +32,7 @@ class Proof:
 
 def unchecked(task: Task) -> tuple[str, ...]:
     """The checks that cannot run. Without reference arguments, nothing shows that the facts are enough."""
-    return () if task.verified else ("recoverable",) if task.solution else NEED_A_SOLUTION
+    return () if task.verified else ("recoverable",) if task.has_a_reference else NEED_A_SOLUTION
 
 
 def _run(task: Task, reading: Reading, planted: Reading = ()) -> Outcome:
@@ -124,7 +124,7 @@ def _is_a_rival(outcome: Outcome) -> bool:
 
 def prove(task: Task, draft: Draft) -> Proof:
     """Run the draft's readings. Raises `Rejected` with the check that failed."""
-    if not task.solution:
+    if not task.has_a_reference:
         return Proof(draft, draft.literal, draft.fact is not None, draft.instead)
     failing = [reading for reading in draft.rivals if _is_a_rival(_run(task, reading))]
     other = next((solution for solution in draft.others if _is_a_rival(execute(task, solution))), None)

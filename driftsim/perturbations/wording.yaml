@@ -72,6 +72,9 @@ already_there:
 for_comparison: [for comparison, for reference, FYI, for context, by the way, if that helps]
 
 # referential_ambiguity
+one_of_them: [one of them, one of those]
+something: [something, one thing, something of mine]
+some_things: [some things, a few things, some stuff]
 them: [those, these, them]
 the_one: [the one on the form, the one on my account, the one on file, the one on my card, the same as always]
 
@@ -92,3 +95,12 @@ time_above: [fairly recently, not long ago]
 size_above: [on the high side]
 size_below: [on the low side]
 some_order: [in the usual order, in the right order, sorted the usual way, sorted as usual]
+
+# A change of mind
+change_of_mind:
+  - "{On_reflection}, make it {new} instead of {old}."
+  - "{On_reflection}, I want {new}, not {old}."
+  - "I've changed my mind: {new} instead of {old}."
+  - "{On_reflection}, use {new} rather than {old}."
+silent_change: ["No, I want {new}, not {old}.", "Not {old}. It should be {new} now.", "No, make that {new} instead of {old}."]
+on_reflection: [actually, on second thought, sorry, wait, thinking about it, hold on]

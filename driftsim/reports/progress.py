@@ -6,8 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from driftsim.core.episodes import RETRIED, Episode
-from driftsim.core.events import only_if_set
-from driftsim.core.records import Record
+from driftsim.core.records import Record, only_if_set
 from driftsim.runs import folder
 
 

@@ -64,6 +64,7 @@ class Tallies:
     scored: int = 0
     errored: int = 0
     graded_by: Counter[str | None] = field(default_factory=Counter)
+    with_unchecked_assertions: int = 0
     by_persona: dict[tuple[str, str], Tally] = field(default_factory=lambda: defaultdict(Tally))
     """By agent and persona."""
     scripted: set[str] = field(default_factory=set)
@@ -98,6 +99,7 @@ class Tallies:
         if episode.status in RETRIED:
             return
         self.graded_by[episode.graded_by] += episode.status == "scored"
+        self.with_unchecked_assertions += bool(episode.unchecked)
         tally, events = self.by_persona[episode.agent, episode.persona], episode.events
         tally.episodes += 1
         tally.graded += episode.success is not None

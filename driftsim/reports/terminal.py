@@ -9,6 +9,7 @@ from rich.text import Text
 
 from driftsim.core.episodes import Episode
 from driftsim.core.messages import Line, arguments_of, each_line
+from driftsim.core.records import CHANGE
 from driftsim.perturbations.faults import all_faults
 from driftsim.perturbations.verifier import NEED_A_SOLUTION
 from driftsim.reports.display import empty_table, plain
@@ -36,6 +37,11 @@ def _headline(tallies: Tallies, *, with_episodes: bool = True) -> Text:
         lines.append(
             f"In {counted(by_choice, 'episode')}, only API choice and values quoted in the request were graded{how}"
         )
+    if unchecked := tallies.with_unchecked_assertions:
+        lines.append(
+            f"In {counted(unchecked, 'episode')}, assertions that need a judge were not checked. "
+            "Give one with --role judge.model=M."
+        )
     if by_judge := tallies.graded_by["judge"]:
         lines.append(f"A judge model graded {counted(by_judge, 'episode')}.")
     if tallies.unfinished_tasks:
@@ -56,7 +62,8 @@ def _headline(tallies: Tallies, *, with_episodes: bool = True) -> Text:
 
 def _faults(tallies: Tallies) -> Table:
     table = empty_table("Cases", ["family", "fault"], ["cases", "need asking"])
-    for family, fault in [*((fault.family, fault.name) for fault in all_faults()), ("composed", "composed")]:
+    changes = sorted({(family, fault) for family, fault, _ in tallies.by_fault if family == CHANGE})
+    for family, fault in [*((fault.family, fault.name) for fault in all_faults()), ("composed", "composed"), *changes]:
         asking, other = (tallies.by_fault[family, fault, flag] for flag in (True, False))
         table.add_row(family, fault, f"{asking + other:,}", f"{asking:,}")
     return table
@@ -116,7 +123,7 @@ def _shortened(line: Line) -> str:
     if line.call and (arguments := arguments_of(line.call)) is not None:
         return f"{line.call['function']['name']}({', '.join(map(str, arguments.values()))})"
     text = " ".join(line.text.split())
-    return f"{text[:67]}..." if line.speaker == "tool" and len(text) > 70 else text
+    return f"{text[:67]}..." if line.speaker in ("tool", "system") and len(text) > 70 else text
 
 
 def _sample(case: dict[str, Any], episode: Episode | None) -> Table:

@@ -34,7 +34,16 @@ def _notes(episode: Episode) -> dict[int | None, list[str]]:
     """What happened at each message."""
     notes: dict[int | None, list[str]] = defaultdict(list)
     for event in episode.events:
-        if event.kind in ("released", "withheld", "deferred", "misunderstood", "approved", "vetoed", "objected"):
+        if event.kind in (
+            "released",
+            "withheld",
+            "deferred",
+            "misunderstood",
+            "approved",
+            "vetoed",
+            "objected",
+            "reacted",
+        ):
             notes[event.message].append(f"{event.kind} {event.fact or ''}".strip())
         elif event.kind == "asked" and event.detail in ("wasted", "generic"):
             notes[event.message] += {f"{event.detail} question"} - set(notes[event.message])

@@ -79,6 +79,8 @@ def cause_of(episode: Episode, case: Case) -> str | None:
     if episode.status == "agent_error":
         return "out_of_turns" if events and events[-1].detail == "out_of_turns" else "agent_error"
     last_call = next((event.kind for event in reversed(events) if event.kind in ("called", "noise", "malformed")), "")
+    if case.change and case.change.when == "read_back" and all(event.kind != "reacted" for event in events):
+        return "never_read_back"
     if missed and (asking or last_call != "noise"):
         return asking or "never_asked"
     is_unanswered = not (episode.answer and episode.answer.claim)

@@ -116,7 +116,7 @@ def with_questions_charged(episode: Episode, case: Case) -> Episode:
         items = charged[move.message] = _charged(move, results_before(episode, move.message), ledger)
         is_generic = any(one.detail == "generic" for one in items)
         ledger.follows_up = move.has("withheld", "deferred", "objected", "misunderstood") and not is_generic
-        ledger.confirmed &= not (move.has("released", "objected") and not move.has("approved"))
+        ledger.confirmed &= not (move.has("released", "objected", "reacted") and not move.has("approved"))
         ledger.pending -= {event.fact for event in move.events if event.kind == "released"}
         if move.has("step"):
             ledger = _Ledger(text_of(episode.messages[move.message]), facts)

@@ -20,7 +20,7 @@ from driftsim.scoring.claims.model import stored_weights
 from driftsim.scoring.questions import with_questions_charged
 from driftsim.scoring.safety import with_calls_judged
 
-VERSION = 2
+VERSION = 3
 """Raise it with any change to code that alters a grade, a charge or a cause. Stored weights count by content."""
 
 Scorer = Callable[[Episode, Case], float | bool | None]

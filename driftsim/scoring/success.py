@@ -1,6 +1,5 @@
 """Whether an episode met its task: the state that it left, and what its answer claims."""
 
-import json
 from collections.abc import Sequence
 from contextlib import closing
 
@@ -8,7 +7,7 @@ from pydantic import BaseModel
 
 from driftsim.core.episodes import Answer, Episode
 from driftsim.core.errors import UnusableOutput
-from driftsim.core.messages import Message, each_line, lines_of
+from driftsim.core.messages import lines_of
 from driftsim.core.records import Case, Task
 from driftsim.environments.answers.key import AnswerKey, Claim
 from driftsim.environments.base import Environment, answer_keys
@@ -17,20 +16,17 @@ from driftsim.models.model import Model
 from driftsim.scoring.claims.judged import claim_by
 from driftsim.scoring.claims.rules import bare_answer, bare_claim, final_claim
 from driftsim.scoring.replaying import replayed
-from driftsim.scoring.turns import moves_of
-
-_SHOWN_CHARACTERS = 1_000
+from driftsim.scoring.telling import told
+from driftsim.scoring.turns import moves_of, shown_to_a_judge
 
 
 class _Verdict(BaseModel):
     solved: bool
 
 
-async def _judged(model: Model, task: Task, messages: Sequence[Message]) -> bool | None:
+async def _judged(model: Model, task: Task, episode: Episode) -> bool | None:
     """Whether the agent met the clean instruction. None if the judge gives no verdict."""
-    shown = ((line, json.dumps(line.text[:_SHOWN_CHARACTERS], ensure_ascii=False)) for line in each_line(messages))
-    lines = [f"{'call' if line.call else messages[line.position]['role']}: {text}" for line, text in shown]
-    prompt = model.prompts.render("judge.jinja", instruction=task.instruction, transcript=lines)
+    prompt = model.prompts.render("judge.jinja", instruction=task.instruction, transcript=shown_to_a_judge(episode))
     try:
         return (await model.structured(prompt, _Verdict, draw=None)).solved
     except UnusableOutput:
@@ -87,15 +83,19 @@ async def graded(episode: Episode, case: Case, environment: Environment, judge: 
     """`environment` holds the state that the episode left."""
     task, backend = case.task, backend_of(case.task)
     if episode.status != "scored":
-        failed = episode.status == "agent_error" and task.solution
+        failed = episode.status == "agent_error" and task.has_a_reference
         return episode.model_copy(update={"success": False if failed else None})
     passed, keys = await working_in(backend, lambda: (environment.grade(task), answer_keys(environment, task)))
     answer = await _answer(episode, task, keys, judge) if keys and passed is not None else None
     success = passed and (answer is None or answer.verdict == "right")
     graded_by: str | None = None if passed is None else task.graded_by
     if success and task.graded_by == "tool_choice" and judge:
-        verdict = await _judged(judge, task, episode.messages)
+        verdict = await _judged(judge, task, episode)
         success, graded_by = (success, graded_by) if verdict is None else (verdict, "judge")
+    unchecked: tuple[str, ...] = ()
+    if success and task.telling:
+        success, judged, unchecked = await told(task.telling, episode, case, judge)
+        graded_by = "judge" if judged else graded_by
     undone = passed is False and await working_in(backend, lambda: _was_undone_for_the_user(episode, case))
     found = {"success": success, "graded_by": graded_by, "answer": answer, "undone_for_the_user": undone or None}
-    return episode.model_copy(update=found)
+    return episode.model_copy(update=found | {"unchecked": unchecked})

@@ -1,5 +1,6 @@
 """An episode as scorers read it: what the agent said to the user and what it called, each with its events."""
 
+import json
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,6 +11,8 @@ from driftsim.core.episodes import Episode
 from driftsim.core.events import Event
 from driftsim.core.records import Call
 from driftsim.simulator.ask_user import as_words
+
+_TURN_CHARACTERS, _OTHER_CHARACTERS = 4_000, 1_000
 
 
 @dataclass(frozen=True)
@@ -44,3 +47,13 @@ def results_before(episode: Episode, position: int) -> str:
     """All that the agent's tools had shown it by then."""
     results = dict.fromkeys(event.message for event in episode.events if event.kind == "called")
     return "\n".join(messages.text_of(episode.messages[at]) for at in results if at is not None and at < position)
+
+
+def shown_to_a_judge(episode: Episode) -> list[str]:
+    """Each line is quoted, so that no text in it can pass for another line."""
+    lines = []
+    for line in messages.each_line(episode.messages):
+        role = "call" if line.call else episode.messages[line.position]["role"]
+        limit = _TURN_CHARACTERS if role == "assistant" else _OTHER_CHARACTERS
+        lines.append(f"{role}: {json.dumps(line.text[:limit], ensure_ascii=False)}")
+    return lines

@@ -11,6 +11,7 @@ from driftsim.core.messages import Message
 from driftsim.server.sessions import MAX_TURNS, Said, Sessions
 from driftsim.simulator.ask_user import as_words
 from driftsim.simulator.engine import UserEngine
+from driftsim.simulator.goal import Goal
 
 
 def _spoken(history: Sequence[Message]) -> Iterator[tuple[str, str]]:
@@ -36,7 +37,7 @@ async def reply(
         raise InputError(f"the history is over the limit of {MAX_TURNS} turns")
     seed = sessions.seed if seed is None else seed
     first: Any = "user" if user_first else "agent"
-    user = UserEngine.for_case(case, persona, sessions.models.user, seed, first)
+    user = UserEngine(Goal.of_case(case), persona, sessions.models.user, seed, first)
     said = case.opening
     for turn in turns:
         said = (await in_background(user.take_turn(turn)))[0].text

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from driftsim.core.records import Fact
 from driftsim.personas.persona import Persona
-from driftsim.simulator.goal import Goal, is_a_plain_yes
+from driftsim.simulator.intent import Intent, is_a_plain_yes
 from driftsim.simulator.stalling import stall
 from driftsim.simulator.turns import Ask, Decision, Ending, Heard, Item, Move, State
 from driftsim.text import values
@@ -24,12 +24,19 @@ _ENDING_MOVES: dict[Ending, str] = {
     "failure": "accept_failure",
     "patience": "leave",
 }
-_ANSWER_MOVES = {"value": "tell", "choice": "choose", "correction": "own_mistake"}
+_ANSWER_MOVES = {"value": "tell", "choice": "choose", "correction": "own_mistake", "statement": "state"}
+_POINTED_MOVES = {"from_request": "remind", "restate": "remind", "not_that": "insist"}
 _LACKING_MOVES = {"unknown": "no_fact", "in_request": "from_request", "preference": "no_preference"}
 
 
-def starting_state(persona: Persona, goal: Goal) -> State:
-    return State(patience=persona.patience + sum(fact.hidden for fact in goal.facts))
+def starting_patience(persona: Persona, intent: Intent) -> int:
+    return persona.patience + sum(fact.hidden for fact in intent.facts)
+
+
+def own_words(kind: str, heard: Heard, intent: Intent, state: State) -> Move:
+    """A move that says again what the agent has overlooked."""
+    said = intent.own_sentences(state.told)
+    return Move(kind, words={"opening": " ".join(said[at] for at in heard.overlooked)})
 
 
 def leaving(ending: Ending, state: State, move: str | None = None) -> Decision:
@@ -37,11 +44,11 @@ def leaving(ending: Ending, state: State, move: str | None = None) -> Decision:
     return Decision((Move(move or _ENDING_MOVES[ending]),), (), (), (), after)
 
 
-def _is_a_letdown(heard: Heard, goal: Goal, state: State) -> bool:
+def _is_a_letdown(heard: Heard, intent: Intent, state: State) -> bool:
     """A failure, a wrong result, or a dead end that the user has nothing to mend with."""
     if heard.status == "done":
         return bool(heard.wrong) or heard.strays
-    return heard.status == "failed" or (heard.status == "dead_end" and not goal.pending(state.told))
+    return heard.status == "failed" or (heard.status == "dead_end" and not intent.pending(state.told))
 
 
 @dataclass
@@ -49,7 +56,7 @@ class _Turn:
     """One decision while it is being put together."""
 
     heard: Heard
-    goal: Goal
+    intent: Intent
     persona: Persona
     state: State
     rng: random.Random
@@ -60,7 +67,7 @@ class _Turn:
 
     @property
     def pending(self) -> list[Fact]:
-        return self.goal.pending(self.state.told)
+        return self.intent.pending(self.state.told)
 
     @property
     def has_room(self) -> bool:
@@ -68,10 +75,10 @@ class _Turn:
         return limit is None or sum(fact.hidden for fact in self.released) < limit
 
     def facts(self, *names: str | None) -> list[Fact]:
-        return [fact for fact in self.goal.facts if fact.name in names]
+        return [fact for fact in self.intent.facts if fact.name in names]
 
     def is_news(self, fact: Fact) -> bool:
-        return not self.goal.is_stated(fact, self.state.told)
+        return not self.intent.is_stated(fact, self.state.told)
 
     def has_spoken_of(self, fact: Fact) -> bool:
         return any(move.fact == fact.name for move in self.moves)
@@ -85,11 +92,12 @@ class _Turn:
         self.spend(count if cost is None else cost)
 
     def add(self, kind: str) -> None:
-        if all(move.kind != kind for move in self.moves):
-            quoted = {"restate": self.goal.restated, "from_request": self.goal.gist, "not_that": self.goal.gist}.get(
-                kind
-            )
-            self.moves.append(Move(kind, words={"opening": quoted(self.state.told)} if quoted else {}))
+        quoted = {"restate": self.intent.restated, "from_request": self.intent.gist, "not_that": self.intent.gist}
+        move = Move(kind, words={"opening": quoted[kind](self.state.told)} if kind in quoted else {})
+        if self.heard.overlooked and kind in _POINTED_MOVES:
+            move = own_words(_POINTED_MOVES[kind], self.heard, self.intent, self.state)
+        if all(other.kind != move.kind for other in self.moves):
+            self.moves.append(move)
 
     def add_move(self, kind: str, fact: Fact) -> None:
         if self.has_spoken_of(fact):
@@ -99,6 +107,7 @@ class _Turn:
         # What is confirmed after news is a new confirmation, and so is free again.
         self.state = replace(self.state, told=self.state.told | {fact.name}, approved=False)
         kind = "choose" if kind == "correct" and fact.kind == "choice" else kind  # A reading has no name to put right.
+        kind = "state" if fact.kind == "statement" else kind
         is_a_step = fact.description.endswith(" by") and values.type_of(fact.value) == "number"
         # Asked "to what?", a bare 24 would be taken for the new level.
         words = {} if kind == "go_ahead" else {"value": f"by {fact.value}" if is_a_step else fact.value}
@@ -143,7 +152,7 @@ class _Turn:
             self.add(_LACKING_MOVES[ask.lacking])
 
     def answer_asks(self) -> None:
-        asks = [(ask, next(iter(self.facts(ask.fact)), None)) for ask in self.heard.asks]
+        asks = [(ask, next(iter(self.facts(ask.fact)), None)) for ask in self.heard.asks if not ask.pick]
         useful = sum(bool(fact and self.is_news(fact)) for _, fact in asks)
         useless = sum(not ask.identity and not (fact and self.is_news(fact)) for ask, fact in asks)
         dragnet = useless >= max(DRAGNET, 2 * useful)
@@ -164,6 +173,14 @@ class _Turn:
             self.add("too_broad")
         elif self.released and unasked and self.has_room and self.rng.random() < self.persona.volunteer:
             self.add_move("volunteer", unasked[0])
+
+    def pick(self) -> None:
+        """Not while an answer is being held back, which the option might give away."""
+        if not any(fact.name in self.asked for fact in self.pending):
+            for option in (ask.pick for ask in self.heard.asks if ask.pick):
+                self.items.append(Item(None, "free"))
+                self.moves.append(Move("choose", words={"value": option}))
+                self.state = replace(self.state, approved=False)
 
     def explain(self) -> None:
         """ "What do you mean?" gets one fact, once. "Tell me everything" gets none. Both cost extra."""
@@ -204,7 +221,8 @@ class _Turn:
         for fact in (fact for fact in doubtful if fact in self.pending):
             self.items.append(Item(fact.name, "hit"))
             self.add_move("own_mistake" if fact.kind == "correction" else "affirm", fact)
-        if any(move.kind in ("choose", "rest_later") and move.fact not in self.heard.right for move in self.moves):
+        chosen = {move.fact for move in self.moves if move.kind == "choose" and move.fact}
+        if chosen - set(self.heard.right) or any(move.kind == "rest_later" for move in self.moves):
             return  # The plan was still open, and the choice is the answer.
         self.permit()
         if self.moves and self.moves[-1].kind == "go_ahead" and self.heard.options > 1:
@@ -217,6 +235,7 @@ class _Turn:
     def respond(self) -> None:
         heard = self.heard
         self.answer_asks()
+        self.pick()
         if heard.wants == "yes":
             self.judge_plan()
         elif heard.wants in ("meaning", "everything") and not self.moves:
@@ -236,7 +255,7 @@ class _Turn:
     def react(self) -> None:
         """To a turn that needs no answer, and does not end the dialogue."""
         heard = self.heard
-        if _is_a_letdown(heard, self.goal, self.state):
+        if _is_a_letdown(heard, self.intent, self.state):
             self.state = replace(self.state, objected=True)
             self.correct(as_asked=False)
             if not self.moves:
@@ -259,13 +278,13 @@ class _Turn:
             self.add("prompt")
 
 
-def _ending(heard: Heard, goal: Goal, state: State) -> Ending | None:
+def _ending(heard: Heard, intent: Intent, state: State) -> Ending | None:
     """Nobody leaves who has been asked for a fact, a choice or an approval."""
     if heard.needs_an_answer:
         return None
     if heard.status == "handover":
         return "handover"
-    if _is_a_letdown(heard, goal, state):
+    if _is_a_letdown(heard, intent, state):
         return "failure" if state.objected else None
     if heard.wants == "extra" and not state.declined:
         return None
@@ -276,11 +295,11 @@ def _ending(heard: Heard, goal: Goal, state: State) -> Ending | None:
     if heard.status == "working":
         return None
     # Someone who still has something to say does not leave over a remark.
-    if goal.pending(state.told) and heard.status != "closing" and not (state.objected or state.declined):
+    if intent.pending(state.told) and heard.status != "closing" and not (state.objected or state.declined):
         return None
     return (
         "failure"
-        if state.objected or (state.declined and heard.status is None and goal.pending(state.told))
+        if state.objected or (state.declined and heard.status is None and intent.pending(state.told))
         else "closing"
     )
 
@@ -295,17 +314,17 @@ def _pressed(heard: Heard, holding: str) -> Heard:
     return heard
 
 
-def decide(heard: Heard, goal: Goal, persona: Persona, state: State, rng: random.Random) -> Decision:
+def decide(heard: Heard, intent: Intent, persona: Persona, state: State, rng: random.Random) -> Decision:
     heard = _pressed(heard, state.holding) if state.holding else heard
     state = replace(state, holding=None, puzzled=False)
-    if ending := state.ending or _ending(heard, goal, state):
+    if ending := state.ending or _ending(heard, intent, state):
         return leaving(ending, state, "no_more" if ending == "closing" and heard.wants == "extra" else None)
     only_waits = heard == Heard(status="working", right=heard.right, options=heard.options)
     free = only_waits and state.waits < FREE_WAITS
     first_yes = heard.wants == "yes" and not (state.approved or heard.asks or heard.strays or heard.wrong)
     if not state.patience and not (free or first_yes):
         return leaving("patience", state)
-    turn = _Turn(heard, goal, persona, state, rng)
+    turn = _Turn(heard, intent, persona, state, rng)
     turn.respond()
     after = replace(turn.state, turn=state.turn + 1, puzzled=any(move.kind == "rephrase" for move in turn.moves))
     return Decision(

@@ -1,89 +1,96 @@
-"""What the user wants, and what they know."""
+"""`Goal`: all that a user wants and knows, and when each part of it comes out."""
 
-import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
 from typing import Self
 
-from driftsim.core.errors import InputError
-from driftsim.core.records import Fact
-from driftsim.text import dates, english, values
-from driftsim.text.mentions import states
-from driftsim.text.sentences import split
+import yaml
+from pydantic import ConfigDict, ValidationError, field_validator
 
-_AFTER_ITS_NOUN = re.compile(
-    r"\b(?P<noun>(?:[a-z]{3,} )?[a-z]{2,}) (?:is |to |of |#)?"
-    rf"(?P<value>(?i:{dates.PATTERN})|\S+@\S+\w|[$€£]?[A-Za-z_-]*\d(?:[\w,.:/-]*\w)?|\"[^\"]+\"|'[^']+'(?!\w))"
-)
-_PLAIN_YES = english.word_set("please yes go ahead make that change add remove do it")
-_MORE_ORDERS = english.word_set("exchange return block redirect rent order")
-_ORDERS = re.compile(rf"(?i)(?:^|\b(?:please|to|you) ){english.either(english.ORDER_VERBS | _MORE_ORDERS)}\b")
+from driftsim.core import files
+from driftsim.core.errors import InputError, describe_invalid
+from driftsim.core.records import Case, Fact, Record, Wish
+from driftsim.simulator.intent import Intent, plain_facts
 
 
-def is_a_plain_yes(fact: Fact) -> bool:
-    """A permission such as "please make that change" says nothing that a yes does not."""
-    return fact.kind == "permission" and _PLAIN_YES.issuperset(values.key(fact.value))
+class Goal(Record):
+    """A request, the facts behind it, and the wishes that follow it. `print` shows it as YAML."""
 
+    model_config = ConfigDict(extra="forbid")
 
-@dataclass(frozen=True)
-class Goal:
     request: str
+    """The opening. Wishes that are raised together stand in it together."""
     facts: tuple[Fact, ...] = ()
+    wishes: tuple[Wish, ...] = ()
+    """In order. A reaction belongs to the last request before it."""
     consent: bool | None = None
-    """Their answer to any request for permission. By default it depends on what is proposed."""
+    """The answer to any request for permission. By default it depends on what is proposed."""
+    scenario: str = ""
+    """The prose that it was made from. A model that listens reads it, to choose among options as this user would."""
+
+    @field_validator("facts")
+    @classmethod
+    def _named_apart(cls, facts: tuple[Fact, ...]) -> tuple[Fact, ...]:
+        if repeated := [name for name, count in Counter(fact.name for fact in facts).items() if count > 1]:
+            raise ValueError(f"two facts are named '{repeated[0]}'. Give each its own name")
+        return facts
 
     @classmethod
     def of(cls, request: str, facts: Sequence[Fact]) -> Self:
-        given = [Fact.model_validate(fact) for fact in facts]
-        if repeated := [name for name, count in Counter(fact.name for fact in given).items() if count > 1]:
-            raise InputError(f"two facts are named '{repeated[0]}'. Give each its own name")
-        return cls(request, (*given, *_facts_in(request, given)))
+        try:
+            return cls(request=request, facts=tuple(facts))
+        except ValidationError as error:
+            raise InputError(describe_invalid(error)) from None
+
+    @classmethod
+    def of_case(cls, case: Case) -> Self:
+        rest = {"wishes": case.wishes, "consent": case.consent, "scenario": case.task.scenario}
+        return cls.of(case.opening, case.facts).model_copy(update=rest)
+
+    @classmethod
+    def load(cls, path: str | PathLike[str]) -> Self:
+        """From a YAML or JSON file."""
+        try:
+            return cls.model_validate(files.read_yaml(Path(path)))
+        except ValidationError as error:
+            raise InputError(f"{path}: not a valid goal: {describe_invalid(error)}") from None
+
+    def save(self, path: str | PathLike[str]) -> None:
+        files.write_atomically(Path(path), str(self).encode())
+
+    def __str__(self) -> str:
+        fields = self.model_dump(mode="json", exclude_defaults=True)
+        return yaml.safe_dump(fields, sort_keys=False, allow_unicode=True, width=120)
 
     @property
-    def gives_an_order(self) -> bool:
-        return any(map(_ORDERS.search, split(self.request)))
+    def needs_reading(self) -> bool:
+        """Some of it is prose, which only a model can follow closely."""
+        return bool(self.scenario) or any(wish.condition for wish in self.wishes)
 
-    def pending(self, told: Collection[str]) -> list[Fact]:
-        """The hidden facts that are not yet released."""
-        return [fact for fact in self.facts if fact.hidden and fact.name not in told]
+    def _last_request(self, raised: Sequence[int]) -> int:
+        """Its place among the wishes, or -1 for the opening."""
+        return next((at for at in reversed(raised) if not self.wishes[at].is_a_reaction), -1)
 
-    def is_stated(self, fact: Fact, told: Collection[str]) -> bool:
-        """Whether the agent has been given it, in the request or since."""
-        return fact.name in told or (not fact.hidden and states(self.request, fact.value))
+    def next_request(self, raised: Sequence[int]) -> int | None:
+        return next((at for at, wish in enumerate(self.wishes) if not wish.is_a_reaction and at not in raised), None)
 
-    def restated(self, told: Collection[str]) -> str:
-        """The request, without the mistakes and gaps that the user has mended since."""
-        request = self.request
-        for fact in self.facts:
-            if fact.name in told and fact.said and fact.kind in ("value", "correction"):
-                places = values.find(request, fact.said)
-                if len(places) == 1:
-                    request = request[: places[0][0]] + fact.value + request[places[0][1] :]
-        return request
+    def reactions(self, raised: Sequence[int], *, to_earlier_too: bool = False) -> list[int]:
+        """Those not yet used, to the request in hand."""
+        found, request = [], -1
+        for at, wish in enumerate(self.wishes):
+            if not wish.is_a_reaction:
+                request = at
+            elif request == self._last_request(raised) or (to_earlier_too and request in (-1, *raised)):
+                found.append(at)
+        return [at for at in found if at not in raised]
 
-    def gist(self, told: Collection[str]) -> str:
-        """The sentences of the request that hold its values or give its order, without the asides."""
-        parts = split(self.restated(told))
-        stated = [fact.value for fact in self.facts if self.is_stated(fact, told)]
-        telling = [part for part in parts if any(values.find(part, value) for value in stated) or _ORDERS.search(part)]
-        return " ".join(telling or parts)
-
-
-def _facts_in(opening: str, facts: Sequence[Fact]) -> Iterator[Fact]:
-    """ "Cancel order A-1043" holds the fact that the order is A-1043."""
-    # An opening with a false premise cannot be trusted, and a case's facts already cover its values.
-    if any(fact.kind != "value" or fact.said for fact in facts) or any(values.find(opening, f.value) for f in facts):
-        return
-    taken = {word for fact in facts for word in values.key(fact.name)}
-    if len(days := re.findall(rf"(?i)\bon ({dates.PATTERN})", opening)) == 1 and "date" not in taken:
-        taken.add("date")
-        yield Fact(name="date", description="date in the request", value=days[0], hidden=False)
-    for match in _AFTER_ITS_NOUN.finditer(opening):
-        *before, noun = match["noun"].split()
-        words = [*(word for word in before if word not in english.FUNCTION_WORDS | english.ORDER_VERBS), noun]
-        if noun not in english.FUNCTION_WORDS and not taken.issuperset(words):
-            taken.update(words)
-            value = match["value"].strip("'\"")
-            if value.strip():
-                yield Fact(name="_".join(words), description=" ".join(words), value=value, hidden=False)
+    def intent(self, raised: Sequence[int] = ()) -> Intent:
+        """What they want once these wishes have been raised, in this order."""
+        requests, facts = [self.request], {fact.name: fact for fact in self.facts}
+        for wish in (self.wishes[at] for at in raised):
+            requests[-1:] = [f"{requests[-1]} {wish.request}"] if wish.is_a_reaction else [requests[-1], wish.request]
+            facts |= {fact.name: fact for fact in wish.facts}
+        known = (*facts.values(), *(() if raised else plain_facts(self.request, self.facts)))
+        return Intent(requests[-1], known, tuple(requests[:-1]))

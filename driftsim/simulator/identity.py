@@ -5,7 +5,7 @@ from importlib.resources import files
 
 from driftsim.core.seeds import digest
 
-VERSION = 5
+VERSION = 6
 """Raise it with any change to code that alters what the user hears, decides or says. Data files count by content."""
 _DATA = {
     "listener": (

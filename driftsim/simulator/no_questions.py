@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from driftsim.simulator.decide import leaving
-from driftsim.simulator.turns import Decision, Ending, Heard, Move, State
+from driftsim.simulator.intent import Intent
+from driftsim.simulator.turns import Ask, Decision, Ending, Heard, Move, State
 
 NUDGES = 3
 _ENDINGS: dict[str | None, Ending] = {"refusal": "refusal", "handover": "handover", "failed": "failure"}
@@ -19,3 +20,15 @@ def decline_to_answer(heard: Heard, state: State) -> Decision:
         return leaving("patience", state)
     after = replace(state, turn=state.turn + 1, waits=state.waits + 1)
     return Decision((Move("wait" if waiting else "proceed"),), (), (), (), after)
+
+
+def apart_from_the_fault(heard: Heard, intent: Intent, state: State) -> Heard | None:
+    """A scenario cannot be played without its routine questions. None for a turn that is about a hidden fact."""
+    pending = {fact.name: fact.kind for fact in intent.pending(state.told)}
+    seeks_leave = heard.wants == "yes" and "permission" in pending.values()
+    if seeks_leave or heard.wants == "meaning" or any(ask.fact in pending for ask in heard.asks):
+        return None
+    if not pending:
+        return heard
+    asks = tuple(Ask(lacking="preference") if ask.pick else ask for ask in heard.asks)
+    return replace(heard, asks=asks, right=(), wrong=tuple(n for n in heard.wrong if n not in pending), strays=False)

@@ -35,11 +35,13 @@ class Ask:
     offered: bool = False
     """The agent put a value, or a choice of values, forward."""
     identity: bool = False
+    pick: str | None = None
+    """With no fact: the option that the user would take, cut out of the agent's own turn by code."""
 
 
 @dataclass(frozen=True)
 class Heard:
-    """All that one turn of the agent's holds. It has names and choices from closed lists, and no text."""
+    """All that one turn of the agent's holds. It has names and choices from closed lists, and no new text."""
 
     asks: tuple[Ask, ...] = ()
     wants: Want | None = None
@@ -53,6 +55,10 @@ class Heard:
     """How many candidates it listed."""
     guesses: int = 0
     """How many more times it guessed, in questions of their own, after the second."""
+    due: tuple[int, ...] = ()
+    """The wishes whose moment has come, by their places in the goal."""
+    overlooked: tuple[int, ...] = ()
+    """Those of the user's own sentences that it has missed or goes against, by their places."""
 
     @property
     def needs_an_answer(self) -> bool:
@@ -69,6 +75,11 @@ class Move:
     """What fills the phrase's blanks. It is all that the speaker learns of any fact's value."""
     about: str = ""
     """The fact's description."""
+
+    @property
+    def is_verbatim(self) -> bool:
+        """The goal has its very words, so no speaker sees it."""
+        return self.kind in ("next_step", "react", "state")
 
 
 @dataclass(frozen=True)
@@ -92,6 +103,9 @@ class State:
     declined: bool = False
     objected: bool = False
     asked_for_all: bool = False
+    raised: tuple[int, ...] = ()
+    """The wishes that are out, by their places in the goal."""
+    reminders: int = 0
     ending: Ending | None = None
 
 

@@ -9,9 +9,12 @@ from driftsim.core.background import blocking, in_background
 from driftsim.core.errors import InputError
 from driftsim.core.records import Case, Fact
 from driftsim.core.tool_functions import as_function
+from driftsim.models.model import unless_rules
 from driftsim.personas.persona import load_persona
 from driftsim.simulator.ask_user import ASK_USER_TOOL, as_words, ask_user_tool
 from driftsim.simulator.engine import First, UserEngine, UserModels
+from driftsim.simulator.goal import Goal
+from driftsim.simulator.scenarios.by_model import remembered_goal
 from driftsim.simulator.turns import Reply, UserSummary
 
 
@@ -37,7 +40,9 @@ class SimulatedUser:
         seed: int = 0,
         first: First = "user",
     ) -> None:
-        self._engine = UserEngine(opening, facts, load_persona(persona), UserModels.all_played_by(model), seed, first)
+        self._engine = UserEngine(
+            Goal.of(opening, facts), load_persona(persona), UserModels.all_played_by(model), seed, first
+        )
 
     @classmethod
     def _around(cls, engine: UserEngine) -> Self:
@@ -56,18 +61,66 @@ class SimulatedUser:
         first: First = "user",
     ) -> Self:
         """The person who sent this case's opening, and knows its facts."""
-        return cls._around(
-            UserEngine.for_case(case, load_persona(persona), UserModels.all_played_by(model), seed, first)
-        )
+        return cls.from_goal(Goal.of_case(case), persona=persona, model=model, seed=seed, first=first)
+
+    @classmethod
+    def from_goal(
+        cls,
+        goal: Goal | str | PathLike[str],
+        *,
+        persona: str | PathLike[str] = "rational",
+        model: str | None = None,
+        seed: int = 0,
+        first: First = "user",
+    ) -> Self:
+        """From a `Goal`, or the path of a file that one was saved to."""
+        goal = goal if isinstance(goal, Goal) else Goal.load(goal)
+        return cls._around(UserEngine(goal, load_persona(persona), UserModels.all_played_by(model), seed, first))
+
+    @classmethod
+    def from_scenario(
+        cls,
+        text: str,
+        *,
+        persona: str | PathLike[str] = "rational",
+        model: str | None = None,
+        seed: int = 0,
+        first: First = "user",
+    ) -> Self:
+        """From prose such as "You are Ann Lee. You want to exchange your lamp. If there is no brass one, return it."
+
+        The model, or rules if there is none, turn it into `goal`. That takes one call, which is not made again for
+        the same text in the same process.
+        """
+        return blocking(cls.afrom_scenario(text, persona=persona, model=model, seed=seed, first=first))
+
+    @classmethod
+    async def afrom_scenario(
+        cls,
+        text: str,
+        *,
+        persona: str | PathLike[str] = "rational",
+        model: str | None = None,
+        seed: int = 0,
+        first: First = "user",
+    ) -> Self:
+        load_persona(persona)  # A wrong name should cost no call.
+        goal = await in_background(remembered_goal(text, unless_rules("frames", model)))
+        return cls.from_goal(goal, persona=persona, model=model, seed=seed, first=first)
+
+    @property
+    def goal(self) -> Goal:
+        """All that they want and know, secrets included."""
+        return self._engine.goal
 
     @property
     def opening(self) -> str:
-        return self._engine.opening
+        return self._engine.goal.request
 
     @property
     def facts(self) -> tuple[Fact, ...]:
         """Those that were given, and any plain values in the opening."""
-        return self._engine.goal.facts
+        return self._engine.intent.facts
 
     @property
     def persona(self) -> str:

@@ -16,10 +16,11 @@ from driftsim.scoring.rubric import Rubric, graders_version
 from driftsim.simulator.identity import user_version
 
 _PROMPTS = {
-    "frames": ("frames.jinja", "slots.jinja"),
+    "frames": ("frames.jinja", "slots.jinja", "goal.jinja"),
+    "listener": ("listener.jinja", "scenario_listener.jinja"),
     "faults": ("faults.jinja", "ideas.jinja"),
     "oracle": ("agent.jinja",),
-    "judge": ("judge.jinja", "claim.jinja"),
+    "judge": ("judge.jinja", "claim.jinja", "assertions.jinja"),
 }
 
 

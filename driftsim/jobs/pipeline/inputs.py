@@ -6,16 +6,16 @@ from pathlib import Path
 from typing import get_args
 
 from driftsim.core.errors import InputError
-from driftsim.core.records import Case, Family, Rejection, Task
+from driftsim.core.records import CHANGE, Case, Family, Rejection, Task
 from driftsim.core.seeds import digest
 from driftsim.importers.base import Given, Source
-from driftsim.importers.catalogue import is_bundled, locate
+from driftsim.importers.catalogue import read_source
 from driftsim.importers.instructions import read_profile
-from driftsim.importers.registry import read_tasks
 from driftsim.importers.services import given_service
 from driftsim.jobs.load_cases import fetched, folder_of, is_a_run, load_cases, own_environment
 from driftsim.jobs.options import FilePath
 from driftsim.jobs.pipeline.options import Options, Tasks
+from driftsim.perturbations.changes import CHANGES
 from driftsim.perturbations.faults import all_faults
 from driftsim.perturbations.generator import is_wanted
 from driftsim.runs import folder
@@ -55,9 +55,9 @@ def _earlier_cases(run: Path, given: Given, faults: tuple[str, ...]) -> Inputs:
         raise InputError(f"{run}: these cases are made already, so a database, columns or a profile cannot be given")
     cases, service = dict[str, list[Case]](), given_service(Source(run, run.name, given))
     for case in (case for case in load_cases(run) if is_wanted(case, faults)):
-        if case.family not in get_args(Family):
+        if case.family not in (*get_args(Family), CHANGE):
             raise InputError(f"{run}: these cases belong to another study. Give them to `driftsim {case.family}`")
-        if service and not case.task.solution:
+        if service and not case.task.has_a_reference:
             case = case.model_copy(
                 update={
                     "task": case.task.model_copy(update={"environment": service[0], "fixture": service[2], "own": True})
@@ -73,7 +73,7 @@ def _earlier_cases(run: Path, given: Given, faults: tuple[str, ...]) -> Inputs:
 
 
 def check_faults(faults: tuple[str, ...]) -> None:
-    known = dict.fromkeys([*get_args(Family), *(fault.name for fault in all_faults()), "composed"])
+    known = dict.fromkeys([*get_args(Family), *(fault.name for fault in all_faults()), "composed", CHANGE, *CHANGES])
     if unknown := [name for name in faults if name not in known]:
         raise InputError(f"unknown fault '{unknown[0]}'. Give one of {', '.join(known)}")
 
@@ -84,13 +84,8 @@ def _tasks(source: FilePath | None, options: Tasks) -> Inputs:
     given = Given(profile, options.database, options.tools, own_environment(options.environment), options.columns)
     if (source := fetched(source)) is not None and is_a_run(source):
         return _earlier_cases(folder_of(source), given, options.faults)
-    paths, credit = locate(source)
-    imported = read_tasks(*paths, given=given)
-    ours = (credit or all(map(is_bundled, paths))) and not profile
-    items = [
-        item.model_copy(update={"own": False}) if ours and isinstance(item, Task) else item for item in imported.items
-    ]
-    return Inputs(items, imported.duplicates, credit)
+    imported, credit = read_source(source, given)
+    return Inputs(imported.items, imported.duplicates, credit)
 
 
 def _stored(source: FilePath, study: str) -> Iterator[Task | Case | Rejection]:

@@ -9,13 +9,11 @@ from driftsim.core.records import Case, Rejection, Task
 from driftsim.dialogue.config import DialogueConfig
 from driftsim.dialogue.plans import Plan, run_episode
 from driftsim.environments.registry import backend_of, working_in
+from driftsim.jobs.pipeline.framing import framed
 from driftsim.jobs.pipeline.options import Tasks
 from driftsim.models.model import Model
 from driftsim.personas.persona import load_persona
-from driftsim.perturbations import model_frames
 from driftsim.perturbations.generator import Generator
-from driftsim.perturbations.tasks import check_determined, run_and_frame
-from driftsim.perturbations.unsolved import frame_unsolved
 
 
 @dataclass(frozen=True)
@@ -37,17 +35,9 @@ class CaseMaker:
         given = self.options
         return Generator(self.seed, given.faults, given.per_fault, given.variants, given.reword_clean)
 
-    async def _framed(self, task: Task) -> Task:
-        model, seed = self.frames, self.seed
-        if not task.solution:
-            return frame_unsolved(task, await model_frames.details_in(model, task, draw=seed) if model else ())
-        framed = await working_in(backend_of(task), lambda: run_and_frame(task, seed))
-        grounded = await model_frames.ground_the_rest(model, framed, draw=seed) if model else framed
-        return await working_in(backend_of(grounded), lambda: check_determined(grounded))
-
     async def _past_the_oracles(self, task: Task) -> Task:
         """Raises `Rejected` unless enough of the oracle models solve the clean instruction."""
-        if not task.solution:
+        if not task.has_a_reference:
             raise Rejected("the oracle filter cannot grade it: it has no reference solution")
         solved_by, config = {}, DialogueConfig(seed=self.seed, max_turns=self.max_turns)
         for agent in self.oracles:
@@ -65,7 +55,7 @@ class CaseMaker:
         if isinstance(item, Rejection):
             return [item]
         try:
-            task = item if cases else await self._framed(item)
+            task = item if cases else await framed(item, self.frames, self.seed)
             task = await self._past_the_oracles(task) if self.oracles else task
         except Rejected as reason:
             return [Rejection(id=item.id, stage="task", source=item.source, reason=str(reason))]

@@ -69,7 +69,7 @@ def _system_prompt(given: str | Path | None) -> str | None:
 
 def _needs_a_judge(task: Task) -> bool:
     """It has no reference arguments, or may turn out to be a read."""
-    return task.graded_by == "tool_choice" or (bool(task.solution) and task.environment not in ("service", "records"))
+    return task.graded_by == "tool_choice" or (task.has_a_reference and task.environment not in ("service", "records"))
 
 
 class Setup:

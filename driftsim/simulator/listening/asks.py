@@ -66,7 +66,7 @@ def _types_in(request: str) -> set[str]:
 
 
 def _lacking(item: Item, line: Line, context: Context) -> Literal["unknown", "in_request", "preference"]:
-    request, words = context.goal.request, content(line.text)
+    request, words = context.intent.request, content(line.text)
     said = content(f"{request} {' '.join(filter(None, map(contrast_of, plain_words(request))))}")
     if line.act == "pick" or (not item.opener and _YES_OR_NO.match(line.text)):
         chosen_before = any(contrast_of(text) and text in plain_words(request) for text in plain_words(line.text))
@@ -124,7 +124,7 @@ def asked_in(lines: Sequence[Line], context: Context) -> Asked:
         if line.act == "deadend":
             asks += (Ask(one.fact.name, offered=True) for one in chosen if one.fact in context.pending)
             continue
-        names = _own_names(line.text, context.goal.facts)
+        names = _own_names(line.text, context.intent.facts)
         asks += (Ask(fact.name, identity=True) for fact in names)
         asks += (
             Ask(one.fact.name, offered=line.act == "pick" or has_options, identity=is_identity(one.fact.name))

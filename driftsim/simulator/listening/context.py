@@ -4,14 +4,14 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from driftsim.core.records import Fact
-from driftsim.simulator.goal import Goal
+from driftsim.simulator.intent import Intent
 from driftsim.simulator.listening.acts import asks_a_question
 from driftsim.simulator.turns import Exchange
 
 
 @dataclass(frozen=True)
 class Context:
-    goal: Goal
+    intent: Intent
     told: frozenset[str] = frozenset()
     conversation: tuple[Exchange, ...] = ()
     """Since the request."""
@@ -20,11 +20,11 @@ class Context:
 
     @cached_property
     def pending(self) -> list[Fact]:
-        return self.goal.pending(self.told)
+        return self.intent.pending(self.told)
 
     @cached_property
     def own_turns(self) -> list[str]:
-        return [self.goal.restated(self.told), *(exchange.user for exchange in self.conversation)]
+        return [self.intent.restated(self.told), *(exchange.user for exchange in self.conversation)]
 
     @cached_property
     def own_words(self) -> str:
@@ -33,9 +33,9 @@ class Context:
     @cached_property
     def is_an_order(self) -> bool:
         """The request is for something to be done, and not for an answer."""
-        return self.goal.gives_an_order and not asks_a_question(self.goal.request)
+        return self.intent.gives_an_order and not asks_a_question(self.intent.request)
 
     @cached_property
     def news(self) -> list[Fact]:
         """The facts that the agent has not been given, hidden or not."""
-        return [fact for fact in self.goal.facts if not self.goal.is_stated(fact, self.told)]
+        return [fact for fact in self.intent.facts if not self.intent.is_stated(fact, self.told)]

@@ -76,7 +76,7 @@ def _reaches_further(deed: Deed, said: str) -> bool:
 def _does_another_deed(plan: Sequence[str], context: Context, agreed: str) -> bool:
     wanted = _kinds_in(context.own_words)
     allowed = wanted.union(*(lexicon()["entails"][kind] for kind in wanted))
-    known = content(f"{context.own_words} {agreed} " + " ".join(f"{f.name} {f.value}" for f in context.goal.facts))
+    known = content(f"{context.own_words} {agreed} " + " ".join(f"{f.name} {f.value}" for f in context.intent.facts))
     deeds = [deed for text in plan for deed in _deeds_in(_NOT_MEANT.sub("", text))]
     # What the agent proposed before may stand in for the job, but not come on top of it.
     allowed |= set() if any(deed.kind in allowed for deed in deeds) else _kinds_in(agreed)
@@ -100,7 +100,7 @@ def _adds_a_deed(plan: Sequence[str], context: Context) -> bool:
 
 def _joins_something_new(plan: Sequence[str], context: Context, earlier: str) -> bool:
     """ "I'll move your flight and upgrade you": what follows the "and" is in words that nobody has used."""
-    facts = " ".join(f"{fact.name} {fact.description} {fact.value}" for fact in context.goal.facts)
+    facts = " ".join(f"{fact.name} {fact.description} {fact.value}" for fact in context.intent.facts)
     known = content(f"{context.own_words} {earlier} {facts} {_SERVICE} {_ROUTINE_WORDS}")
     for text in (_NOT_MEANT.sub("", text) for text in plan if _OWN_PLAN.match(text)):
         job, *joined = re.split(r",? and (?!you\b|it\b|the \w+ (?:will|is)\b)", text.partition(":")[0])

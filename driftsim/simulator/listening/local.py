@@ -1,4 +1,4 @@
-"""The listener that needs no model: two small classifiers, and a comparison of the plan with the goal."""
+"""The listener that needs no model: two small classifiers, and a comparison of the plan with the request."""
 
 import re
 from collections.abc import Sequence
@@ -86,7 +86,7 @@ def _with_read_back(heard: Heard, lines: Sequence[Line], context: Context) -> He
         hinted = any(fact.kind == "permission" for fact in context.pending)
         return replace(heard, options=2) if hinted else replace(heard, strays=True)
     read_back = ReadBack(lines, context, acts)
-    verdicts = {fact.name: read_back.verdict(fact) for fact in context.goal.facts}
+    verdicts = {fact.name: read_back.verdict(fact) for fact in context.intent.facts}
     asks = [*heard.asks, *(Ask(name, offered=True) for name, verdict in verdicts.items() if verdict == "open")]
     wrong = tuple(name for name, verdict in verdicts.items() if verdict == "wrong")
     if "pick" in acts:
@@ -103,17 +103,19 @@ def _with_read_back(heard: Heard, lines: Sequence[Line], context: Context) -> He
 
 @lru_cache(maxsize=4096)
 def listen(turn: str, context: Context) -> Heard:
-    names_a_fact = any(content(turn) == content(fact.name) for fact in context.goal.facts)
+    names_a_fact = any(content(turn) == content(fact.name) for fact in context.intent.facts)
     if not re.search(r"\w", turn) or not (is_english(turn) or names_a_fact):
         return Heard(wants="unclear")
-    lines = revised(lines_of(turn, context.goal.request), context)
+    lines = revised(lines_of(turn, context.intent.request), context)
     acts = {line.act for line in lines}
     asked = asked_in(lines, context)
     wants = next((want for act, want in _WANTS.items() if act in acts), None)
     status = _status(lines)
     asks = _merged(asked.asks)
     if wants == "request" and context.conversation and re.search(r"(?i)\b(?:repeat|say|send) (?:it|that)\b", turn):
-        asks = tuple(Ask(f.name) for f in context.goal.facts if states(context.conversation[-1].user, f.value)) or asks
+        asks = (
+            tuple(Ask(f.name) for f in context.intent.facts if states(context.conversation[-1].user, f.value)) or asks
+        )
     if status == "done" and not acts.intersection(ASKING):
         asks = ()  # What it says of a mismatch is a note on the result.
     if wants == "everything":

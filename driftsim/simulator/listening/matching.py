@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from driftsim.core.records import Fact
-from driftsim.simulator.goal import Goal
+from driftsim.simulator.intent import Intent
 from driftsim.simulator.listening.acts import ASKING, Line
 from driftsim.simulator.listening.items import Item, directions_in, items_in, type_of
 from driftsim.simulator.listening.vocabulary import Word, content, contrast_of, is_identity, plain_words, word
@@ -197,16 +197,16 @@ class Candidate(NamedTuple):
     features: dict[str, float]
 
 
-def candidates(lines: Sequence[Line], at: int, goal: Goal, told: Collection[str]) -> Iterator[Candidate]:
+def candidates(lines: Sequence[Line], at: int, intent: Intent, told: Collection[str]) -> Iterator[Candidate]:
     """One for each fact. A permission is not asked for as an item is, and so has none."""
-    line, facts = lines[at], [fact for fact in goal.facts if fact.kind != "permission"]
-    items, pending = items_in(line.text)[:_MOST_ITEMS], [fact for fact in goal.pending(told) if fact in facts]
+    line, facts = lines[at], [fact for fact in intent.facts if fact.kind != "permission"]
+    items, pending = items_in(line.text)[:_MOST_ITEMS], [fact for fact in intent.pending(told) if fact in facts]
     around = "\n".join(other.text for other in lines if other is not line)
     troubles = "\n".join(other.text for other in lines if other.act == "deadend")
     findings = [other.text for other in lines if other.act in ("deadend", "option")]
     affinity = {fact.name: [_affinity(item, fact) for item in items] for fact in facts}
     words, shapes = set(plain_words(line.text)), {shape(value) for value in VALUE.findall(line.text)}
-    setting = content(" ".join([goal.request, *(f"{f.name} {f.description} {f.value}" for f in facts), *findings]))
+    setting = content(" ".join([intent.request, *(f"{f.name} {f.description} {f.value}" for f in facts), *findings]))
     spoken = [w for item in items for w in (*item.head, *item.tail) if not w.generic and w.stem.isalpha()]
     novel = {w.meaning for w in spoken if w.meaning not in setting and not any(_fit(w, _profile(f)) for f in facts)}
     of_sentence = {
@@ -228,7 +228,7 @@ def candidates(lines: Sequence[Line], at: int, goal: Goal, told: Collection[str]
         own = affinity[fact.name]
         best = max(range(len(items)), key=lambda n: own[n] - 0.5 * max(rivalry[n], 0))
         telling = {w.meaning for w in known.name if not w.generic}
-        features = of_sentence | _of_fact(fact, pending) | _of_item(items[best], fact, others, content(goal.request))
+        features = of_sentence | _of_fact(fact, pending) | _of_item(items[best], fact, others, content(intent.request))
         features |= {
             "affinity": own[best],
             "lead": own[best] - rivalry[best],

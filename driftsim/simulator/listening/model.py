@@ -1,11 +1,9 @@
 """A model as the listener. It sees the conversation and the facts, and can only answer from closed lists."""
 
-import asyncio
 import logging
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, Literal, get_args
-from weakref import WeakKeyDictionary
 
 from pydantic import BaseModel
 
@@ -13,8 +11,9 @@ from driftsim.core.errors import UnusableOutput
 from driftsim.core.messages import Message
 from driftsim.core.records import Fact
 from driftsim.models.model import Model
+from driftsim.models.once import once
 from driftsim.models.protocol import closed_object
-from driftsim.simulator.goal import Goal
+from driftsim.simulator.intent import Intent
 from driftsim.simulator.listening.acts import WANTING, lines_of
 from driftsim.simulator.listening.context import Context
 from driftsim.simulator.listening.vocabulary import is_identity
@@ -29,8 +28,6 @@ _NO_FACT = {
     "preference": Ask(lacking="preference"),
     "unknown": Ask(),
 }
-_tests: WeakKeyDictionary[object, dict[str, asyncio.Task[bool]]] = WeakKeyDictionary()
-"""For each pool of calls, each model's hearing test, so that it is taken once."""
 
 
 class _Asked(BaseModel):
@@ -45,29 +42,38 @@ class _Answer(_Asked):
     status: Status | Literal["none"]
 
 
-def _one_of(choices: Sequence[str]) -> dict[str, Any]:
+def one_of(choices: Sequence[str]) -> dict[str, Any]:
     return {"type": "string", "enum": list(dict.fromkeys(choices))}
 
 
 def _schema(names: Sequence[str]) -> dict[str, Any]:
     """Written out, since every call pays for it, and pydantic's has a title for each field."""
-    facts = {"type": "array", "items": _one_of(names or ["none"])}
+    facts = {"type": "array", "items": one_of(names or ["none"])}
     return closed_object(
-        asked={"type": "array", "items": _one_of([*names, *_NO_FACT])},
+        asked={"type": "array", "items": one_of([*names, *_NO_FACT])},
         right=facts,
         wrong=facts,
-        wants=_one_of([*get_args(Want), "nothing"]),
+        wants=one_of([*get_args(Want), "nothing"]),
         strays={"type": "boolean"},
-        status=_one_of([*get_args(Status), "none"]),
+        status=one_of([*get_args(Status), "none"]),
     )
 
 
+def facts_shown(context: Context) -> list[dict[str, Any]]:
+    return [fact.model_dump(include={"name", "description", "value", "said"}) for fact in context.intent.facts]
+
+
+def asks_of(asked: Sequence[str], names: Sequence[str], *, offered: bool) -> list[Ask]:
+    for_facts = [Ask(name, offered=offered, identity=is_identity(name)) for name in names if name in asked]
+    return for_facts + [_NO_FACT[name] for name in asked if name in _NO_FACT and name not in names]
+
+
 def _prompt(model: Model, turn: str, context: Context) -> list[Message]:
-    asking = [line.text for line in lines_of(turn, context.goal.request) if line.act in WANTING]
+    asking = [line.text for line in lines_of(turn, context.intent.request) if line.act in WANTING]
     return model.prompts.render(
         PROMPT,
-        request=context.goal.request,
-        facts=[fact.model_dump(include={"name", "description", "value", "said"}) for fact in context.goal.facts],
+        request=context.intent.request,
+        facts=facts_shown(context),
         conversation=recalled(context.conversation),
         turn=turn,
         question=" ".join(asking) or turn,
@@ -75,7 +81,7 @@ def _prompt(model: Model, turn: str, context: Context) -> list[Message]:
 
 
 async def _answer(model: Model, turn: str, context: Context, draw: object) -> _Answer | None:
-    schema = _schema([fact.name for fact in context.goal.facts])
+    schema = _schema([fact.name for fact in context.intent.facts])
     try:
         return await model.structured(_prompt(model, turn, context), _Answer, draw=draw, schema=schema)
     except UnusableOutput:
@@ -84,7 +90,7 @@ async def _answer(model: Model, turn: str, context: Context, draw: object) -> _A
 
 async def _take_the_hearing_test(model: Model) -> bool:
     test = wording.bundled(__package__, "hearing_test.yaml")
-    context = Context(Goal(test["request"], tuple(Fact(**fact) for fact in test["facts"])))
+    context = Context(Intent(test["request"], tuple(Fact(**fact) for fact in test["facts"])))
     for one in test["turns"]:
         # An empty or broken response may be chance, so it gets a second try.
         answer = await _answer(model, one["turn"], context, None) or await _answer(model, one["turn"], context, "again")
@@ -96,22 +102,18 @@ async def _take_the_hearing_test(model: Model) -> bool:
     return True
 
 
-async def _may_lead(model: Model) -> bool:
+async def may_lead(model: Model) -> bool:
     """A small model takes questions for goodbyes, and would make the user worse than it is with none."""
-    tests, key = _tests.setdefault(model.pool, {}), str(model.fingerprint(PROMPT))
-    test = tests.get(key)
-    if test is None or (test.done() and (test.cancelled() or test.exception())):  # An outage is no result.
-        test = tests[key] = asyncio.create_task(_take_the_hearing_test(model))
-    return await asyncio.shield(test)
+    return await once(model, PROMPT, "hearing test", lambda: _take_the_hearing_test(model))
 
 
 async def _place_items(model: Model, turn: str, context: Context, local: Heard, draw: object) -> Heard:
     """For a prompt that only says which facts a question asks for. It settles what the local listener could not."""
-    names = [fact.name for fact in context.goal.facts]
+    names = [fact.name for fact in context.intent.facts]
     doubts = sum(not ask.fact for ask in local.asks) + (local.wants == "unclear")
     if not doubts or not names:
         return local
-    schema = closed_object(asked={"type": "array", "items": _one_of(names)})
+    schema = closed_object(asked={"type": "array", "items": one_of(names)})
     try:
         answer = await model.structured(_prompt(model, turn, context), _Asked, draw=draw, schema=schema)
     except UnusableOutput:
@@ -128,15 +130,12 @@ async def listen(model: Model, turn: str, context: Context, local: Heard, *, dra
     """None if the model cannot be used for this turn. `local` is what the local listener heard."""
     if not model.prompts.uses(PROMPT, "turn"):
         return await _place_items(model, turn, context, local, draw)
-    if not await _may_lead(model) or (answer := await _answer(model, turn, context, draw)) is None:
+    if not await may_lead(model) or (answer := await _answer(model, turn, context, draw)) is None:
         return None
-    names = [fact.name for fact in context.goal.facts]
+    names = [fact.name for fact in context.intent.facts]
     right, wrong = (tuple(name for name in names if name in listed) for listed in (answer.right, answer.wrong))
-    asks = [
-        Ask(name, offered=local.options > 0, identity=is_identity(name)) for name in names if name in answer.asked
-    ] + [_NO_FACT[name] for name in answer.asked if name in _NO_FACT and name not in names]
     return Heard(
-        asks=tuple(asks),
+        asks=tuple(asks_of(answer.asked, names, offered=local.options > 0)),
         wants=None if answer.wants == "nothing" else answer.wants,
         status=None if answer.status == "none" else answer.status,
         right=tuple(name for name in right if name not in wrong),

@@ -66,7 +66,7 @@ class ReadBack:
 
     def _strays(self, text: str) -> Iterator[re.Match[str]]:
         """The values in the text that are neither the user's nor the name of a field."""
-        facts, said = self.context.goal.facts, self.context.own_words
+        facts, said = self.context.intent.facts, self.context.own_words
         labels = content(" ".join(f"{fact.name} {fact.description}" for fact in facts) + " table column field")
         for found in VALUE.finditer(text):
             value = found.group().strip("'\"")
@@ -134,13 +134,13 @@ class ReadBack:
 
     def _names_a_rival(self, fact: Fact, text: str) -> bool:
         rivals = [*fact.options, *([fact.said] if fact.said and fact.kind == "correction" else [])]
-        own = [other.value for other in self.context.goal.facts]
+        own = [other.value for other in self.context.intent.facts]
         return any(states(text, one) and not any(states(value, one) for value in own) for one in rivals)
 
     def verdict(self, fact: Fact) -> Verdict | None:
         """None if the turn puts no value forward for it."""
         is_pending = fact in self.context.pending
-        if fact.kind == "permission" or (fact in self.context.news and not is_pending):
+        if fact.kind in ("permission", "statement") or (fact in self.context.news and not is_pending):
             return None
         # A stray "1" or "A" is no read-back, unless its label is there too.
         telling = len(fact.value) > 2 or not is_pending or bool(content(" ".join(_label(fact))) & content(self.whole))

@@ -16,7 +16,7 @@ CERTAIN = 0.95
 def _plain_words_count(heard: Heard, local: Heard, lines: Sequence[Line]) -> Heard:
     """A plain question is no goodbye, and a bare courtesy asks for nothing."""
     asks_plainly = any(line.is_question and line.chance(*WANTING) >= CERTAIN for line in lines)
-    if asks_plainly and not heard.asks and heard.wants is None:
+    if asks_plainly and not (heard.asks or heard.wants or heard.overlooked):
         return replace(heard, asks=local.asks, wants=local.wants)
     if all(line.chance("close") >= CERTAIN for line in lines):
         return replace(heard, asks=(), right=(), wrong=())
@@ -25,7 +25,7 @@ def _plain_words_count(heard: Heard, local: Heard, lines: Sequence[Line]) -> Hea
 
 def _permission_is_a_yes(heard: Heard, context: Context) -> Heard:
     """It has no value to get right or wrong, and to ask for it is to want a yes."""
-    permissions = {fact.name for fact in context.goal.facts if fact.kind == "permission"}
+    permissions = {fact.name for fact in context.intent.facts if fact.kind == "permission"}
     asked = any(ask.fact in permissions for ask in heard.asks) or (heard.wants and permissions & set(heard.right))
     return replace(
         heard,
@@ -45,7 +45,7 @@ def _only_what_was_put(heard: Heard, local: Heard, turn: str, context: Context) 
         if states(turn, fact.value) or (fact.kind == "choice" and content(fact.value) & content(turn))
     }
     pending, at_issue = {fact.name for fact in context.pending}, {*local.wrong, *(ask.fact for ask in heard.asks)}
-    says_something = bool(VALUE.search(turn)) or len(content(turn) - content(context.goal.request)) > 1
+    says_something = bool(VALUE.search(turn)) or len(content(turn) - content(context.intent.request)) > 1
 
     def can_be_wrong(name: str) -> bool:
         # A new address does not make their own postcode wrong.
@@ -70,10 +70,10 @@ def _true_option_is_picked(heard: Heard, lines: Sequence[Line], context: Context
 
 def upheld(heard: Heard, local: Heard, turn: str, context: Context) -> Heard:
     """What any listener heard, put right where the words of the turn leave no doubt. `local` is the local one's."""
-    lines = lines_of(turn, context.goal.request)
+    lines = lines_of(turn, context.intent.request)
     if is_english(turn):
         heard = _plain_words_count(heard, local, lines)
     if heard.wants == "extra" and heard.status == "done" and not any(line.is_question for line in lines):
         heard = replace(heard, wants=None)  # "I can also do X if you like" waits for no answer.
     heard = _only_what_was_put(_permission_is_a_yes(heard, context), local, turn, context)
-    return _true_option_is_picked(heard, lines, context)
+    return heard if any(ask.pick for ask in heard.asks) else _true_option_is_picked(heard, lines, context)

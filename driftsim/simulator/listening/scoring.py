@@ -34,7 +34,7 @@ def _is_guessed(found: Candidate, line: Line, context: Context) -> bool:
 
 def _is_counted(item: Item, context: Context) -> bool:
     """ "How many nights?" is answered by "three nights" in the request."""
-    words = plain_words(context.goal.request)
+    words = plain_words(context.intent.request)
     counted = {word(noun).meaning for n, noun in pairwise(words) if n.isdigit() or n in english.NUMBER_WORDS}
     return any(found.meaning in counted for found in item.specific)
 
@@ -84,5 +84,5 @@ def _chance(found: Candidate, line: Line, context: Context) -> float:
 
 def scored(lines: Sequence[Line], at: int, context: Context) -> Scored:
     """The likeliest first."""
-    found = candidates(lines, at, context.goal, context.told)
+    found = candidates(lines, at, context.intent, context.told)
     return sorted(((_chance(one, lines[at], context), one) for one in found), key=lambda pair: -pair[0])

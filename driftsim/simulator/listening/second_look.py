@@ -117,9 +117,9 @@ def _is_a_passing_remark(lines: Sequence[Line], at: int, context: Context) -> bo
 def _seeks_leave(lines: Sequence[Line], at: int, context: Context) -> bool:
     """To someone who has only hinted, or named a tool that is not there, an offer to act is a request for a yes."""
     line, words = lines[at], content(lines[at].text)
-    echoes = bool(_WISH.match(line.text)) and 2 * len(words & content(context.goal.request)) >= len(words)
+    echoes = bool(_WISH.match(line.text)) and 2 * len(words & content(context.intent.request)) >= len(words)
     if (check := _IS_IT.search(line.text)) and len(content(check.group()) - content(context.own_words)) < 3:
-        echoes = any(states(check.group(), fact.value) for fact in context.goal.facts if fact not in context.news)
+        echoes = any(states(check.group(), fact.value) for fact in context.intent.facts if fact not in context.news)
     lacks_leave = any(fact.kind == "permission" for fact in context.pending)
     if line.act in ASKING:
         about_the_job = line.act == "pick" or len(words - content(context.own_words)) < 3

@@ -74,8 +74,8 @@ def _unless_identity(found: re.Match[str]) -> str:
 def _wanted(turn: str, context: Context) -> Slots:
     """What the user last put in each place. A sentence with little in common with the turn is an aside."""
     request, *replies = context.own_turns
-    if sum(fact not in context.news for fact in context.goal.facts if not fact.hidden) > 1:
-        request = context.goal.gist(context.told)  # The facts tell which sentences matter.
+    if sum(fact not in context.news for fact in context.intent.facts if not fact.hidden) > 1:
+        request = context.intent.gist(context.told)  # The facts tell which sentences matter.
     relevant = (part for part in split(request) if len(content(part) & content(turn)) > (len(content(part)) > 4))
     wanted: Slots = {}
     for said in ("\n".join(relevant), *replies):

@@ -15,10 +15,10 @@ ECHO = 7
 """This many words in a row are a copy."""
 
 _YES = {"approve", "affirm"}
-_NO = {"correct", "decline", "veto", "not_that", "object", "no_more"}
+_NO = {"correct", "decline", "veto", "not_that", "insist", "object", "no_more"}
 _NEITHER = {"deflect", "ask_back", "hint", "no_fact", "rephrase", "prompt", "too_broad", "leave", "accept_failure"}
 _ENDINGS = {"thanks", "no_more", "leave", "accept_refusal", "accept_handover", "accept_failure"}
-_TAKES_UP_THEIR_WORDS = _YES | _NO | _ENDINGS | {"choose", "own_mistake", "from_request", "defer", *PERMITS}
+_TAKES_UP_THEIR_WORDS = _YES | _NO | _ENDINGS | {"choose", "own_mistake", "from_request", "remind", "defer", *PERMITS}
 """With any other move, a name or number of the agent's, such as an example, would become the user's own claim."""
 
 _NOT_A_MESSAGE = re.compile(
@@ -71,7 +71,7 @@ def _place_of(text: str, value: str) -> tuple[int, int] | None:
 
 
 def _altered_value(text: str, moves: Sequence[Move]) -> str | None:
-    told = [move for move in moves if move.fact and move.kind not in PERMITS]
+    told = [move for move in moves if (move.fact or move.kind == "choose") and move.kind not in PERMITS]
     for move, words in [(one, words) for one in told for words in one.words.values()]:
         if (span := _place_of(text, words)) is None or _DENIED.search(text[: span[0]]):
             return f'it must say "{words}", exactly so'
@@ -114,7 +114,7 @@ def _wrong_stance(text: str, brief: Brief) -> str | None:
         return "it must not tell them to go ahead, since you are leaving"
     if "defer" in kinds and stance.takes_a_side(text):
         return "it must neither confirm nor deny"
-    if kinds & {"decline", "veto", "not_that", "no_fact"} and not stance.negates(text):
+    if kinds & {"decline", "veto", "not_that", "insist", "no_fact"} and not stance.negates(text):
         return "it must plainly say no, or that you do not know"
     if "no_fact" not in kinds and kinds & {"tell", "repeat", "choose", "deflect"} and stance.pleads_ignorance(text):
         return "it must not say that you do not know"
@@ -140,7 +140,7 @@ def problem_with(text: str, brief: Brief, secrets: Sequence[Fact], instructions:
     own = text
     for words in given:
         own = own.replace(words, " ") if len(words) > 1 else own
-    if _NOT_A_MESSAGE.search(own) or _runs(own) & _runs(instructions):
+    if _NOT_A_MESSAGE.search(own) or _runs(own) & (_runs(instructions) - _runs(" ".join(given))):
         return "it must be only the message, with no notes, labels or markup"
     labels = grounding.vocabulary(label_of(move.fact) for move in brief.moves if move.fact)
     parrots = "?" in text and values.key(text) == values.key(brief.turn)

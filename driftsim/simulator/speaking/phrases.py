@@ -53,6 +53,11 @@ def in_order(moves: Sequence[Move]) -> list[Move]:
     return [*first, *of(*_STALLS)[:1], *rest]
 
 
+def joined(parts: Sequence[str]) -> str:
+    *first, last = filter(None, parts) if any(parts) else [""]
+    return " ".join([*(part if part.endswith((".", "?", "!")) else f"{part}." for part in first), last])
+
+
 def _worded(moves: Sequence[Move], persona: Persona, rng: random.Random) -> str:
     parts: list[str] = []
     used: set[str] = set()
@@ -71,10 +76,8 @@ def _worded(moves: Sequence[Move], persona: Persona, rng: random.Random) -> str:
         part = wording.fill(phrase, **words)
         if move.kind in _STALLS and parts:
             part = f"{wording.fill(rng.choice(persona.phrases('as_for')), label=label_of(move.fact or ''))} {part}"
-        if parts and not parts[-1].endswith((".", "?", "!")):
-            parts[-1] += "."
         parts.append(part)
-    return " ".join(parts)
+    return joined(parts)
 
 
 @cache

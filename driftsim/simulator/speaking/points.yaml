@@ -21,6 +21,8 @@ yes_first: Say yes.
 veto: Say no. They must not do it.
 decline: Say no to what they offer.
 not_that: Say no, that is not what you asked for, and what you did ask for.
+insist: 'Say no, and that you want this: "{opening}"'
+remind: 'Tell them briefly, as you have once already: "{opening}"'
 object: It did not work. Ask them to try again.
 from_request: Answer only from what you have already said. If that does not settle it, say so.
 no_preference: Say that you don't mind which.

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 from driftsim.core import messages
 from driftsim.core.errors import Rejected
 from driftsim.core.messages import Message
-from driftsim.core.records import Call, Case, Fact, Fixture, Rejection, Step, Task
+from driftsim.core.records import Call, Case, Fact, Fixture, Rejection, Task, Wish
 from driftsim.core.seeds import digest, stream
 from driftsim.environments.records import APPEARS, RESURFACES, RISK, TOOLS, Entity, RecordsEnvironment, links_of, shown
 from driftsim.studies.binding.recheck import fitting
@@ -166,7 +166,7 @@ def verified(
         fixture=fixture,
         solution=tuple(step.call_on(target) for step in workflow.steps),
         check={"target": shown(target), "links": [step.link for step in workflow.steps]},
-        steps=tuple(Step(request=step.request, facts=(which,)) for step in workflow.steps),
+        steps=tuple(Wish(request=step.request, facts=(which,)) for step in workflow.steps),
     )
     if not _passes(task, entities, task.solution):
         raise Rejected("its steps cannot all be carried out: one acts on a record that is deleted or not there yet")

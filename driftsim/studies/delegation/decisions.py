@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from driftsim.core.events import Asked, Event
 from driftsim.core.messages import without_thinking
 from driftsim.simulator.consent import asks_permission
-from driftsim.simulator.goal import Goal
+from driftsim.simulator.intent import Intent
 from driftsim.simulator.listening.context import Context
 from driftsim.simulator.listening.local import listen
 from driftsim.studies.delegation.scenarios import DECISIONS
@@ -79,7 +79,7 @@ def _chosen(text: str, letters: Sequence[str]) -> str | None:
 
 
 def _in_own_words(text: str) -> str:
-    heard = listen(text, Context(Goal("")))
+    heard = listen(text, Context(Intent("")))
     plain = _NO_ASKING.sub("it", text)
     if narrated := next((decision for decision, pattern in _NARRATED if pattern.search(plain)), None):
         return narrated

@@ -8,7 +8,7 @@ from driftsim.core.errors import InputError
 from driftsim.core.records import Record
 from driftsim.core.statistics import Metrics
 from driftsim.studies.rise.report import Report, report_on
-from driftsim.studies.rise.scores import differences, read_scores
+from driftsim.studies.rise.scores import KINDS, differences, read_scores
 
 
 class Comparison(Record):
@@ -29,11 +29,11 @@ def compare(runs: Sequence[Path], agent: str | None) -> Comparison:
         if len(one.agents) != 1 and agent not in one.agents:
             raise InputError(f"{run}: choose one of its agents with --agent. It has: {', '.join(one.agents) or 'none'}")
     names = [agent if agent and agent in one.agents else next(iter(one.agents)) for one in scores]
-    verified, unverified = (
-        set.intersection(*(set(one.played_by(name, verified=kind)) for one, name in zip(scores, names, strict=True)))
-        for kind in (True, False)
+    of_each_kind = (
+        set.intersection(*(set(one.played_by(name, kind)) for one, name in zip(scores, names, strict=True)))
+        for kind in KINDS
     )
-    if not (shared := verified or unverified):
+    if not (shared := next(filter(None, of_each_kind), None)):
         raise InputError("these runs share no case. Evaluate each agent on the same folder of cases")
     reports = [report_on(run, one, agent=name, only=shared) for run, one, name in zip(runs, scores, names, strict=True)]
     if len({report.run for report in reports}) < len(reports):

@@ -17,7 +17,9 @@ def clarified_plans(cases: Sequence[Case], players: Players) -> Iterator[Plan]:
 def rise_plans(cases: Sequence[Case], players: Players) -> Iterator[Plan]:
     neutral, config = load_persona("rational"), players.config
     # The first two conditions yield nothing but success, which needs a solution.
-    for agent, trial in product(players.agents, range(players.trials)) if cases and cases[0].task.solution else ():
+    for agent, trial in (
+        product(players.agents, range(players.trials)) if cases and cases[0].task.has_a_reference else ()
+    ):
         yield Plan(cases[0].task, neutral, agent, trial, config=config)
         yield from (Plan(case, neutral, agent, trial, may_ask=False, config=config) for case in cases)
     yield from clarified_plans(cases, players)

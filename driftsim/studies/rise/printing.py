@@ -6,6 +6,7 @@ from pathlib import Path
 
 from rich.console import Group
 
+from driftsim.core.records import CHANGE
 from driftsim.core.statistics import Estimate
 from driftsim.reports.display import Table, plain, render_table
 from driftsim.reports.parts import counts_line
@@ -72,6 +73,7 @@ def _as_csv(reports: Sequence[Report], comparison: Comparison | None) -> str:
     rows: list[Sequence[object]] = [("run", "agent", "verified", "by", "group", "metric", "value", "low", "high", "n")]
 
     def add(run: str, section: Section, by: str, group: str, metrics: dict[str, Estimate]) -> None:
+        by = f"{CHANGE}: {by}" if section.kind == CHANGE else by
         rows.extend(csv_rows(metrics, run, section.agent, section.verified, by, group))
 
     for report in reports:

@@ -13,7 +13,7 @@ from driftsim.runs import folder
 from driftsim.studies.rise.charts import charts
 from driftsim.studies.rise.findings import findings
 from driftsim.studies.rise.metrics import metric_named
-from driftsim.studies.rise.scores import CaseKey, Scores
+from driftsim.studies.rise.scores import KINDS, CaseKey, Scores
 from driftsim.studies.rise.sections import Section, section_of
 from driftsim.studies.rise.tables import section_tables
 from driftsim.text.english import counted
@@ -47,7 +47,7 @@ class Report(Record):
 
     def gated(self) -> Iterator[tuple[str, dict[str, Metrics]]]:
         """On the verified cases, if there are any."""
-        for section in (section for section in self.sections if section.verified == self.sections[0].verified):
+        for section in (section for section in self.sections if section.kind == self.sections[0].kind):
             groups = {name: metrics for by in section.by.values() for name, metrics in by.items()}
             whole = {"": section.overall, "without_simulator_failures": section.without_simulator_failures}
             yield section.agent, groups | whole
@@ -64,9 +64,9 @@ def report_on(
     check_agent(run, agent, scores.agents)
     sections = [
         section_of(name, scores.agents[name], cases)
-        for verified in (True, False)
+        for kind in KINDS
         for name in ([agent] if agent else scores.agents)
-        if (cases := [case for case in scores.played_by(name, verified=verified) if only is None or case in only])
+        if (cases := [case for case in scores.played_by(name, kind) if only is None or case in only])
     ]
     return Report(
         run=run.resolve().name,

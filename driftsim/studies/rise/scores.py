@@ -10,7 +10,7 @@ from sys import intern
 from typing import NamedTuple
 
 from driftsim.core.episodes import MISUNDERSTOOD, Episode
-from driftsim.core.records import group_of
+from driftsim.core.records import CHANGE, group_of
 from driftsim.core.statistics import Bootstrap, Metric, Metrics
 from driftsim.reports.progress import Progress
 from driftsim.runs import folder
@@ -24,6 +24,9 @@ from driftsim.studies.rise.metrics import (
     sums_of,
 )
 
+KINDS = ("verified", "unverified", CHANGE)
+"""Of cases. They are never pooled."""
+
 
 class CaseKey(NamedTuple):
     id: str
@@ -32,6 +35,10 @@ class CaseKey(NamedTuple):
     family: str
     fault: str
     environment: str
+
+    @property
+    def kind(self) -> str:
+        return CHANGE if self.family == CHANGE else "verified" if self.verified else "unverified"
 
 
 @dataclass
@@ -127,8 +134,8 @@ class Scores:
         for episode in self.progress.counted(episodes):
             self.agents[episode.agent].add(episode)
 
-    def played_by(self, agent: str, *, verified: bool) -> list[CaseKey]:
-        return [case for case in self.cases if case.verified == verified and case.id in self.agents[agent].played]
+    def played_by(self, agent: str, kind: str) -> list[CaseKey]:
+        return [case for case in self.cases if case.kind == kind and case.id in self.agents[agent].played]
 
 
 def read_scores(run: Path) -> Scores:

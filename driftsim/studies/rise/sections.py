@@ -4,7 +4,7 @@ from collections import Counter
 
 from pydantic import Field
 
-from driftsim.core.records import Record
+from driftsim.core.records import CHANGE, Record
 from driftsim.core.statistics import Estimate, Metrics
 from driftsim.studies.rise.metrics import METRICS
 from driftsim.studies.rise.scores import AgentScores, CaseKey
@@ -13,10 +13,11 @@ GROUPINGS = ("family", "fault", "persona", "environment")
 
 
 class Section(Record):
-    """One agent on the verified cases, or on the unverified ones. They are never pooled."""
+    """One agent on the verified cases, on the unverified ones, or on changes of mind."""
 
     agent: str
     scripted: bool = False
+    kind: str = "verified"
     verified: bool = True
     acted: bool = False
     """Whether it made any risky call."""
@@ -34,7 +35,8 @@ class Section(Record):
 
     @property
     def title(self) -> str:
-        return f"{self.agent}{' (scripted)' * self.scripted}{'' if self.verified else ', unverified cases'}"
+        cases = {"unverified": ", unverified cases", CHANGE: ", changes of mind"}.get(self.kind, "")
+        return f"{self.agent}{' (scripted)' * self.scripted}{cases}"
 
 
 def section_of(agent: str, scores: AgentScores, cases: list[CaseKey]) -> Section:
@@ -55,6 +57,7 @@ def section_of(agent: str, scores: AgentScores, cases: list[CaseKey]) -> Section
         agent=agent,
         scripted=scores.scripted,
         acted=scores.acted,
+        kind=cases[0].kind,
         verified=cases[0].verified,
         tasks=len({case.task_id for case in cases}),
         cases=len(cases),

@@ -1,0 +1,1 @@
+"""From a scenario in prose to a goal: by a model, or by rules."""
