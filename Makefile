@@ -2,16 +2,23 @@ PYTHON ?= python3
 BIN := .venv/bin
 SYNC = .tools/bin/uv sync --quiet --locked --compile-bytecode --python $(PYTHON)
 
-.PHONY: demo test test-slow lint bench install
+.PHONY: demo test test-slow test-tau2 lint bench install
 
 demo: .venv/.product
 	$(BIN)/driftsim generate --out runs/demo --fresh --workers 2
 
 test: install
-	$(BIN)/python -m pytest -n 2 --dist loadfile -m "not slow"
+	$(BIN)/python -m pytest -n 2 --dist loadfile -m "not slow and not tau2"
 
 test-slow: install
 	$(BIN)/python -m pytest -n 2 --dist load -m slow
+
+# tau2-bench needs Python 3.12. TAU2 is its checkout.
+test-tau2: | .tools/bin/uv
+	$(if $(TAU2),,$(error give a checkout of tau2-bench: make test-tau2 TAU2=FOLDER))
+	PYENV_VERSION=3.12 .tools/bin/uv venv --quiet --allow-existing --python 3.12 .venv-tau2
+	.tools/bin/uv pip install --quiet --compile-bytecode --python .venv-tau2 -e . -e $(TAU2) pytest hypothesis
+	.venv-tau2/bin/python -m pytest tests/integrations/test_tau2.py
 
 lint: install
 	$(BIN)/ruff check .

@@ -20,7 +20,9 @@ def blocks(page, language):
     return re.findall(rf"(?s)```{language}\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"))
 
 
-@pytest.mark.parametrize("code", [*blocks("README.md", "python"), *blocks("docs/user.md", "python")])
+@pytest.mark.parametrize(
+    "code", [*blocks("README.md", "python"), *blocks("docs/user.md", "python"), *blocks("docs/goals.md", "python")]
+)
 def test_python_examples_run_and_get_a_reply(code, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names = {}
@@ -42,6 +44,11 @@ def test_each_task_example_yields_cases_that_need_asking(command, tmp_path, monk
     out = Path(command.split()[-1])
     assert all(row["stage"] == "fault" for row in rows(out / "rejected.jsonl"))
     assert any(case["needs_clarification"] for case in rows(out / "cases.jsonl"))
+
+
+def test_the_goal_example_loads(tmp_path):
+    (tmp_path / "goal.yaml").write_text(blocks("docs/goals.md", "yaml")[0])
+    assert driftsim.Goal.load(tmp_path / "goal.yaml").wishes[0].request == "Could you check again?"
 
 
 def test_the_guard_example_runs():

@@ -36,8 +36,8 @@ def _service(environment: Any) -> dict[str, Any]:
 
 def _check_it_can_be_played(given: Any, user_tools: list[Any]) -> None:
     criteria, state = given.evaluation_criteria, given.initial_state
-    if criteria is None:
-        raise Rejected("it has nothing to be graded by")
+    if criteria is None or (criteria.actions is None and criteria.env_assertions is None):
+        raise Rejected("it has no reference actions, so any end state would pass")
     acts = any(action.requestor == "user" for action in criteria.actions or ())
     if acts or names_a_tool(str(given.user_scenario), user_tools):
         raise Rejected(OWN_TOOLS)

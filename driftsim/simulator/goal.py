@@ -92,5 +92,5 @@ class Goal(Record):
         for wish in (self.wishes[at] for at in raised):
             requests[-1:] = [f"{requests[-1]} {wish.request}"] if wish.is_a_reaction else [requests[-1], wish.request]
             facts |= {fact.name: fact for fact in wish.facts}
-        known = (*facts.values(), *(() if raised else plain_facts(self.request, self.facts)))
+        known = (*facts.values(), *(() if raised or self.scenario else plain_facts(self.request, self.facts)))
         return Intent(requests[-1], known, tuple(requests[:-1]))

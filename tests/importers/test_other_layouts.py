@@ -1,12 +1,13 @@
 import json
 import sqlite3
+import sys
 from contextlib import closing
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from driftsim import InputError
+from driftsim import InputError, perturb
 from driftsim.importers.registry import read_tasks
 from driftsim.importers.statements import as_a_request
 from tests.conftest import SHOP, verify_task
@@ -83,3 +84,9 @@ def test_an_unknown_layout_names_its_columns_and_the_option(tmp_path, name, text
 )
 def test_a_statement_of_a_change_becomes_a_request(statement, request_):
     assert as_a_request(statement, inserts=True) == request_
+
+
+def test_without_tau2_bench_the_error_says_how_to_install_it(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "tau2", None)
+    with pytest.raises(InputError, match=r"Python 3\.12.*git clone"):
+        perturb("tau2/retail", out=tmp_path)

@@ -17,6 +17,7 @@ from driftsim.text import values
 
 PROMPT = "scenario_listener.jinja"
 MOST_PICKS, PICK_CHARACTERS = 4, 160
+_WORDS_OF_A_NAME = 3
 _TURNS, _CHARACTERS = 16, 500
 
 
@@ -56,14 +57,16 @@ def _shortened(conversation: Sequence[Exchange]) -> Iterator[Exchange]:
     yield from conversation[-1:]
 
 
-def _picks(given: Sequence[str], turn: str, context: Context) -> Iterator[Ask]:
+def _picks(answer: _Answer, turn: str, context: Context) -> Iterator[Ask]:
     """Only the agent's own words go on. An option that is a hidden fact counts as a question for that fact."""
-    for words in dict.fromkeys(words for words in given[:MOST_PICKS] if 0 < len(words) <= PICK_CHARACTERS):
+    at_issue = [fact for fact in context.intent.facts if fact in context.pending or fact.name in answer.asked]
+    for words in (words for words in answer.picks[:MOST_PICKS] if 0 < len(words) <= PICK_CHARACTERS):
         for start, end in values.find(turn, words)[:1]:
             option = " ".join(turn[start:end].replace("*", "").replace("|", ",").split())
-            touched = [fact for fact in context.pending if content(fact.value) & content(option)]
+            touched = [fact for fact in at_issue if content(fact.value) & content(option)]
             yield from (Ask(fact.name, offered=True) for fact in touched)
-            if all(values.key(fact.value) != values.key(option) for fact in touched):
+            # A longer value is a preference, which the option then makes definite.
+            if all(len(content(fact.value)) > _WORDS_OF_A_NAME for fact in touched):
                 yield Ask(pick=option)
 
 
@@ -90,7 +93,7 @@ async def listen(
         answer = await model.structured(prompt, _Answer, draw=draw, schema=_schema(names))
     except UnusableOutput:
         return None
-    picks = list(dict.fromkeys(_picks(answer.picks, turn, context)))
+    picks = list(dict.fromkeys(_picks(answer, turn, context)))
     asked = [name for name in answer.asked if all(ask.fact != name for ask in picks)]
     unplaced = [Ask(lacking="preference")] * bool(answer.picks and not picks and not asked)
     return Heard(
