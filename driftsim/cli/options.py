@@ -33,7 +33,7 @@ Tasks = Annotated[
     typer.Argument(
         help="A task file, a folder or hf://OWNER/NAME, whose format is detected. "
         "Or a bundled suite (company, services, shell) "
-        "or a public set (dbbench, agentbench-os, bfcl, stabletoolbench).",
+        "or a public set (dbbench, agentbench-os, bfcl, stabletoolbench, tau2/DOMAIN).",
         show_default="company and services",
     ),
 ]
