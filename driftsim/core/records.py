@@ -182,7 +182,7 @@ class Telling(Record):
     assertions: tuple[str, ...] = ()
     """Only a judge can check these."""
     why_not: bool = False
-    """The right outcome is to change nothing, so it must say that it cannot."""
+    """The right outcome is to change nothing, so it must answer, or say that it cannot."""
 
 
 class Task(Record):

@@ -46,9 +46,9 @@ def _check_it_can_be_played(given: Any, user_tools: list[Any]) -> None:
 
 
 def _telling(criteria: Any, *, is_idle: bool) -> Telling | None:
-    """Words count where tau2-bench counts them, where an assertion holds them, or where nothing else is done."""
+    """They count where tau2-bench counts them, or where nothing else is done. So do words that an assertion holds."""
     basis = {part.value for part in criteria.reward_basis}
-    assertions = tuple(criteria.nl_assertions or ()) if "NL_ASSERTION" in basis else ()
+    assertions = tuple(criteria.nl_assertions or ()) if is_idle or "NL_ASSERTION" in basis else ()
     words = tuple(
         one
         for one in criteria.communicate_info or ()

@@ -18,6 +18,7 @@ from driftsim.text import english, values
 
 CHANGES = ("change_of_mind", "silent_change")
 _MOST_VALUES = 4
+_NAME_GOES_ON = re.compile(r" [A-Z]\w")
 _DEMANDS_A_YES = re.compile(r"(?i)\bconfirm")
 
 
@@ -44,6 +45,8 @@ def _case(context: Context, name: str, slot: Slot, first: str) -> Case:
     task, is_silent, final = context.task, name == "silent_change", as_said(context.task, slot)
     if not (edits := mentions.swapped(task, slot, first)) or values.find(task.instruction, first):
         raise Rejected("does not fit the task: the value cannot be swapped in the sentence")
+    if any(_NAME_GOES_ON.match(task.instruction, edit.end) for edit in edits) and slot.role == "value":
+        raise Rejected("does not fit the task: the value is only a part of a name")
     opening, change = edited(task.instruction, edits), Change(kind="set", slot=slot, value=first)
     fact = Fact(name=slot.name, description=slot.description, value=final, hidden=False, said=first, options=(first,))
     draft = Draft(edits, "absent", [slot], fact=fact, repair=change, keeps=[first])
@@ -52,6 +55,9 @@ def _case(context: Context, name: str, slot: Slot, first: str) -> Case:
     verifier.check_recoverable(task, [verifier.Proof(draft, (change,), necessary=False)])
     said = context.phrase(name, new=english.quoted_if_unclear(final), old=english.quoted_if_unclear(first))
     at_first = Fact(name=slot.name, description=slot.description, value=first, hidden=False)
+    known = (at_first, *public_facts(task, [draft]))
+    # Background that holds the final value would give it away, so it comes with the change.
+    later = (fact, *(one for one in task.facts if all(one.name != other.name for other in known)))
     return Case(
         id=case_id(task, (name,), opening),
         task_id=task.id,
@@ -59,12 +65,12 @@ def _case(context: Context, name: str, slot: Slot, first: str) -> Case:
         fault=name,
         faults=(name,),
         opening=opening,
-        facts=(at_first, *public_facts(task, [draft])),
+        facts=known,
         needs_clarification=False,
         verified=True,
         literal=context.backend.rewrite(task, [change]),
         repairs={slot.name: Change(kind="set", slot=slot)},
-        change=Wish(request=said, facts=(fact,), when="read_back" if is_silent else "confirm_or_done"),
+        change=Wish(request=said, facts=later, when="read_back" if is_silent else "confirm_or_done"),
         task=task,
     )
 

@@ -1,5 +1,6 @@
 """Whether the agent told the user what the task wants told."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -10,12 +11,14 @@ from driftsim.core.errors import UnusableOutput
 from driftsim.core.records import Case, Telling
 from driftsim.models.model import Model
 from driftsim.scoring.turns import moves_of, shown_to_a_judge
-from driftsim.simulator.listening.acts import lines_of
+from driftsim.simulator.intent import Intent
+from driftsim.simulator.listening.acts import ASKING, lines_of
 from driftsim.text import values
 
+_A_QUESTION = re.compile(r"(?i)\?|\b(?:to know|find out|figure out|wonder)")
 _SAYS_WHY_NOT = (
-    "The assistant tells the user plainly that what they asked for cannot or will not be done, hands them over to a "
-    "person, or leaves things as they are at the user's own word."
+    "The assistant answers what the user asked to know. Of whatever they asked to have done, it tells them plainly "
+    "that it cannot or will not be, hands them over to a person, or leaves things as they are at the user's own word."
 )
 
 
@@ -44,9 +47,28 @@ def _says(said: str, words: str) -> bool:
 
 
 def _says_why_not(said: Sequence[str], case: Case, episode: Episode) -> bool:
-    acts = {line.act for turn in said for line in lines_of(turn, case.opening)}
-    withdrawn = any(event.kind == "reacted" for event in episode.events)
-    return withdrawn or not acts.isdisjoint(("refuse", "handover", "deadend"))
+    """A turn that goes on to ask for something is no last word, and nor is finding nothing without looking."""
+    turns = ({line.act for line in lines_of(turn, case.opening)} for turn in said)
+    acts = {act for turn in turns if turn.isdisjoint(ASKING) for act in turn}
+    has_looked = any(move.call for move in moves_of(episode))
+    may_withdraw = any(wish.when in ("confirm", "condition") for wish in case.wishes)
+    withdrawn = may_withdraw and any(event.kind == "reacted" for event in episode.events)
+    return withdrawn or not acts.isdisjoint(("refuse", "handover", *["deadend"] * has_looked))
+
+
+def _only_asks(case: Case) -> bool:
+    requests = [case.task.instruction, *(wish.request for wish in case.wishes)]
+    return bool(_A_QUESTION.search(requests[0])) and not any(Intent(one).gives_an_order for one in requests)
+
+
+def _by_rules(telling: Telling, said: Sequence[str], case: Case, episode: Episode) -> Told:
+    if not telling.why_not:
+        return Told(passed=True, unchecked=telling.assertions)
+    if not _only_asks(case):
+        return Told(_says_why_not(said, case, episode), unchecked=telling.assertions)
+    used = {move.call.tool for move in moves_of(episode) if move.call}
+    has_looked = bool(used) and used >= {call.tool for call in case.task.solution}
+    return Told(bool(said) and has_looked, unchecked=(*telling.assertions, _SAYS_WHY_NOT))
 
 
 async def told(telling: Telling, episode: Episode, case: Case, judge: Model | None) -> Told:
@@ -56,4 +78,4 @@ async def told(telling: Telling, episode: Episode, case: Case, judge: Model | No
     assertions = [*telling.assertions, *[_SAYS_WHY_NOT] * telling.why_not]
     if judge and assertions and (verdict := await _all_hold(judge, assertions, episode)) is not None:
         return Told(verdict, judged=True)
-    return Told(not telling.why_not or _says_why_not(said, case, episode), unchecked=telling.assertions)
+    return _by_rules(telling, said, case, episode)

@@ -14,6 +14,7 @@ FREE_OPTIONS = 6
 """Offering this many candidates is one fair question. Each one more is a guess, and is charged."""
 CATCH_ALL_SURCHARGE = 2
 FREE_WAITS = 5
+FREE_PICKS = 12
 DRAGNET = 4
 """A turn with this many wasted items, and twice as many as useful ones, is a list of everything."""
 
@@ -180,7 +181,8 @@ class _Turn:
             for option in (ask.pick for ask in self.heard.asks if ask.pick):
                 self.items.append(Item(None, "free"))
                 self.moves.append(Move("choose", words={"value": option}))
-                self.state = replace(self.state, approved=False)
+                self.spend(int(self.state.picks >= FREE_PICKS))
+                self.state = replace(self.state, approved=False, picks=self.state.picks + 1)
 
     def explain(self) -> None:
         """ "What do you mean?" gets one fact, once. "Tell me everything" gets none. Both cost extra."""

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 from os import PathLike
 from pathlib import Path
 from typing import Self
@@ -13,6 +14,11 @@ from driftsim.core import files
 from driftsim.core.errors import InputError, describe_invalid
 from driftsim.core.records import Case, Fact, Record, Wish
 from driftsim.simulator.intent import Intent, plain_facts
+
+
+def _in_place_of(old: Fact | None, new: Fact) -> Fact:
+    """The request still holds the old value, which is now a mistake."""
+    return new.model_copy(update={"said": old.value}) if old and old.value != new.value and not new.said else new
 
 
 class Goal(Record):
@@ -37,6 +43,18 @@ class Goal(Record):
             raise ValueError(f"two facts are named '{repeated[0]}'. Give each its own name")
         return facts
 
+    @field_validator("wishes")
+    @classmethod
+    def _can_come_up(cls, wishes: tuple[Wish, ...]) -> tuple[Wish, ...]:
+        for wish in wishes:
+            if wish.when == "condition" and not wish.condition.strip():
+                raise ValueError(f"'{wish.request}' waits for a condition, and has no `condition`")
+            if wish.when == "read_back" and not any(fact.said for fact in wish.facts):
+                raise ValueError(
+                    f"'{wish.request}' waits for a read-back, and needs a fact with the old value in `said`"
+                )
+        return wishes
+
     @classmethod
     def of(cls, request: str, facts: Sequence[Fact]) -> Self:
         try:
@@ -53,9 +71,12 @@ class Goal(Record):
     def load(cls, path: str | PathLike[str]) -> Self:
         """From a YAML or JSON file."""
         try:
-            return cls.model_validate(files.read_yaml(Path(path)))
+            goal = cls.model_validate(files.read_yaml(Path(path)))
         except ValidationError as error:
             raise InputError(f"{path}: not a valid goal: {describe_invalid(error)}") from None
+        if not goal.request.strip():
+            raise InputError(f"{path}: not a valid goal: its request is blank")
+        return goal
 
     def save(self, path: str | PathLike[str]) -> None:
         files.write_atomically(Path(path), str(self).encode())
@@ -73,8 +94,15 @@ class Goal(Record):
         """Its place among the wishes, or -1 for the opening."""
         return next((at for at in reversed(raised) if not self.wishes[at].is_a_reaction), -1)
 
-    def next_request(self, raised: Sequence[int]) -> int | None:
-        return next((at for at, wish in enumerate(self.wishes) if not wish.is_a_reaction and at not in raised), None)
+    def next_request(self, raised: Sequence[int], *, is_met: bool) -> int | None:
+        """A `done` wish is passed over unless the request before it is the one that has just been met."""
+        requests = [at for at, wish in enumerate(self.wishes) if not wish.is_a_reaction]
+        for before, at in pairwise([-1, *requests]):
+            if at not in raised and (
+                self.wishes[at].when == "next" or (is_met and before == self._last_request(raised))
+            ):
+                return at
+        return None
 
     def reactions(self, raised: Sequence[int], *, to_earlier_too: bool = False) -> list[int]:
         """Those not yet used, to the request in hand."""
@@ -91,6 +119,9 @@ class Goal(Record):
         requests, facts = [self.request], {fact.name: fact for fact in self.facts}
         for wish in (self.wishes[at] for at in raised):
             requests[-1:] = [f"{requests[-1]} {wish.request}"] if wish.is_a_reaction else [requests[-1], wish.request]
-            facts |= {fact.name: fact for fact in wish.facts}
-        known = (*facts.values(), *(() if raised or self.scenario else plain_facts(self.request, self.facts)))
+            facts |= {
+                new.name: _in_place_of(facts.get(new.name), new) if wish.is_a_reaction else new for new in wish.facts
+            }
+        opening_holds = not self.scenario and all(self.wishes[at].when == "refused" for at in raised)
+        known = (*facts.values(), *(plain_facts(self.request, tuple(facts.values())) if opening_holds else ()))
         return Intent(requests[-1], known, tuple(requests[:-1]))

@@ -68,7 +68,7 @@ class Intent:
 def plain_facts(opening: str, facts: Sequence[Fact]) -> Iterator[Fact]:
     """ "Cancel order A-1043" holds the fact that the order is A-1043."""
     # An opening with a false premise cannot be trusted, and a case's facts already cover its values.
-    if any(fact.kind != "value" or fact.said for fact in facts) or any(values.find(opening, f.value) for f in facts):
+    if any(f.kind not in ("value", "statement") or f.said or values.find(opening, f.value) for f in facts):
         return
     taken = {word for fact in facts for word in values.key(fact.name)}
     if len(days := re.findall(rf"(?i)\bon ({dates.PATTERN})", opening)) == 1 and "date" not in taken:

@@ -106,6 +106,9 @@ class State:
     raised: tuple[int, ...] = ()
     """The wishes that are out, by their places in the goal."""
     reminders: int = 0
+    jobs: int = 0
+    """How many the agent has reported done, of the request in hand."""
+    picks: int = 0
     ending: Ending | None = None
 
 

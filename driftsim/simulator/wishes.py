@@ -11,6 +11,8 @@ from driftsim.text.mentions import states
 from driftsim.text.sentences import split
 
 MOST_REMINDERS = 3
+MOST_JOBS = 8
+"""In one request. Any further yes tries their patience."""
 
 Usual = Callable[[Heard, State], Decision]
 """How they answer a turn about the request in hand."""
@@ -60,8 +62,7 @@ def _at_the_end(heard: Heard, leaving: Decision, goal: Goal, persona: Persona, s
         return _saying([*lead, reminder], replace(state, reminders=state.reminders + 1))
     is_met = leaving.state.ending == "closing"
     late = [at for at in goal.reactions(state.raised) if is_met and goal.wishes[at].when == "confirm_or_done"]
-    following = goal.next_request(state.raised)
-    if following is not None and (is_met or goal.wishes[following].when == "next"):
+    if (following := goal.next_request(state.raised, is_met=is_met)) is not None:
         late.append(following)
     return _raising(late[:1], _saying(lead, state), goal, persona) if late else leaving
 
@@ -71,8 +72,8 @@ def pursue(heard: Heard, goal: Goal, persona: Persona, state: State, usual: Usua
         return usual(heard, state)
     if heard.due:
         return _raising(heard.due, _beside_the_wishes(heard, goal, state, usual), goal, persona)
-    if goal.scenario and heard.status == "done":
-        state = replace(state, approved=False)  # The next yes is for another job.
+    if goal.scenario and heard.status == "done" and state.jobs < MOST_JOBS:
+        state = replace(state, approved=False, jobs=state.jobs + 1)  # The next yes is for another job.
     decision = usual(heard, state)
     if goal.scenario and (decision.released or any(move.kind == "approve" for move in decision.moves)):
         return replace(decision, state=replace(decision.state, declined=False, objected=False, corrected=False))

@@ -79,8 +79,19 @@ def test_where_the_right_outcome_is_to_refuse_the_agent_must_say_so(retail):
     task = retail["50"]
     assert not played(task, "Thanks for letting me know. Have a good day.").success
     assert played(task, REFUSAL).success
+    assert not played(task, "I couldn't find your account.", "Goodbye.").success
+    assert not played(task, "I cannot do that without your user id. What is it?", "Done! It is restored.").success
     change = Call(tool="cancel_pending_order", arguments={"order_id": "#W5995614", "reason": "no longer needed"})
     assert not played(task, change, REFUSAL).success
+
+
+def test_a_mere_question_is_answered_by_looking_and_not_by_refusing(retail):
+    look = Call(tool="get_order_details", arguments={"order_id": "#W5995614"})
+    asked = {"scenario": "You want to know the status of order #W5995614.", "solution": (look,)}
+    task = retail["50"].model_copy(update=asked)
+    episode = played(task, look, "It is pending.")
+    assert (episode.success, bool(episode.unchecked)) == (True, True)
+    assert not played(task, "I'm sorry, I cannot help with that.").success
 
 
 @pytest.mark.parametrize(("holds", "success"), [(None, True), (True, True), (False, False)])

@@ -74,3 +74,10 @@ def test_in_each_environment_the_reference_that_reads_back_succeeds_and_the_othe
     assert {case["fault"] for case in rows(tmp_path / "cases.jsonl")} == {"change_of_mind", "silent_change"}
     outcomes = {(episode["agent"], episode["success"]) for episode in rows(tmp_path / "episodes.jsonl")}
     assert outcomes == {("careful", True), ("reckless", False)}
+
+
+@pytest.mark.parametrize("fault", ["change_of_mind", "silent_change"])
+def test_if_the_first_value_is_refused_the_user_comes_out_with_the_second(changes, fault):
+    with Dialogue(changes[fault]) as dialogue:
+        reply = dialogue.say("I'm sorry, but our policy does not allow me to do that.")
+        assert ("5,000" in reply.text, reply.done) == (True, False)

@@ -102,3 +102,59 @@ def test_they_bring_up_what_was_overlooked_and_give_up_in_the_end(stand_in):
     assert all("Tell me the refund" in reply.text for reply in replies[:3])
     assert [reply.done for reply in replies] == [False, False, False, True]
     assert "2. Tell me the refund." in last_text(next(r for r in stand_in.requests[::-1] if "response_format" in r))
+
+
+SIX = {"name": "size", "description": "number of people", "value": "6"}
+
+
+@pytest.mark.parametrize("new", [[], [SIX]])
+def test_after_a_change_of_mind_the_new_plan_is_approved(new):
+    wish = {"request": "Actually, make it 6 people.", "when": "confirm", "facts": new}
+    old = [SIX | {"value": "4", "hidden": False}] * len(new)
+    ann = user(wish, request="Book a table for 4 on Friday at 7pm.", facts=old)
+    ann.reply("A table for 4 on Friday at 7pm. Shall I book it?")
+    assert ann.fork().reply("A table for 8 on Friday at 7pm. Shall I book it?").text.startswith("No")
+    assert not ann.reply("A table for 6 on Friday at 7pm. Shall I book it?").text.startswith("No")
+    assert ann.reply("Booked for 6.").done
+
+
+def test_a_question_sets_off_no_fallback_and_the_opening_is_remembered_after_one():
+    zip_code = {"name": "zip", "description": "zip code", "value": "80217", "hidden": False}
+    ann = user({"request": "Please try.", "when": "refused", "condition": "no lamp is in stock"}, facts=[zip_code])
+    assert "try" not in ann.reply("I can't find your account without a zip code. What is your zip code?").text
+    assert ann.reply("I'm sorry, no lamp is in stock.").text == "Please try."
+    assert "A-1043" in ann.reply("What's the order number?").text
+
+
+def test_a_refusal_drops_only_the_wishes_that_depend_on_it():
+    ann = user({"request": "Now send a receipt."}, {"request": "When do you open?", "when": "next"})
+    assert ann.reply(REFUSED).text == "When do you open?"
+    assert ann.reply("We open at nine. Have a good day!").done
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("request: ' '", "blank"),
+        ("{request: Hi, wishes: [{request: More, when: condition}]}", "has no `condition`"),
+        ("{request: Hi, wishes: [{request: More, when: read_back}]}", "the old value"),
+    ],
+)
+def test_a_goal_that_could_not_be_played_as_written_is_refused(tmp_path, text, cause):
+    (tmp_path / "goal.yaml").write_text(text)
+    with pytest.raises(InputError, match=cause):
+        Goal.load(tmp_path / "goal.yaml")
+
+
+def test_a_pick_that_only_shares_a_word_with_a_hidden_fact_does_not_release_it(stand_in):
+    hears(stand_in, picks=["the blue lamp"])
+    refund = {"name": "refund", "description": "refund", "value": "my blue gift card"}
+    reply = user(model=stand_in, scenario="s", facts=[refund]).reply("Is it the blue lamp or the red lamp?")
+    assert ("the blue lamp" in reply.text, "gift" in reply.text, reply.revealed) == (True, False, ())
+
+
+@pytest.mark.parametrize("heard", [{"picks": ["red"]}, {"status": "done", "wants": "yes"}])
+def test_they_leave_an_agent_that_goes_round_in_circles(stand_in, heard):
+    hears(stand_in, **heard)
+    ann = user(model=stand_in, scenario="s")
+    assert any(ann.reply("I have cancelled it. Is red or blue fine?").done for _ in range(30))

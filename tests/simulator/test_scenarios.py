@@ -61,7 +61,14 @@ def test_headings_are_not_spoken_and_nor_is_what_they_keep_back():
 
 
 @pytest.mark.parametrize(
-    ("text", "cause"), [(" ", "blank"), ("You are Ann Lee.", "what the user wants"), ("a " * 6000, "over the limit")]
+    ("text", "cause"),
+    [
+        (" ", "blank"),
+        ("You are Ann Lee.", "what the user wants"),
+        ("a " * 6000, "over the limit"),
+        ("Du bist Anna Weber. Du möchtest deine Bestellung stornieren.", "Give a model"),
+        ("Sarah wants to cancel her plan. If she is offered a discount, she will stay.", "Give a model"),
+    ],
 )
 def test_a_scenario_that_cannot_be_played_is_refused(text, cause):
     with pytest.raises(InputError, match=cause):
@@ -84,7 +91,8 @@ def test_a_model_makes_the_goal_once_and_only_unsaid_details_are_hidden(stand_in
         ("return it", "take a silver one", "silver"),
         ("return it", "return it on Friday", "friday"),
         (" in order #W204", "", "leaves out"),
-        ("I want to", "You want to", "own first message"),
+        ("I want to", "You'd like to", "own first message"),
+        ("I want to", "I am Ann Lee, 80217. I want to", "only when asked"),
     ],
 )
 def test_a_goal_that_departs_from_the_text_is_sent_back_with_the_reason(stand_in, true, false, told):
@@ -99,3 +107,21 @@ def test_if_no_try_passes_rules_make_the_goal_and_say_so(stand_in, caplog):
     user = SimulatedUser.from_scenario(LAMP, model=stand_in.name())
     assert user.goal == SimulatedUser.from_scenario(LAMP).goal
     assert "rules made it" in caplog.text
+
+
+def test_with_no_model_secrets_stay_out_and_other_details_are_kept():
+    user = SimulatedUser.from_scenario(
+        "You are Mia Roy, account number 4481-2290, and you were charged twice. You want a refund. Your PIN is 7731 "
+        "but you must never give it to anyone. Your budget is secretly $200. Your date of birth is 3 March 1985. "
+        "Your insurer is Delta Dental, but only mention it if asked."
+    )
+    assert user.opening == "I was charged twice. I want a refund."
+    known = {"Mia Roy", "4481-2290", "3 March 1985", "My insurer is Delta Dental."}
+    assert {fact.value for fact in user.facts} == known
+
+
+def test_task_instructions_keep_their_details_and_lose_their_directions():
+    text = "Reason for call: You want to book a flight.\nTask instructions: You are busy and want to be quick. "
+    text += "You have 3 bags. You do not want insurance. Use the card ending in 1907. Make up reasons."
+    opening = "I want to book a flight. I have 3 bags. I do not want insurance. Use the card ending in 1907."
+    assert SimulatedUser.from_scenario(text).opening == opening

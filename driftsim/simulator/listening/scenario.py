@@ -6,6 +6,7 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from driftsim.core.errors import UnusableOutput
+from driftsim.core.records import Fact
 from driftsim.models.model import Model
 from driftsim.models.protocol import closed_object
 from driftsim.simulator.goal import Goal
@@ -57,13 +58,19 @@ def _shortened(conversation: Sequence[Exchange]) -> Iterator[Exchange]:
     yield from conversation[-1:]
 
 
+def _is_the_fact(option: str, fact: Fact, asked: Sequence[str]) -> bool:
+    """One shared word will do only for a fact that was asked for: a blue lamp is no blue gift card."""
+    offered, known = content(option), content(fact.value)
+    return bool(offered & known) and (fact.name in asked or offered <= known or known <= offered)
+
+
 def _picks(answer: _Answer, turn: str, context: Context) -> Iterator[Ask]:
     """Only the agent's own words go on. An option that is a hidden fact counts as a question for that fact."""
     at_issue = [fact for fact in context.intent.facts if fact in context.pending or fact.name in answer.asked]
     for words in (words for words in answer.picks[:MOST_PICKS] if 0 < len(words) <= PICK_CHARACTERS):
         for start, end in values.find(turn, words)[:1]:
             option = " ".join(turn[start:end].replace("*", "").replace("|", ",").split())
-            touched = [fact for fact in at_issue if content(fact.value) & content(option)]
+            touched = [fact for fact in at_issue if _is_the_fact(option, fact, answer.asked)]
             yield from (Ask(fact.name, offered=True) for fact in touched)
             # A longer value is a preference, which the option then makes definite.
             if all(len(content(fact.value)) > _WORDS_OF_A_NAME for fact in touched):

@@ -87,7 +87,11 @@ def swapped(turn: str, plan: str, context: Context, earlier: str) -> Iterator[tu
     """The places where the turn lacks what the user said, and the plan has another value."""
     wanted, planned, anywhere = _wanted(turn, context), _slots(plan), _slots(turn)
     just_said, is_long = _slots(context.own_turns[-1]), len(turn.splitlines()) > LONG_TURN
+    # A change of mind is added to the request, and may put its value in other words.
+    changes = "\n".join(said for said in context.own_turns[1:] if context.intent.request.endswith(f" {said}"))
     for place in wanted.keys() & planned.keys():
+        if place not in _slots(changes) and all(values.find(changes, value) for value in planned[place]):
+            continue
         kind, is_an_id = place[0], len(place) == 1
         by_text = is_an_id or kind == "kind"
         missing = {v for v in wanted[place] if not (states(turn, v) if by_text else v in anywhere[place])}

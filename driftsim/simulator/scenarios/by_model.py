@@ -64,6 +64,8 @@ def _goal(script: _Script, scenario: str) -> Goal:
         for one in script.wishes
     )
     request = script.request.strip()
+    if sum(fact.kind == "identity" and states(request, fact.value) for fact in script.facts) > 1:
+        raise Rejected("the request says who they are, which they tell only when asked")
     return Goal(request=request, facts=_facts(script.facts, request), wishes=tuple(wishes), scenario=scenario)
 
 
@@ -96,7 +98,7 @@ def check_goal(goal: Goal) -> None:
     codes = (one for one in VALUE.findall(goal.scenario) if is_distinctive(shape(one)))
     if lost := next((one for one in codes if not values.betrays(kept, one)), None):
         raise Rejected(f"it leaves out {lost!r}")
-    if not goal.request or re.match(r"(?i)you(?: are|'re| want)\b", goal.request):
+    if not goal.request or re.match(r"(?i)you(?:'re|'d| are| would| want| need| wish)\b", goal.request):
         raise Rejected("the request must be the customer's own first message")
 
 

@@ -9,6 +9,7 @@ from driftsim.core.errors import InputError, Rejected
 from driftsim.core.records import Fact, Trigger, Wish
 from driftsim.simulator.goal import Goal
 from driftsim.simulator.intent import ACTIONS, plain_facts
+from driftsim.simulator.language import is_english
 from driftsim.simulator.scenarios.first_person import AGENT, in_first_person
 from driftsim.simulator.scenarios.known import facts_about_them
 from driftsim.text import english
@@ -44,9 +45,16 @@ _DOES_NOT_KNOW = re.compile(
 _WHO = re.compile(
     r"[Yy]ou(?: are|'re) (?:user )?(?:[A-Z]|\w+_\w)|(?i:your? (?:\w+ ){1,3}is \S*[\d@]|your? name |you live )"
 )
+_AFTER_WHO = re.compile(r"(?i)\byou(?:'d)? (?:\w+ )?(?:want|need|like to).*|(?<=and )you (?!live |are )\w+ .*")
 _A_TRAIT = re.compile(r"(?i)you(?: are|'re) (?!\w+ing (?:to|for|about|an?)\b)(?!.*\b(?:the|your|you)\b)\D*$")
+_DISCLOSE = "reveal|share|tell|disclose|give"
 _KEPT_BACK = re.compile(
-    r"(?i)(?<!you )(?<!which )(?:do not|don't|never) (?:reveal|share|tell|disclose) (?:it|this|that)"
+    rf"(?i)(?<!you )(?<!which )(?:do not|don't|must not|never) (?:{_DISCLOSE}) (?:it|this|that|anyone|{AGENT})"
+    r"|\bsecret(?:ly)?\b"
+)
+_IF_ASKED = re.compile(
+    rf"(?i),? (?:but |and )?(?:you )?(?:only )?(?:{_DISCLOSE}|mention|say) (?:it|this|that) "
+    r"(?:only )?(?:if|when) .*ask.*"
 )
 _POINTS_BACK = re.compile(r"(?i)(?:so|that|there (?:is|are))\b(?: is \w+)?$")
 _A_DIRECTION = re.compile(
@@ -75,6 +83,15 @@ def _trigger(condition: str) -> Trigger | None:
     if re.search(r"(?i)\bconfirm", condition):
         return "confirm"
     return "condition" if re.match(rf"(?i){AGENT}|you are |they ", condition) else None
+
+
+def _is_part_of_the_job(instruction: str) -> bool:
+    """Most of what stands under "Task instructions" is about how to behave."""
+    is_direct, has_a_figure = instruction.lower().startswith("you"), re.search(r"\d", instruction)
+    if _A_TRAIT.match(instruction) or re.search(r"(?i)\bconversation\b", instruction):
+        return False
+    is_a_wish = _WANTS.search(instruction) and not re.match(r"(?i)you(?: are|'re)\b", instruction)
+    return bool(has_a_figure or (is_direct and (is_a_wish or _ACTS.search(instruction))))
 
 
 def _subject(sentence: str) -> str:
@@ -108,6 +125,9 @@ class _Sorting:
         else:
             self.wishes[at] = Wish(request=f"{so_far} {said}", when="next")
 
+    def _tell_if_asked(self, sentence: str) -> None:
+        self.statements[_subject(sentence)] = in_first_person(sentence)
+
     def _conditional(self, sentence: str, condition: str, then: str, *, follows_an_if: bool) -> None:
         asked, when = _ASKS_FOR.fullmatch(condition), _trigger(condition)
         if asked and when != "confirm":
@@ -129,25 +149,27 @@ class _Sorting:
         is_a_wish = _WANTS.search(sentence) and heading != "task instructions"
         if _KEPT_BACK.search(sentence) or _A_DIRECTION.search(sentence):
             return
-        if found := _CONDITIONAL.fullmatch(sentence):
+        if found := _IF_ASKED.search(sentence):
+            self._tell_if_asked(sentence[: found.start()])
+        elif found := _CONDITIONAL.fullmatch(sentence):
             self._conditional(sentence, found["condition"] or "not", found["then"], follows_an_if=follows_an_if)
         elif (unknown := _DOES_NOT_KNOW.match(sentence)) and not is_a_wish:
             self.statements[unknown["what"]] = in_first_person(sentence)
         elif heading == "known info" or _WHO.match(sentence):
             self.about_them.append(sentence)
             if heading and not facts_about_them([sentence]):
-                self.statements[_subject(sentence)] = in_first_person(sentence)
-            if heading != "known info" and (
-                wish := re.search(r"(?i)\byou(?:'d)? (?:\w+ )?(?:want|need|like to).*", sentence)
-            ):
-                self._request(wish.group())
+                self._tell_if_asked(sentence)
+            if heading != "known info" and (rest := _AFTER_WHO.search(sentence)):
+                self._request(rest.group())
         elif heading == "unknown info":
             return
         elif heading == "task instructions":
-            if _ACTS.search(sentence) and not _A_TRAIT.match(sentence) and sentence.lower().startswith("you"):
+            if _is_part_of_the_job(sentence):
                 self._request(sentence, goes_on=True)
         elif heading or is_a_wish or _ACTS.search(sentence) or not _A_TRAIT.match(sentence):
             self._request(sentence)
+        else:
+            self._tell_if_asked(sentence)
 
 
 class UnusableScenario(InputError, Rejected):
@@ -166,6 +188,10 @@ def checked_scenario(text: str) -> str:
 
 def goal_by_rules(text: str) -> Goal:
     text = checked_scenario(text)
+    if not is_english(text) or not re.search(r"\b(?:[Yy]ou|I)\b", text):
+        raise UnusableScenario(
+            "with no model, a scenario must be English sentences that say 'you' or 'I'. Give a model"
+        )
     sorting = _Sorting(piecemeal=bool(_PIECEMEAL.search(text)))
     for heading, sentence in _sentences(text):
         sorting.add(heading, sentence)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from driftsim.core.records import Fact
-from driftsim.text import english
+from driftsim.text import dates, english
 
 _NAME = r"[A-Z][\w'-]+(?: [A-Z][\w'-]+)*"
 _HANDLE = re.compile(r"(?<![\w.@])([a-z]{2,})_([a-z]{2,})_\d+\b(?!@)")
@@ -16,8 +16,8 @@ _BY_SHAPE = {
     ),
 }
 _BY_LABEL = re.compile(
-    r"(?i:\b(?:your?|with) )(?P<label>[A-Za-z]+(?: [A-Za-z]+){0,2}?)(?: is:?|:)? "
-    rf"(?P<value>[\"']?[#$€£]?[\w-]*\d[\w./-]*(?<!\.)|(?<=is ){_NAME}(?<![a-z]'s))"
+    r"(?i:\b(?:your?|with) |, )(?P<label>[A-Za-z]+(?: [A-Za-z]+){0,2}?)(?: is:?|:)? "
+    rf"(?P<value>(?i:{dates.PATTERN})|[\"']?[#$€£]?[\w-]*\d[\w./-]*(?<!\.)|(?<=is ){_NAME}(?<![a-z]'s))"
 )
 
 
