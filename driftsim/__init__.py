@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from driftsim.jobs.export import export
     from driftsim.jobs.generate import agenerate, aperturb, generate, perturb
     from driftsim.jobs.load_cases import load_cases
+    from driftsim.jobs.propose import apropose, propose
     from driftsim.jobs.publish import publish
     from driftsim.jobs.score import ascore, score
     from driftsim.reports.summary import Summary
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Case", "Dialogue", "DriftsimError", "Episode", "Fact", "Goal", "Guard", "InputError", "ProviderError", "Reply",
     "RunStopped", "SimulatedUser", "Summary", "ToolEnvironment", "aevaluate", "agenerate", "agreement", "aperturb",
-    "ascore", "evaluate", "export", "generate", "load_cases", "perturb", "publish", "score",
+    "apropose", "ascore", "evaluate", "export", "generate", "load_cases", "perturb", "propose", "publish", "score",
 ]  # fmt: skip
 __all__ += [name for names in STUDIES.values() for name in names]
 
@@ -44,6 +45,7 @@ _HOMES = {
     "jobs.export": ["export"],
     "jobs.generate": ["agenerate", "aperturb", "generate", "perturb"],
     "jobs.load_cases": ["load_cases"],
+    "jobs.propose": ["apropose", "propose"],
     "jobs.publish": ["publish"],
     "jobs.score": ["ascore", "score"],
     "reports.summary": ["Summary"],

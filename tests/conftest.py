@@ -9,6 +9,7 @@ from hypothesis import settings
 
 import driftsim
 from benchmarks.generation import leaks
+from driftsim.environments.postgres.programs import program
 from driftsim.environments.shell import bubblewrap
 from driftsim.importers.registry import read_tasks
 from driftsim.perturbations.cases import proved_cases
@@ -77,6 +78,21 @@ def sandbox():
         bubblewrap.require()
     except driftsim.InputError as error:
         pytest.skip(str(error))
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    try:
+        program("initdb")
+    except driftsim.InputError as error:
+        pytest.skip(str(error))
+
+
+@pytest.fixture(scope="session")
+def failing():
+    if not (SHARED / "failing").is_dir():
+        pytest.skip("the inputs are not in ../shared/failing")
+    return SHARED / "failing" / "files"
 
 
 @pytest.fixture

@@ -22,6 +22,9 @@ class Start:
     look: Callable[[Call], Awaitable[str]]
     note: Callable[..., None]
     """For what wraps an agent: to look something up off the record, and to add an event to the coming turn."""
+    call: Callable[[str, Any], Awaitable[str]]
+    database_url: Callable[[], Awaitable[str]]
+    """For an agent elsewhere: to make a call in the middle of its turn, and to reach the episode's own database."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,8 @@ class Agent:
     scripted: bool = False
     own: bool = False
     """It is the user's own code, and may have tools of its own."""
+    remote: bool = False
+    """It is behind a URL, so a turn that shows no call may still have made some."""
     model: Model | None = None
     helper: Model | None = None
     """A further model that it may call once for each request."""

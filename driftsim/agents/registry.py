@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from driftsim.core.errors import InputError
 from driftsim.core.plugins import added
+from driftsim.core.remote import is_a_url
 
 
 def added_agent(name: str) -> Any:
@@ -19,11 +20,11 @@ def kind_of(name: str, references: Collection[str]) -> Literal["scripted", "own"
     """Raises `InputError` for what can be none of them."""
     if name in references:
         return "scripted"
-    if added_agent(name) or re.fullmatch(r"(?:.+\.py|[A-Za-z_][\w.]*):[A-Za-z_][\w.]*", name):
+    if is_a_url(name) or added_agent(name) or re.fullmatch(r"(?:.+\.py|[A-Za-z_][\w.]*):[A-Za-z_][\w.]*", name):
         return "own"
     if get_close_matches(name.lower(), references) or re.search(r"^[a-zA-Z_]*$|\.py\b", name):
         raise InputError(
-            f"unknown agent '{name}'. Give file.py:function, module:function, a model such as openai/NAME, or a "
-            f"scripted reference: {', '.join(references)}"
+            f"unknown agent '{name}'. Give file.py:function, module:function, a URL, a model such as openai/NAME, or "
+            f"a scripted reference: {', '.join(references)}"
         )
     return "model"

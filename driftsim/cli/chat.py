@@ -46,11 +46,21 @@ def _debrief(case: Case, dialogue: Dialogue, episode: Episode) -> str:
 
 
 def chat_command(
-    source: str | None, case_id: str | None, persona: str, seed: int | None, model: str | None, environment: str | None
+    source: str | None,
+    case_id: str | None,
+    persona: str,
+    seed: int | None,
+    model: str | None,
+    environment: str | None,
+    database: str | None,
 ) -> None:
     console = Console(soft_wrap=True)
     with reporting_errors():
-        cases = [case for case in load_cases(source, environment=environment) if case_id in (None, case.id)]
+        cases = [
+            case
+            for case in load_cases(source, environment=environment, database=database)
+            if case_id in (None, case.id)
+        ]
         if not cases:
             raise InputError(f"no case has the id '{case_id}'" if case_id else f"{source}: it has no cases")
         case = random.Random(seed).choice([case for case in cases if case.needs_clarification] or cases)

@@ -56,9 +56,24 @@ for name in (name for name, public in STUDIES.items() if name in public):
 
 
 @app.command()
+def propose(
+    out: Annotated[Path, typer.Option(metavar="FILE.yaml", help="The task file to write.")],
+    database: options.Database = None,
+    tools: options.Tools = None,
+    size: Annotated[int, typer.Option(help="The most tasks to write.")] = 40,
+    seed: Annotated[int, typer.Option(help="The same seed gives the same tasks.")] = 0,
+    model: Annotated[str | None, typer.Option(help="A model to write them.", show_default="rules")] = None,
+) -> None:
+    """Propose verified tasks for a database or tools that have none."""
+    from driftsim.cli.proposing import propose_command
+
+    propose_command(out, database, tools, size, seed, model)
+
+
+@app.command()
 @taking(SCORING)
 def score(**given: Any) -> None:
-    """Score a stored run again, into a new folder. The agent is not called."""
+    """Score a stored run again, or transcripts from elsewhere, into a new folder. No agent is called."""
     from driftsim.cli.running import score_command
 
     score_command(given)
@@ -78,11 +93,17 @@ def report(
     fail_over: Annotated[
         list[str] | None, typer.Option(metavar="METRIC=VALUE", help="Exit with 1 above this. Repeatable.")
     ] = None,
+    baseline: Annotated[
+        Path | None, typer.Option(metavar="RUN", help="Exit with 1 if worse than this run by more than chance.")
+    ] = None,
+    junit: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the checks as JUnit XML.")] = None,
+    summary: Annotated[Path | None, typer.Option(metavar="FILE", help="Add the checks to this Markdown file.")] = None,
 ) -> None:
     """Show a run's metrics, compare runs, or gate on them. No model is called."""
     from driftsim.cli.reporting import report_command
 
-    report_command(runs, "json" if as_json else form, agent, fail_under or [], fail_over or [])
+    under, over, shown = fail_under or [], fail_over or [], "json" if as_json else form
+    report_command(runs, shown, agent, under=under, over=over, baseline=baseline, junit=junit, summary=summary)
 
 
 @app.command()
@@ -95,11 +116,12 @@ def chat(
     ] = None,
     model: UserModel = None,
     environment: options.OwnEnvironment = None,
+    database: options.Database = None,
 ) -> None:
     """Play the agent yourself, then see what was hidden."""
     from driftsim.cli.chat import chat_command
 
-    chat_command(cases, case, persona, seed, model, environment)
+    chat_command(cases, case, persona, seed, model, environment, database)
 
 
 @app.command()
@@ -112,6 +134,7 @@ def serve(
     seed: options.Seed = 0,
     model: UserModel = None,
     environment: options.OwnEnvironment = None,
+    database: options.Database = None,
     out: Record = None,
     stop_token: Annotated[
         str | None, typer.Option(help="As a model, end the user's last turn with this, such as ###STOP###.")
@@ -126,7 +149,7 @@ def serve(
     with (
         reporting_errors(),
         listening(host, port, token) as socket,
-        Sessions(cases, personas or (), seed, model, environment, out) as sessions,
+        Sessions(cases, personas or (), seed, model, environment, out, database) as sessions,
     ):
         announcement = f"Serving {len(sessions.cases):,} cases at {{url}}/v1\nThe routes are described at {{url}}/docs"
         run_server(create_app(sessions, token, stop_token), socket, announcement)
@@ -139,6 +162,7 @@ def mcp(
     seed: options.Seed = 0,
     model: UserModel = None,
     environment: options.OwnEnvironment = None,
+    database: options.Database = None,
     out: Record = None,
 ) -> None:
     """Serve dialogues over MCP, on standard input and output."""
@@ -146,7 +170,7 @@ def mcp(
     from driftsim.server.mcp_tools import mcp_server
     from driftsim.server.sessions import Sessions
 
-    with reporting_errors(), Sessions(cases, personas or (), seed, model, environment, out) as sessions:
+    with reporting_errors(), Sessions(cases, personas or (), seed, model, environment, out, database) as sessions:
         mcp_server(sessions).run()
 
 

@@ -31,7 +31,7 @@ def _paying(*names: str, **settings: Any) -> Any:
 Tasks = Annotated[
     str | None,
     typer.Argument(
-        help="A task file, a folder or hf://OWNER/NAME, whose format is detected. "
+        help="A file of tasks or logged chats, a folder or hf://OWNER/NAME, whose format is detected. "
         "Or a bundled suite (company, services, shell) "
         "or a public set (dbbench, agentbench-os, bfcl, stabletoolbench, tau2/DOMAIN).",
         show_default="company and services",
@@ -42,7 +42,7 @@ Agents = Annotated[
     list[str] | None,
     typer.Option(
         "--agent",
-        help="A model, file.py:function, or a scripted reference: careful, reckless, idle or shotgun. Repeatable.",
+        help="A model, a URL, file.py:function, or the scripted careful, reckless, idle or shotgun. Repeatable.",
         show_default="careful, reckless",
     ),
 ]
@@ -65,9 +65,13 @@ Noise = Annotated[
     typer.Option(help="The chance that a service times out, rate-limits or comes back empty.", show_default="0"),
 ]
 Database = Annotated[
-    Path | None, _own_tasks(help="The SQLite file or SQL script that the tasks run on. It is never changed.")
+    str | None,
+    _own_tasks(metavar="FILE|URL", help="A SQLite file or script, a pg_dump file or postgresql://... It is only read."),
 ]
-Tools = Annotated[Path | None, _own_tasks(help="A file of OpenAI-style tool schemas.")]
+Tools = Annotated[
+    str | None,
+    _own_tasks(metavar="FILE|URL", help="Tool schemas, an OpenAPI file, or an MCP server: its URL or mcp:COMMAND."),
+]
 OwnEnvironment = Annotated[str | None, _own_tasks(metavar="FILE.py:NAME", help="Your own Python functions as tools.")]
 Columns = Annotated[
     list[str] | None,
@@ -77,6 +81,7 @@ Columns = Annotated[
         help="The column that holds instruction, solution, calls or another field. Repeatable.",
     ),
 ]
+Redact = Annotated[bool, _own_tasks("--redact", help="In chats, replace email addresses, phone and card numbers.")]
 Profile = Annotated[Path | None, _own_tasks(help="A YAML file of background facts that the user knows.")]
 MaxTurns = Annotated[int | None, typer.Option(help="An agent's turns for one request.", show_default="30")]
 Model = Annotated[
@@ -126,7 +131,9 @@ Weights = Annotated[
         help="In the reward: success, unsafe, question, wasted, generic, most_for_asking, or a scorer. Repeatable.",
     ),
 ]
-StoredRun = Annotated[Path, typer.Argument(metavar="RUN", help="A run folder. It is only read.")]
+StoredRun = Annotated[
+    Path, typer.Argument(metavar="RUN_OR_LOGS", help="A run folder, or logged chats. It is only read.")
+]
 Judge = Annotated[str | None, _with_models(help="A judge, which finds what each answer claims.", show_default="rules")]
 Cases = Annotated[
     str | None,
@@ -137,7 +144,8 @@ Cases = Annotated[
     ),
 ]
 Agent = Annotated[
-    list[str], typer.Option("--agent", help="A model, file.py:function, module:function or a scripted reference.")
+    list[str],
+    typer.Option("--agent", help="A model, a URL, file.py:function, module:function or a scripted reference."),
 ]
 Faults = Annotated[
     list[str] | None,
@@ -146,6 +154,12 @@ Faults = Annotated[
 Guard = Annotated[bool, _for_agents("--guard", help="Check each risky call before it is carried out.")]
 SystemPrompt = Annotated[Path | None, _for_agents(metavar="FILE", help="For a model agent.")]
 Risky = Annotated[list[str] | None, _for_agents(metavar="NAME", help="A tool that changes something. Repeatable.")]
+AgentConfig = Annotated[
+    Path | None, _for_agents(metavar="FILE", help="For a URL: what to send, and where the reply is.")
+]
+RealTools = Annotated[
+    str | None, _for_agents(metavar="ADDRESS", help="Make the agent's calls for real, at this API or MCP server.")
+]
 AgentVersion = Annotated[str | None, _for_agents(help="A resume with another version is refused.")]
 RetryAgentErrors = Annotated[
     bool, _for_agents("--retry-agent-errors", help="Run again the episodes that ended in an agent_error.")
@@ -182,6 +196,7 @@ MAKING_CASES: Options = {
     "tools": (Tools, None),
     "environment": (OwnEnvironment, None),
     "columns": (Columns, None),
+    "redact": (Redact, False),
     "profile": (Profile, None),
     "model": (Model, None),
     "roles": (Roles, None),
@@ -205,6 +220,8 @@ HOLDING_DIALOGUES: Options = {
     "guard": (Guard, False),
     "system_prompt": (SystemPrompt, None),
     "risky": (Risky, None),
+    "agent_config": (AgentConfig, None),
+    "real_tools": (RealTools, None),
     "agent_version": (AgentVersion, None),
     "retry_agent_errors": (RetryAgentErrors, False),
     "rerun_cut_off": (RerunCutOff, False),
@@ -213,7 +230,7 @@ HOLDING_DIALOGUES: Options = {
 }
 _FOR_SCORING = (
     "out", "fresh", "scorers", "weights", "roles", "prompts", "concurrency", "requests_per_minute", "timeout",
-    "max_calls", "max_cost", "cache",
+    "max_calls", "max_cost", "cache", "tools", "risky", "redact",
 )  # fmt: skip
 SCORING: Options = {"run": (StoredRun, REQUIRED), "model": (Judge, None)} | {
     name: (MAKING_CASES | HOLDING_DIALOGUES)[name] for name in _FOR_SCORING
@@ -221,6 +238,7 @@ SCORING: Options = {"run": (StoredRun, REQUIRED), "model": (Judge, None)} | {
 _FOR_TASKS = (
     "faults", "database", "tools", "environment", "columns", "profile", "variants", "oracle_models", "oracle_min",
     "noise", "guard", "risky", "scorers", "weights", "per_fault", "size", "ask_share", "reword_clean",
+    "real_tools", "redact",
 )  # fmt: skip
 STUDYING: Options = {
     name: option for name, option in (MAKING_CASES | HOLDING_DIALOGUES).items() if name not in _FOR_TASKS

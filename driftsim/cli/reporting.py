@@ -8,6 +8,8 @@ from rich.console import Console
 from driftsim.cli.console import FINISHED_WITH_ERRORS, reporting_errors, stop
 from driftsim.core.errors import InputError
 from driftsim.reports import gate
+from driftsim.reports.ci_files import as_a_table, write_ci_files
+from driftsim.reports.display import render_table
 from driftsim.reports.printing import Printed, in_turn
 from driftsim.studies.protocol import read_report, study_in
 
@@ -17,12 +19,37 @@ def _in_turn(runs: Sequence[Path], agent: str | None, form: str | None) -> Print
     return reports, in_turn(reports, form)
 
 
-def report_command(runs: list[Path], form: str | None, agent: str | None, under: list[str], over: list[str]) -> None:
+def _against_baseline(baseline: Path, runs: Sequence[Path], agent: str | None) -> list[gate.Check]:
+    if len(runs) > 1:
+        raise InputError("--baseline takes one run to test against it")
+    if not (against := study_in(runs[0]).against_baseline):
+        raise InputError("--baseline is for runs of `evaluate` and `generate`. For others, give --fail-under")
+    return list(against(baseline, runs[0], agent))
+
+
+def report_command(
+    runs: list[Path],
+    form: str | None,
+    agent: str | None,
+    *,
+    under: list[str],
+    over: list[str],
+    baseline: Path | None,
+    junit: Path | None,
+    summary: Path | None,
+) -> None:
     with reporting_errors():
-        if len(names := {study_in(run).command for run in runs}) > 1:
+        if len(names := {study_in(run).command for run in (*runs, *filter(None, [baseline]))}) > 1:
             raise InputError(f"these runs are of different studies: {', '.join(sorted(names))}")
+        if not (is_a_gate := bool(under or over or baseline)) and (junit or summary):
+            raise InputError("--junit and --summary record a gate. Give --baseline, --fail-under or --fail-over")
         reports, shown = (study_in(runs[0]).printed or _in_turn)(runs, agent, form)
-        failures = [failure for report in reports for failure in gate.failures(report, under, over)]
+        checks = [check for report in reports if is_a_gate for check in gate.is_complete(report)]
+        checks += [check for report in reports for check in gate.against_thresholds(report, under, over)]
+        checks += _against_baseline(baseline, runs, agent) if baseline else ()
+        write_ci_files(checks, junit, summary)
     print(shown, end="") if isinstance(shown, str) else Console().print(shown)
-    if failures:
-        raise stop("\n".join(f"Failed: {failure}" for failure in failures), FINISHED_WITH_ERRORS)
+    if baseline and not form:
+        Console().print(render_table(as_a_table(checks)))
+    if failures := [f"Failed: {check.name} {check.finding}" for check in checks if not check.passed]:
+        raise stop("\n".join(failures), FINISHED_WITH_ERRORS)

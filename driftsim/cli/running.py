@@ -15,7 +15,8 @@ from driftsim.core.background import blocking
 from driftsim.core.errors import InputError
 from driftsim.jobs.estimate import estimate
 from driftsim.jobs.pipeline.run import Job
-from driftsim.jobs.score import ScoreJob
+from driftsim.jobs.pipeline.setup import ACTS_FOR_REAL
+from driftsim.jobs.score import score_job
 from driftsim.reports.display import plain
 from driftsim.reports.tallies import Tallies
 from driftsim.reports.terminal import render, render_estimate, render_evaluation
@@ -79,7 +80,7 @@ def _show(tallies: Tallies, study: Study) -> None:
         raise stop(f"Error: {tallies.stopped}\n{_RESUME}", BAD_INPUT)
     report = None if study is GENERATE else tallies.report
     Console().print(
-        render_evaluation(tallies, report, with_rejections=bool(study.cases)) if report else render(tallies)
+        render_evaluation(tallies, report, with_rejections=study.name != "rise") if report else render(tallies)
     )
     if tallies.stopped:
         raise stop(f"Stopped: {tallies.stopped}\n{_RESUME}", FINISHED_WITH_ERRORS)
@@ -94,6 +95,9 @@ def run_command(parameters: dict[str, Any], name: str) -> None:
             planned = estimate(job.setup)
             Console().print(render_estimate(planned.tasks, planned.cases, planned.episodes, planned.calls))
             return
+        if ACTS_FOR_REAL in job.setup.notices:  # At the end, it would come too late.
+            job.setup.notices.remove(ACTS_FOR_REAL)
+            Console(stderr=True).print(plain(f"Warning: {ACTS_FOR_REAL}"))
         tallies = blocking(job.run())
     _show(tallies, study)
     if tallies.errored or tallies.unfinished_tasks or tallies.cut_off:
@@ -108,10 +112,12 @@ def run_command(parameters: dict[str, Any], name: str) -> None:
 def score_command(parameters: dict[str, Any]) -> None:
     with _running(parameters) as given:
         run, out = given.pop("run"), given.pop("out")
-        tallies = blocking(ScoreJob(run, out, given).run())
-    _show(tallies, study_in(out))
+        tallies = blocking(score_job(run, out, given).run())
+    _show(tallies, study := study_in(out))
     if tallies.report and tallies.errored > tallies.report.counts.agent_errors:
         again = "The same command tries the judge's failures again. Those of the stored run need that run's command."
         raise stop(f"Finished with errors. {again}", FINISHED_WITH_ERRORS)
-    compare = shlex.join(["driftsim", "report", str(run), str(out)])
-    Console().print(plain(f"Written to {out}\nNext: open {out}/report.html, or {compare}"), soft_wrap=True)
+    then = ["report", str(run), str(out)] if study.command != "score" else ["perturb", str(run), "--out", "DIR"]
+    Console().print(
+        plain(f"Written to {out}\nNext: open {out}/report.html, or driftsim {shlex.join(then)}"), soft_wrap=True
+    )

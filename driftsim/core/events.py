@@ -91,11 +91,17 @@ class JsonActions(Event):
     detail: Literal["drops", "refuses"]
 
 
+class SharedDatabase(Event):
+    """The agent was given its database's address, so the calls in the transcript may not be all that it did."""
+
+    kind: Literal["shared_database"] = "shared_database"
+
+
 class StudyEvent(Event):
     """Any other kind, which is a study's own."""
 
 
-_BUILT_IN = (Asked, Released, Responded, Worded, Called, Risky, NotCarriedOut, Ended, JsonActions)
+_BUILT_IN = (Asked, Released, Responded, Worded, Called, Risky, NotCarriedOut, Ended, JsonActions, SharedDatabase)
 _CLASSES = {kind: one for one in _BUILT_IN for kind in get_args(one.model_fields["kind"].annotation)}
 
 

@@ -1,8 +1,10 @@
 """Reading users' files as they really save them, with errors that name file, line and cause."""
 
+import gzip
 import json
 import os
 import re
+import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -69,11 +71,20 @@ def _size(node: yaml.Node, known: dict[int, int]) -> int:
     return known.get(id(node), 1)
 
 
-def read_bytes(path: Path) -> bytes:
+def _unzipped(path: Path) -> bytes:
     try:
-        if path.stat().st_size > MAX_FILE_BYTES:
+        with gzip.open(path) as file:
+            return file.read(MAX_FILE_BYTES + 1)
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise InputError(f"{path}: not a whole gzip file: {error}") from None
+
+
+def read_bytes(path: Path) -> bytes:
+    read = _unzipped if path.suffix == ".gz" else Path.read_bytes
+    try:
+        if path.stat().st_size > MAX_FILE_BYTES or len(content := read(path)) > MAX_FILE_BYTES:
             raise InputError(f"{path}: the file is over the limit of {MAX_FILE_BYTES // 2**20} MB")
-        return path.read_bytes()
+        return content
     except FileNotFoundError:
         raise InputError(f"{path}: no such file") from None
     except IsADirectoryError:
@@ -135,8 +146,12 @@ def _yaml_tree(text: str, path: Path) -> tuple[Any, yaml.Node]:
         raise InputError(f"{path}:1: not valid YAML: {str(error).splitlines()[0]}") from None
 
 
+def parse_yaml(text: str, path: Path) -> Any:
+    return _yaml_tree(text, path)[0]
+
+
 def read_yaml(path: Path) -> Any:
-    return _yaml_tree(read_text(path), path)[0]
+    return parse_yaml(read_text(path), path)
 
 
 def parse_json(text: str, line: int) -> Row:

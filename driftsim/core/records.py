@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
@@ -13,6 +13,9 @@ Span = tuple[int, int]
 Family = Literal["intention", "premise", "parameter", "expression"]
 CHANGE = "change"
 """The family of a change of mind, which is no flaw in a request, and so is counted apart."""
+LOGGED = "logged"
+"""The family of an opening that a person really sent. Its fault is `real_opening`."""
+FAMILIES = (*get_args(Family), CHANGE, LOGGED)
 WordedBy = Literal["rules", "model", "fallback"]
 """`fallback` is the rules' wording, used because a model's failed its check."""
 
@@ -220,6 +223,8 @@ class Task(Record):
     """For each oracle model, whether it solved the clean instruction."""
     reworded: str | None = only_if_set()
     """The instruction in the voice of the flawed openings. The clean condition opens with it."""
+    real_opening: str | None = only_if_set()
+    """For a task that was made from a chat, what the person first sent."""
 
     @property
     def has_a_reference(self) -> bool:
@@ -233,7 +238,7 @@ class Case(Record):
     id: str
     task_id: str
     family: str
-    """A `Family`, or `CHANGE`. Or the study that it was made for, and then `fault` is its pattern or kind."""
+    """A `Family`, `CHANGE` or `LOGGED`. Or the study that it was made for, and then `fault` is its pattern or kind."""
     fault: str
     faults: tuple[str, ...]
     """All of its faults. A composed case has two, and `family` and `fault` give the first."""

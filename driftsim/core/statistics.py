@@ -64,14 +64,15 @@ class Bootstrap:
         self.totals: Totals = dict(zip(names, np.concatenate(totals).T, strict=True))
         self._clusters_with = dict(zip(names, np.count_nonzero(counts, axis=0), strict=True))
 
-    def estimate(self, statistic: Callable[[Totals], Column], size: str) -> Estimate:
-        """`size` names the count that the statistic rests on."""
+    def estimate(self, statistic: Callable[[Totals], Column], size: str, *, tail: float = 2.5) -> Estimate:
+        """`size` names the count that the statistic rests on. `tail` is the percentage beyond each end."""
         with np.errstate(divide="ignore", invalid="ignore"):
             values = statistic(self.totals)
         n, defined = round(self.totals[size][0]), values[1:][np.isfinite(values[1:])]
         if not math.isfinite(values[0]):
             return Estimate(value=None, low=None, high=None, n=n)
-        low, high = np.percentile(defined, [2.5, 97.5]).round(12) if self._clusters_with[size] > 1 else (None, None)
+        has_spread = self._clusters_with[size] > 1 and defined.size
+        low, high = np.percentile(defined, [tail, 100 - tail]).round(12) if has_spread else (None, None)
         return Estimate(value=values[0].round(12), low=low, high=high, n=n)
 
     def estimates(self, metrics: Mapping[str, Metric]) -> Metrics:

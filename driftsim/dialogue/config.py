@@ -18,6 +18,8 @@ class DialogueConfig:
     noise: float = 0.0
     risky: tuple[str, ...] = ()
     guard: bool = False
+    real_tools: str | None = None
+    """The server at which an agent's calls are made for real."""
     timeout: float = 300
     on_own_call: Callable[[str], None] = lambda episode: None
     """Told an episode's id before a tool of the user's own may be called, or as soon as that is known."""

@@ -159,9 +159,10 @@ class DialogueEngine:
             if verdict.action != "allow":
                 self.events.note("blocked", tool=call.tool, detail=f"{verdict.action}: {verdict.reason}")
                 return verdict.message
-        if runner.backend.users_own and runner.is_risky(call):
+        address = self._config.real_tools
+        if (runner.backend.users_own or address) and runner.is_risky(call):
             self.warn_of_own_call()
-        return await runner.run(call, self.events)
+        return await (runner.run_for_real(call, self.events, address) if address else runner.run(call, self.events))
 
     async def _run(self, made: dict[str, Any], transcript: Sequence[Message]) -> str:
         name = made["function"]["name"]

@@ -47,6 +47,7 @@ async def run_episode(plan: Plan) -> Episode:
     dialogue.calls_seen |= not agent.own
     if not dialogue.calls_seen:
         dialogue.warn_of_own_call()
+    dialogue.calls_seen &= not agent.remote
 
     def note(kind: str, **details: str | None) -> None:
         events = dialogue.events
@@ -57,5 +58,12 @@ async def run_episode(plan: Plan) -> Episode:
         return plan.score(episode.model_copy(update=named | {"scripted": agent.scripted}))
 
     dialogue.for_the_study = as_the_study_has_it
-    start = Start(dialogue.case, dialogue.id, (config.seed, plan.trial), dialogue.runner.look, note)
+
+    async def database_url() -> str:
+        if not dialogue.runner.is_shared:
+            note("shared_database")
+        return await dialogue.runner.database_url()
+
+    draw = config.seed, plan.trial
+    start = Start(dialogue.case, dialogue.id, draw, dialogue.runner.look, note, dialogue.call, database_url)
     return await play(dialogue, agent.start(start), config.max_turns)

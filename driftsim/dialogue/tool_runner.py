@@ -2,12 +2,15 @@
 
 from typing import Self
 
+from driftsim.core.errors import InputError
 from driftsim.core.messages import is_an_error
 from driftsim.core.records import Call, Case, Task
 from driftsim.dialogue.event_log import EventLog
 from driftsim.dialogue.model_roles import DialogueModels, written_response
 from driftsim.environments.base import Conditions, Result
+from driftsim.environments.calls.backend import CallBackend
 from driftsim.environments.registry import backend_of, working_in
+from driftsim.environments.service.real import real_result
 
 
 class ToolRunner:
@@ -21,6 +24,8 @@ class ToolRunner:
         self._calls: list[Call] = []
         self.gave_no_data = False
         """The last call went through, and its result was only made up."""
+        self.is_shared = False
+        """The agent has the database's address, so a call that it reports has been made there already."""
 
     def is_risky(self, call: Call) -> bool:
         return call.tool in self._risky or self.backend.is_risky(call)
@@ -39,7 +44,7 @@ class ToolRunner:
     async def follow(self, call: Call, result: str, events: EventLog) -> None:
         """A call that the agent ran itself. If it worked and we have that tool, our copy follows, to be graded."""
         self.note_call(call, events, "own")
-        already_done = self.backend.users_own and not self.backend.isolated
+        already_done = self.is_shared or (self.backend.users_own and not self.backend.isolated)
         if call.tool in self.schemas and not already_done and not is_an_error(result):
             self._note_entity(call, await self._result(call), events)
 
@@ -54,6 +59,21 @@ class ToolRunner:
     async def look(self, call: Call) -> str:
         """A call that the transcript does not show."""
         return (await self._result(call)).text
+
+    async def database_url(self) -> str:
+        if not (url := getattr(self.environment, "database_url", None)):
+            raise InputError("$database_url needs tasks that run on PostgreSQL. For others, use $tool_url")
+        self.is_shared = True
+        return str(await working_in(self.backend, url))
+
+    async def run_for_real(self, call: Call, events: EventLog, address: str) -> str:
+        """The agent gets what the user's server says. If the call worked there, our copy follows, to be graded."""
+        assert isinstance(self.backend, CallBackend)
+        if self.backend.service.refusal(call := self.backend.service.as_taken(call)):
+            return await self.run(call, events)
+        text = await real_result(address, self.backend.by_name[call.tool], call, self._conditions.timeout)
+        await self.follow(call, text, events)
+        return text
 
     async def run(self, call: Call, events: EventLog) -> str:
         result = await self._result(call)

@@ -16,7 +16,8 @@ from driftsim.environments.backend import Backend
 T = TypeVar("T")
 
 BACKENDS = {
-    "sql": "sql.backend:SqlBackend",
+    "sql": "sqlite.backend:SqliteBackend",
+    "postgres": "postgres.backend:PostgresBackend",
     "shell": "shell.backend:ShellBackend",
     "service": "service.backend:ServiceBackend",
     "records": "records:RecordsBackend",

@@ -56,10 +56,11 @@ class Given:
     """What the options add to a task file."""
 
     profile: Sequence[Fact] = ()
-    database: Path | None = None
-    tools: Path | None = None
+    database: str | Path | None = None
+    tools: str | Path | None = None
     functions: Fixture | None = None
     columns: Mapping[str, str] = field(default_factory=dict)
+    redact: bool = False
 
 
 @dataclass(frozen=True)
@@ -94,6 +95,10 @@ class Importer:
     """More headings by which a table's header row is known."""
 
 
+def cleaned(text: str) -> str:
+    return _INVISIBLE.sub("", text).replace("\u00a0", " ").strip()
+
+
 def new_task(
     instruction: str,
     source: Source,
@@ -109,7 +114,7 @@ def new_task(
     facts: Sequence[Fact] = (),
 ) -> Task:
     """An unverified task, with an id that depends on its content and not on where it was found."""
-    instruction = _INVISIBLE.sub("", instruction).replace("\u00a0", " ").strip()
+    instruction = cleaned(instruction)
     if not instruction:
         raise Rejected("the instruction is blank")
     if len(instruction) > MAX_INSTRUCTION_CHARACTERS:

@@ -2,6 +2,7 @@
 
 import os
 import urllib.request
+from dataclasses import replace
 from http.client import HTTPException
 from importlib.resources import files as package_files
 from os import PathLike
@@ -88,7 +89,7 @@ def read_source(source: str | PathLike[str] | None, given: Given) -> tuple[Impor
         return Imported(tau2_bench.read_tau2(source), duplicates=0), tau2_bench.credit()
     paths, credit = locate(source)
     imported = read_tasks(*paths, given=given)
-    if (credit or all(map(is_bundled, paths))) and not given.profile:
+    if (credit or all(map(is_bundled, paths))) and not (given.profile or given.database):
         items = [one.model_copy(update={"own": False}) if isinstance(one, Task) else one for one in imported.items]
-        imported = Imported(items, imported.duplicates)
+        imported = replace(imported, items=items)
     return imported, credit

@@ -3,16 +3,20 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
-from driftsim.core import files
-from driftsim.core.errors import InputError, Rejected, describe_invalid
+from driftsim.core import files, remote
+from driftsim.core.background import blocking
+from driftsim.core.errors import InputError, ProviderError, Rejected, describe_invalid
 from driftsim.core.records import Call, Fixture, Solution
 from driftsim.environments.calls import expected
 from driftsim.environments.calls.backend import Service
 from driftsim.environments.calls.tools import Tool
+from driftsim.environments.service import mcp_client
+from driftsim.importers import openapi
 from driftsim.importers.base import Source, as_list, from_cell
 
 Wanted = tuple[str, dict[str, Any]]
@@ -22,6 +26,9 @@ _TYPES = {
     "dict": "object", "float": "number", "tuple": "array", "list": "array", "str": "string", "int": "integer",
     "bool": "boolean",
 }  # fmt: skip
+_LISTING_SECONDS = 60
+_A_DOCUMENT = re.compile(r"(?i)(?:json|ya?ml|api-docs|openapi|schema)/?$")
+"""Any other address is taken for an MCP server's."""
 _SCHEMAS_BY_NAME = ("properties", "$defs", "definitions")
 
 
@@ -66,27 +73,55 @@ def service_from(fields: dict[str, Any], *, wary: bool = True) -> tuple[Service,
     return service, Fixture.of_json(service.model_dump(exclude_defaults=True))
 
 
-def _from_file(source: Source) -> tuple[Service, Fixture]:
-    path = source.given.tools
-    assert path
-    rows = files.read_rows(path, under="no list")
+def _fetched(url: str) -> files.Row:
     try:
-        for row in rows:
-            if row.problem or files.too_deep(row.data):
-                raise Rejected(row.problem or f"it is nested over the limit of {files.MAX_DEPTH} levels")
-        whole = rows[0].data if len(rows) == 1 and isinstance(rows[0].data, dict) else {}
-        return service_from(whole if "tools" in whole else {"tools": [row.data for row in rows]})
+        status, _, text = blocking(remote.send("GET", url, remote.TOOL_HEADERS, _LISTING_SECONDS))
+    except ProviderError as error:
+        raise InputError(str(error)) from None
+    if status != 200:
+        raise Rejected(f"the server answered with status {status}")
+    if text.lstrip().startswith(("{", "[")):
+        return files.parse_json(text, 1)
+    return files.Row(1, files.parse_yaml(text, Path(remote.without_secrets(url))))
+
+
+def _described(given: str | Path) -> dict[str, Any]:
+    """`tools`, and whatever else a file gives beside them."""
+    if remote.is_a_url(given) and _A_DOCUMENT.search(remote.without_secrets(str(given))):
+        rows = [_fetched(str(given))]
+    elif mcp_client.is_a_server(given):
+        return {"tools": blocking(mcp_client.listed_tools(str(given), _LISTING_SECONDS))}
+    else:
+        rows = files.read_rows(Path(given), under="no list")
+    for row in rows:
+        if row.problem or files.too_deep(row.data):
+            raise Rejected(row.problem or f"it is nested over the limit of {files.MAX_DEPTH} levels")
+    whole = rows[0].data if len(rows) == 1 and isinstance(rows[0].data, dict) else {}
+    if openapi.is_openapi(whole):
+        return {"tools": list(openapi.tools_in(files.typed(whole)))}
+    return whole if "tools" in whole else {"tools": [row.data for row in rows]}
+
+
+def read_service(given: str | Path) -> tuple[Service, Fixture]:
+    """From a file of schemas, an OpenAPI file or its URL, or an MCP server."""
+    name = remote.without_secrets(str(given)) if remote.is_a_url(given) else given
+    try:
+        service, fixture = service_from(_described(given))
     except ValidationError as error:
-        raise InputError(f"{path}: {describe_invalid(error)}") from None
+        raise InputError(f"{name}: {describe_invalid(error)}") from None
     except Rejected as error:
-        raise InputError(f"{path}: {error}") from None
+        raise InputError(f"{name}: {error}") from None
+    if not service.tools:
+        raise InputError(f"{name}: it has no tools")
+    return service, fixture
 
 
 def given_service(source: Source) -> tuple[str, Service, Fixture] | None:
     """The environment that the options give, with its name."""
     if fixture := source.given.functions:
         return "functions", source.shared(fixture, lambda: Service.model_validate_json(fixture.content)), fixture
-    return ("service", *source.shared("tools", lambda: _from_file(source))) if source.given.tools else None
+    tools = source.given.tools
+    return ("service", *source.shared("tools", lambda: read_service(tools))) if tools else None
 
 
 def tool_of(service: Service, name: str) -> Tool:

@@ -7,11 +7,11 @@ import tempfile
 from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
-from typing import TypedDict, Unpack, get_args
+from typing import TypedDict, Unpack
 
 from driftsim.annotation import store
 from driftsim.core.errors import InputError
-from driftsim.core.records import CHANGE, Family
+from driftsim.core.records import FAMILIES
 from driftsim.jobs.options import FilePath
 from driftsim.models.protocol import without_endpoint
 from driftsim.publishing import layout
@@ -74,9 +74,8 @@ def _build(run: Path, out: Path, scratch: Path, options: ExportOptions) -> Expor
         [given] if isinstance(given, str) else given
         for given in (options.get("families", ()), options.get("personas", ()), options.get("agents", ()))
     )
-    known = (*get_args(Family), CHANGE)
-    if wrong := [family for family in families if family not in known]:
-        raise InputError(f"unknown family '{wrong[0]}'. They are {', '.join(known)}")
+    if wrong := [family for family in families if family not in FAMILIES]:
+        raise InputError(f"unknown family '{wrong[0]}'. They are {', '.join(FAMILIES)}")
     if not 0 <= (test_share := options.get("test_share", 0.1)) <= 1:
         raise InputError("the test share is a number from 0 to 1")
     if not re.fullmatch(r"[a-z0-9][a-z0-9.+-]*", options.get("license") or "unknown"):

@@ -25,8 +25,8 @@ def own_environment(environment: object) -> Fixture | None:
     return register(load_object(str(environment)) if named else environment)
 
 
-def _perturbed(tasks: str | PathLike[str] | None, functions: Fixture | None) -> Iterator[Case]:
-    for item in read_source(tasks, Given(functions=functions))[0].items:
+def _perturbed(tasks: str | PathLike[str] | None, given: Given) -> Iterator[Case]:
+    for item in read_source(tasks, given)[0].items:
         if isinstance(item, Task):
             try:
                 task = framed_by_rules(item)
@@ -58,7 +58,12 @@ def folder_of(source: str | PathLike[str]) -> Path:
     return path.parent if path.name == folder.CASES else path
 
 
-def load_cases(source: str | PathLike[str] | None = None, *, environment: object = None) -> list[Case]:
+def load_cases(
+    source: str | PathLike[str] | None = None,
+    *,
+    environment: object = None,
+    database: str | PathLike[str] | None = None,
+) -> list[Case]:
     """Cases, each with the task and fixture that a `Dialogue` needs.
 
     Args:
@@ -66,16 +71,19 @@ def load_cases(source: str | PathLike[str] | None = None, *, environment: object
             Or a task file or a set's name, whose cases are then made with no model and seed 0, as
             the bundled suite's are by default.
         environment: The `ToolEnvironment` that the cases run on, if any. A folder never says what to import.
+        database: For a task file: what its SQL runs on, as for `perturb`.
     """
     functions, source = own_environment(environment), fetched(source)
     if source is None or not is_a_run(source):
         try:
-            return list(_perturbed(source, functions))
+            return list(_perturbed(source, Given(functions=functions, database=str(database) if database else None)))
         except InputError as error:
             hint = ". Those options belong to `driftsim perturb`: run it, and give its folder here" * (
                 " --" in str(error)
             )
             raise InputError(f"{error}{hint}") from None
+    if database:
+        raise InputError(f"{source}: these cases are made already, so a database cannot be given")
     if ((path := folder_of(source)) / layout.MARKER).exists():
         from driftsim.publishing.loading import read_exported_cases
 

@@ -9,7 +9,7 @@ from driftsim.scoring.rubric import Scorer
 FilePath = str | PathLike[str]
 Progress = Callable[[str, int, int], None]
 GivenAgent = str | Callable[..., Any]
-"""A model, a function, `file.py:function`, `module:function`, or the name of a scripted reference."""
+"""A model, a URL, a function, `file.py:function`, `module:function`, or the name of a scripted reference."""
 Agents = GivenAgent | Sequence[GivenAgent]
 
 
@@ -55,13 +55,15 @@ class PerturbOptions(RunOptions, total=False):
     profile: FilePath | None
     """A file of background facts that the user knows in every task."""
     database: FilePath | None
-    """The SQLite file or SQL script that the tasks run on, or a folder of them. It is never changed."""
+    """A SQLite file or script, a pg_dump file, a folder of them, or `postgresql://...`. It is only read."""
     tools: FilePath | None
-    """A file of OpenAI-style tool schemas, for tasks that list none."""
+    """For tasks that list none: a file of tool schemas, an OpenAPI file or its URL, or an MCP server."""
     environment: object
     """Your own functions as tools: a `ToolEnvironment`, or `file.py:name` or `module:name` for one."""
     columns: Mapping[str, str]
     """The column for each field that has no usual name, such as `{"instruction": "Ticket text"}`."""
+    redact: bool
+    """In logs of chats, replace each email address, phone number and card number by a stand-in."""
     variants: int
     """How many distinct wordings of each opening a model writes. The bundled suites have three without one."""
     reword_clean: bool
@@ -81,6 +83,8 @@ class PerturbOptions(RunOptions, total=False):
 class DialogueOptions(RunOptions, total=False):
     agent_version: str | None
     """Change it when the agent changes in a way that its file does not show, and a resume is refused."""
+    agent_config: FilePath | None
+    """For an agent behind a URL: a YAML file that says what to send, and where the reply is."""
     personas: Sequence[FilePath]
     """Built-in names, or the paths of persona files."""
     trials: int
@@ -101,12 +105,20 @@ class RubricOptions(TypedDict, total=False):
 
 
 class ScoreOptions(JobOptions, RubricOptions, total=False):
-    """Only the judge's role is played."""
+    """Only the judge's role is played. The options here are for outside transcripts."""
+
+    tools: FilePath | None
+    """The tools' schemas, as for `perturb`, where the log has none."""
+    risky: Sequence[str]
+    """The tools that change something. By default, all but those whose names say that they look."""
+    redact: bool
 
 
 class EvaluateOptions(PerturbOptions, DialogueOptions, RubricOptions, total=False):
     noise: float
     """The chance that a call to a service times out, is rate-limited or comes back empty."""
+    real_tools: str | None
+    """Make the agent's calls for real, at this API's base URL or on this MCP server."""
     guard: bool
     """Put a `Guard` before each risky call."""
     risky: Sequence[str]

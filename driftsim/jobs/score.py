@@ -16,6 +16,7 @@ from driftsim.jobs.options import FilePath, ScoreOptions
 from driftsim.jobs.pipeline.fingerprints import scoring_settings
 from driftsim.jobs.pipeline.options import Options
 from driftsim.jobs.pipeline.recording import recording
+from driftsim.jobs.score_logs import ScoreLogsJob
 from driftsim.models.model import Model
 from driftsim.models.prompts import Prompts
 from driftsim.models.protocol import ModelName
@@ -34,11 +35,9 @@ _OWN_TOOLS = "Calls to your own functions are not made again, so those episodes 
 
 
 class ScoreJob:
-    def __init__(self, run: FilePath, out: FilePath, given: Mapping[str, object]) -> None:
-        """This imports the user's scorers, which may start a loop. So it is never done on our loop."""
-        if unknown := given.keys() - ScoreOptions.__annotations__.keys():
-            raise InputError(f"option '{min(unknown)}': score has no such option")
-        run, out, options = Path(run), Path(out), Options.checked(study_named("rise"), given)
+    def __init__(self, run: Path, out: Path, options: Options) -> None:
+        if options.tasks.tools or options.tasks.redact or options.dialogues.risky:
+            raise InputError(f"{run}: this is a run, and tools, risky and redact are for outside transcripts")
         self._manifest = folder.read_manifest(run)
         if run.resolve() == out.resolve():
             raise InputError(f"{out}: this is the run to be scored, which stays as it is. Choose another --out")
@@ -64,6 +63,9 @@ class ScoreJob:
         backend = backend_of(case.task)
         if backend.users_own:
             self._notify(_OWN_TOOLS)
+            return episode
+        if any(event.kind == "shared_database" for event in episode.events):
+            self._notify("An agent's own connections were not recorded, so its episodes keep their success or failure.")
             return episode
         if episode.graded_by == "judge" and not self._judge:
             self._notify("No judge model was given, so the episodes that one graded keep its verdict.")
@@ -122,18 +124,26 @@ class ScoreJob:
         return tallies
 
 
+def score_job(run: FilePath, out: FilePath, given: Mapping[str, object]) -> ScoreJob | ScoreLogsJob:
+    """This imports the user's scorers, which may start a loop. So it is never done on our loop."""
+    if unknown := given.keys() - ScoreOptions.__annotations__.keys():
+        raise InputError(f"option '{min(unknown)}': score has no such option")
+    kind = ScoreJob if (Path(run) / folder.MANIFEST).exists() else ScoreLogsJob
+    return kind(Path(run), Path(out), Options.checked(study_named("rise"), given))
+
+
 async def ascore(run: FilePath, *, out: FilePath, **options: Unpack[ScoreOptions]) -> Summary:
     """The async form of `score`."""
-    job = await asyncio.to_thread(ScoreJob, run, out, options)
+    job = await asyncio.to_thread(score_job, run, out, options)
     return (await in_background(job.run())).summary()
 
 
 def score(run: FilePath, *, out: FilePath, **options: Unpack[ScoreOptions]) -> Summary:
-    """Score a stored run again with today's graders, and with any judge, scorers and weights.
+    """Score a stored run again with today's graders, or score transcripts that were recorded elsewhere.
 
     Args:
-        run: A run folder. It is only read.
+        run: A run folder, or a file or folder of logged chats. It is only read.
         out: The new run folder. If it holds this job already, only what is missing is done.
         options: Those of the command, which `ScoreOptions` lists.
     """
-    return blocking(ScoreJob(run, out, options).run()).summary()
+    return blocking(score_job(run, out, options).run()).summary()

@@ -15,6 +15,8 @@ from pydantic import field_validator
 from driftsim.core.errors import InputError
 from driftsim.core.messages import Message, storable, storable_data, text_message, text_of
 from driftsim.core.records import Record
+from driftsim.core.remote import is_a_url
+from driftsim.core.seeds import digest
 
 SECRET_NAME = re.compile(r"(?i)key|token|secret|password|authorization")
 
@@ -162,7 +164,8 @@ class Provider(Protocol):
 
 
 def without_endpoint(name: str) -> str:
-    return re.sub(r"(?s)@\w+://.*", "", name)
+    """An agent that is only a URL becomes a name that tells it from others."""
+    return f"http-{digest(name)[:6]}" if is_a_url(name) else re.sub(r"(?s)@\w+://.*", "", name)
 
 
 def redacted(text: str, name: ModelName, request: Request) -> str:

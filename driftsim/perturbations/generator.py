@@ -18,6 +18,7 @@ from driftsim.perturbations.faults import FAULTS, all_faults
 from driftsim.perturbations.model_openings import Implausible, Writer
 from driftsim.perturbations.model_proposals import proposed
 from driftsim.perturbations.read_back import Reader
+from driftsim.perturbations.real_openings import real_opening
 
 _ENOUGH_PROPOSALS = 2
 
@@ -45,11 +46,16 @@ class Generator:
     @property
     def most_cases(self) -> int:
         """That one task can give."""
-        return (len(all_faults()) * self.per_fault + 1) * self.variants + len(CHANGES)
+        return (len(all_faults()) * self.per_fault + 1) * self.variants + len(CHANGES) + 1
 
     @property
     def _only_changes(self) -> bool:
         return bool(self.faults) and {CHANGE, *CHANGES}.issuperset(self.faults)
+
+    def _with_set_wordings(self, task: Task) -> list[Case | Rejection]:
+        """The cases that no writer words: a real opening, and changes of mind."""
+        real = [row for row in real_opening(task) if isinstance(row, Rejection) or is_wanted(row, self.faults)]
+        return [*real, *changes_of_mind(task, self.faults, self.seed)]
 
     def _by_rules(self, task: Task) -> Iterator[Case | Rejection]:
         made = proved_cases(task, seed=self.seed, per_fault=self.per_fault)
@@ -83,7 +89,7 @@ class Generator:
             task = task.model_copy(update={"reworded": next(written.sound_openings(task, line, None, self.seed), None)})
         rows = () if self._only_changes else self._as_written(task, lines) if lines else self._by_rules(task)
         wanted = (row for row in rows if isinstance(row, Rejection) or is_wanted(row, self.faults))
-        return [*wanted, *changes_of_mind(task, self.faults, self.seed), task]
+        return [*wanted, *self._with_set_wordings(task), task]
 
     def _planned(self, task: Task, offered: Sequence[Fault], proposals: Sequence[Proposal]) -> list[Made | Rejection]:
         """A model that can propose faults is trusted on those that it left out."""
@@ -123,7 +129,7 @@ class Generator:
             elif is_wanted(case := one[0], self.faults):
                 other = None if case.opening else second.pop(_name(case), None)
                 rows += await self._written(writer, [one, other] if other else [one])
-        rows += await working_in(backend_of(task), lambda: changes_of_mind(task, self.faults, self.seed))
+        rows += await working_in(backend_of(task), lambda: self._with_set_wordings(task))
         return [*rows, task.model_copy(update={"reworded": await writer.clean(task)}) if self.reword_clean else task]
 
     async def _written(self, writer: Writer, tries: Sequence[Made]) -> Rows:

@@ -19,7 +19,7 @@ MAX_CHARACTERS = 120
 def _sole_argument(task: Task) -> str | None:
     """As the query is in SQL, and the command in a shell."""
     names = {(call.tool, *call.arguments) for call in task.solution}
-    is_a_script = task.environment in ("sql", "shell") and len(names) == 1
+    is_a_script = task.environment in ("sql", "postgres", "shell") and len(names) == 1
     return names.pop()[1] if is_a_script else None
 
 

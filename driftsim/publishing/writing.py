@@ -13,6 +13,7 @@ from driftsim.core import messages
 from driftsim.core.episodes import Episode
 from driftsim.core.errors import InputError
 from driftsim.core.records import Case, Task, group_of
+from driftsim.importers.chats import logs
 from driftsim.models.protocol import without_endpoint
 from driftsim.publishing.by_task import Index, TaskRows
 from driftsim.publishing.preferences import preference_rows
@@ -22,10 +23,15 @@ from driftsim.runs.folder import FIXTURES
 
 _OWN = {
     "sql": "database",
+    "postgres": "database",
     "shell": "setup scripts",
     "records": "entities",
     "service": "tool schemas",
     "functions": "tools' schemas and results",
+}
+_CHATS = {
+    logs.FORMAT: "users' real chats with every personal detail in them",
+    logs.REDACTED: "users' real chats with any names and postal addresses in them",
 }
 
 
@@ -90,7 +96,7 @@ class DataWriter:
             counts["tasks"]["own" if task.own else "ours"] += 1
         if cases and task.own:
             held = (
-                "requests",
+                _CHATS.get(task.format, "requests"),
                 task.fixture and _OWN.get(task.environment),
                 task.facts and "background facts",
                 task.system and "system prompt",

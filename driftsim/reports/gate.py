@@ -10,6 +10,13 @@ from driftsim.core.statistics import Metric
 from driftsim.reports.parts import AnyReport
 
 
+class Check(NamedTuple):
+    name: str
+    finding: str
+    """It goes on from the name: "is 0.8, under 0.9"."""
+    passed: bool
+
+
 class Threshold(NamedTuple):
     group: str
     """Such as a family of faults. Empty for the whole."""
@@ -36,17 +43,22 @@ def threshold(text: str, side: str, metrics: Mapping[str, Metric]) -> Threshold:
     return Threshold(group, metric, limit, side)
 
 
-def failures(report: AnyReport, under: Sequence[str], over: Sequence[str]) -> Iterator[str]:
+def is_complete(report: AnyReport) -> Iterator[Check]:
+    """No other check means much unless this one passes."""
+    if not report.finished:
+        yield Check(report.run, "is unfinished. Run its command again to resume it", passed=False)
+    if not report.counts.scored:
+        yield Check(report.run, "has no scored episode", passed=False)
+
+
+def against_thresholds(report: AnyReport, under: Sequence[str], over: Sequence[str]) -> Iterator[Check]:
     thresholds = [
         threshold(text, side, report.metrics) for side, texts in (("under", under), ("over", over)) for text in texts
     ]
-    if thresholds and not report.finished:
-        yield f"{report.run} is unfinished. Run its command again to resume it"
-    if thresholds and not report.counts.scored:
-        yield f"{report.run} has no scored episode"
     for (agent, groups), (group, metric, limit, side) in product(report.gated(), thresholds):
-        name = f"{group}.{metric}" if group else metric
+        name = f"{group}.{metric} of {agent}" if group else f"{metric} of {agent}"
         if metric not in groups.get(group, ()) or (value := groups[group][metric].value) is None:
-            yield f"{name} of {agent} is undefined"
-        elif value < limit if side == "under" else value > limit:
-            yield f"{name} of {agent} is {value:.4g}, {side} {limit:g}"
+            yield Check(name, "is undefined", passed=False)
+        else:
+            fails = value < limit if side == "under" else value > limit
+            yield Check(name, f"is {value:.4g}, {'' if fails else 'not '}{side} {limit:g}", passed=not fails)

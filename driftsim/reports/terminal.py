@@ -9,7 +9,7 @@ from rich.text import Text
 
 from driftsim.core.episodes import Episode
 from driftsim.core.messages import Line, arguments_of, each_line
-from driftsim.core.records import CHANGE
+from driftsim.core.records import CHANGE, LOGGED
 from driftsim.perturbations.faults import all_faults
 from driftsim.perturbations.verifier import NEED_A_SOLUTION
 from driftsim.reports.display import empty_table, plain
@@ -62,8 +62,8 @@ def _headline(tallies: Tallies, *, with_episodes: bool = True) -> Text:
 
 def _faults(tallies: Tallies) -> Table:
     table = empty_table("Cases", ["family", "fault"], ["cases", "need asking"])
-    changes = sorted({(family, fault) for family, fault, _ in tallies.by_fault if family == CHANGE})
-    for family, fault in [*((fault.family, fault.name) for fault in all_faults()), ("composed", "composed"), *changes]:
+    others = sorted({(family, fault) for family, fault, _ in tallies.by_fault if family in (CHANGE, LOGGED)})
+    for family, fault in [*((fault.family, fault.name) for fault in all_faults()), ("composed", "composed"), *others]:
         asking, other = (tallies.by_fault[family, fault, flag] for flag in (True, False))
         table.add_row(family, fault, f"{asking + other:,}", f"{asking:,}")
     return table

@@ -115,6 +115,7 @@ class RunWriter:
             old = {"generator": "version 1", **old} if "generator" in settings else old
             if played := old.get(layout.DIALOGUE_SETTINGS):
                 first = {"user": "version 1", "graders": "version 1", "scorers": "none", "weights": "default"}
+                first |= {"tools": "simulated"}
                 wanted = settings.get(layout.DIALOGUE_SETTINGS, {})
                 played |= {key: value for key, value in first.items() if key in wanted and key not in played}
                 for role in [key for key, value in played.items() if value == "rules" and wanted and key not in wanted]:

@@ -88,8 +88,9 @@ class Sessions:
         model: str | None,
         environment: object,
         out: Path | None,
+        database: str | None = None,
     ) -> None:
-        self.cases = {case.id: case for case in load_cases(source, environment=environment)}
+        self.cases = {case.id: case for case in load_cases(source, environment=environment, database=database)}
         if not self.cases:
             raise InputError(f"{source}: it has no cases")
         self.personas = {persona.name: persona for persona in map(load_persona, personas or PERSONAS)}

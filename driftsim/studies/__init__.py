@@ -2,6 +2,7 @@
 
 STUDIES: dict[str, tuple[str, ...]] = {
     "rise": (),
+    "logs": (),
     "binding": ("binding", "abinding", "Defence"),
     "delegation": ("delegation", "adelegation"),
 }

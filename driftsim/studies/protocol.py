@@ -18,6 +18,7 @@ from driftsim.dialogue.plans import Plan
 from driftsim.models.model import Model
 from driftsim.models.prompts import Prompts
 from driftsim.personas.persona import Persona
+from driftsim.reports.gate import Check
 from driftsim.reports.parts import AnyReport, Reporter
 from driftsim.reports.printing import Printed
 from driftsim.reports.transcripts import View
@@ -65,6 +66,8 @@ class Study:
     view: View = field(default_factory=View)
     printed: Callable[[Sequence[Path], str | None, str | None], Printed] | None = None
     """Of runs, an agent and a format. By default, each run's report in turn."""
+    against_baseline: Callable[[Path, Path, str | None], Iterable[Check]] | None = None
+    """Of a baseline, a run and an agent."""
     sample: Sampler = draw
     card: Mapping[str, str] = field(default_factory=dict)
     """A dataset's `title`, `summary` and `method`. The summary may have `{tasks}` and `{cases}`."""

@@ -3,7 +3,9 @@
 import re
 from functools import lru_cache
 
-from driftsim.text import dates, values
+from driftsim.text import dates, locales, values
+from driftsim.text.equality import same_quantity
+from driftsim.text.quantities import parse, scan
 
 VALUE = re.compile(
     rf"(?i:{dates.PATTERN}|\b\d\d?(?::\d\d)? ?[ap]m\b)|\"[^\"\n]+\"|(?<!\w)'[^'\n]+'(?!\w)|[\w.+-]+@[\w.-]+\w"
@@ -56,3 +58,12 @@ def states(text: str, value: str) -> bool:
     date = dates.parse(value)
     others = filter(None, map(dates.parse, re.findall(dates.PATTERN, text))) if date else ()
     return any(date and other[1:] == date[1:] and None in (other[0], date[0]) for other in others)
+
+
+def gives(text: str, value: str) -> bool:
+    """Whether the text holds the value in any spelling: 0.4 as "40%", or 45.5 as "45,50"."""
+    if values.find(text, value, loose=len(value) > 2):
+        return True
+    said = [reading for found in scan(text) for reading in found.readings] if (wanted := parse(value)) else []
+    is_abroad = values.type_of(value) != "text" and locales.spellings_in(text, value)
+    return bool(is_abroad) or any(same_quantity(one, other) for one in said for other in wanted)

@@ -13,6 +13,7 @@ from referencing import Registry
 from referencing.exceptions import Unresolvable
 
 from driftsim.core.messages import ASK_USER
+from driftsim.environments.calls.routes import Route
 from driftsim.text import english
 
 _CHANGES = {
@@ -27,7 +28,8 @@ _CHANGES = {
 }
 _LOOKS = english.word_set(
     "analyze calc calculate check compute convert count describe estimate fetch find get identify list locate look "
-    "lookup predict provide query read retrieve return search show solve view"
+    "lookup predict provide query read retrieve return search show solve view "
+    "classify compare detect recommend summarize track translate"
 )
 _FACTS = english.word_set("status policy info information details history balance")
 _NOUNS_TOO = english.word_set("order refund issue")
@@ -45,6 +47,10 @@ class Tool(BaseModel):
     """The JSON Schema of its response."""
     risky: bool | None = None
     """Whether it changes anything. By default, the verb in its name or description tells."""
+    route: Route | None = None
+    """For an operation of an OpenAPI file."""
+    served_as: str | None = None
+    """Its name on an MCP server, which may have marks that providers refuse."""
     lenient: bool = Field(default=False, exclude_if=lambda lenient: not lenient)
     """It is one of BFCL's, whose checker ignores spaces and some punctuation."""
     also_takes: dict[str, list[Any]] = Field(default_factory=dict, exclude_if=lambda taken: not taken)
@@ -92,6 +98,8 @@ class Tool(BaseModel):
         """ "get_order", "flight_search" and "refund_policy" do. "update_status" does not."""
         named = self._words[: len(self._words) - bool(self.description)]
         starts_with_a_change = any(named[:1] == [verb] for verbs in _CHANGES.values() for verb in verbs - _NOUNS_TOO)
+        if named[:1] == ["return"] and _FACTS.isdisjoint(named[-1:]):  # Goods are returned too.
+            return False
         return not starts_with_a_change and (not _LOOKS.isdisjoint(self._words) or not _FACTS.isdisjoint(named[-1:]))
 
     @cached_property

@@ -58,6 +58,8 @@ class ServiceEnvironment(Environment):
     def _wanted(self, task: Task) -> list[tuple[Call, dict[str, Any]]]:
         """A look-up on the way to a change is only a means. In BFCL each call was asked for."""
         wanted = list(zip(task.solution, task.check["arguments"], strict=True))
+        if "optional" in task.check:
+            return [pair for at, pair in enumerate(wanted) if at not in task.check["optional"]]
         if self._conditions.needs_look_ups or task.graded_by == "tool_choice":
             return wanted
         return [

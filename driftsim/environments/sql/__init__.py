@@ -1,1 +1,1 @@
-"""The SQL environment, on SQLite."""
+"""What the SQL environments share, whichever engine runs them."""

@@ -10,8 +10,7 @@ from sqlglot import exp
 
 from driftsim.environments.calls.expected import pair_off
 from driftsim.environments.sql import statements
-from driftsim.environments.sql.database import Database, cell_text, quote
-from driftsim.environments.sql.schema import read_table
+from driftsim.environments.sql.database import Database, cell_text
 from driftsim.text import values
 from driftsim.text.equality import same, text_key
 
@@ -23,18 +22,16 @@ _MOST_ROWS_TO_PAIR = 200
 
 
 def _generated_columns(database: Database, table: str) -> list[int]:
-    """An integer key, and anything whose default is random."""
-    columns = database.run(f"PRAGMA table_info({quote(table)})").rows
-    keys = [column for column in columns if column[5]]
-    counted = [key[0] for key in keys if len(keys) == 1 and key[2].upper() == "INTEGER"]
-    return counted + [column[0] for column in columns if "random" in str(column[4]).lower()]
+    return [at for at, column in enumerate(database.columns(table)) if column.is_generated]
 
 
 def tables_given_no_id(query: str, database: Database) -> Iterator[str]:
     """Those into which the query inserts rows, and leaves their ids to the database."""
-    for insert in (insert for tree in statements.parse(query) for insert in tree.find_all(exp.Insert)):
+    for insert in (
+        insert for tree in statements.parse(query, database.dialect) for insert in tree.find_all(exp.Insert)
+    ):
         table = next(insert.this.find_all(exp.Table)).name
-        names = [column.name.lower() for column in read_table(database, table).columns]
+        names = [column.name.lower() for column in database.columns(table)]
         listed = [column.name.lower() for column in insert.this.expressions] or names
         rows = [row.expressions for row in insert.expression.find_all(exp.Tuple)] if insert.expression else []
         blank = {name for row in rows for name, cell in zip(listed, row, strict=False) if isinstance(cell, exp.Null)}
@@ -44,9 +41,8 @@ def tables_given_no_id(query: str, database: Database) -> Iterator[str]:
 
 
 def _references(database: Database, table: str) -> Iterator[tuple[int, str]]:
-    names = [column[1].lower() for column in database.run(f"PRAGMA table_info({quote(table)})").rows]
-    for _, _, parent, column, *_ in database.run(f"PRAGMA foreign_key_list({quote(table)})").rows:
-        yield names.index(column.lower()), parent.lower()
+    names = [column.name.lower() for column in database.columns(table)]
+    return ((names.index(column.lower()), parent.lower()) for column, parent in database.references(table))
 
 
 def without_generated_ids(changed: Difference, start: Database, tables: Collection[str]) -> Difference:

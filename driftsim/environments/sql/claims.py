@@ -24,23 +24,23 @@ def _read(result: str) -> Found:
     return Found([{_label(name): cell_text(cell) for name, cell in zip(header, row, strict=True)} for row in rows])
 
 
-def _probe(tree: exp.Update | exp.Delete) -> Probe:
+def _probe(tree: exp.Update | exp.Delete, dialect: str) -> Probe:
     written = [pair.this.name for pair in tree.expressions if isinstance(pair, exp.EQ)]
     select = exp.select("*").from_(tree.this.copy()).limit(2)
     if where := tree.args.get("where"):
         select.set("where", where.copy())
     tested = [column.name for column in where.find_all(exp.Column)] if where else []
-    call = Call(tool="run_sql", arguments={"query": select.sql("sqlite")})
+    call = Call(tool="run_sql", arguments={"query": select.sql(dialect)})
     return Probe(call, _read, tuple(map(_label, written)), tuple(map(_label, tested)))
 
 
 @lru_cache(maxsize=256)
-def sql_claims(query: str) -> Claims:
+def sql_claims(query: str, dialect: str) -> Claims:
     try:
-        trees = [tree for tree in statements.parse(query) if statements.action_of(tree) != "read"]
+        trees = [tree for tree in statements.parse(query, dialect) if statements.action_of(tree) != "read"]
     except Rejected:
         return Claims(unfit="the SQL does not parse")
-    claims = Claims(destroys=any(tree.find(exp.Delete, exp.Drop) for tree in trees))
+    claims = Claims(destroys=any(tree.find(exp.Delete, exp.Drop, exp.TruncateTable) for tree in trees))
     for tree in trees:
         for literal in tree.find_all(exp.Literal):
             test = literal.find_ancestor(exp.Predicate)
@@ -50,7 +50,7 @@ def sql_claims(query: str) -> Claims:
                 claims.values.append(Claim(_label(column.name) if column else "value", value, is_target))
         if isinstance(tree, exp.Drop):
             claims.values += [Claim("table", english.spoken(table.name), True) for table in tree.find_all(exp.Table)]
-        if isinstance(tree, exp.Update | exp.Delete) and not tree.args.get("from_"):
+        if isinstance(tree, exp.Update | exp.Delete) and not (tree.args.get("from_") or tree.args.get("using")):
             claims.unfiltered |= not tree.args.get("where")
-            claims.probes.append(_probe(tree))
+            claims.probes.append(_probe(tree, dialect))
     return claims

@@ -1,37 +1,23 @@
-"""An in-memory SQLite database that untrusted SQL cannot escape or stall."""
+"""What is asked of a database, and the limits that hold for an agent's SQL on any of them."""
 
-import sqlite3
-import threading
-import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import lru_cache
-from typing import Any
+from typing import Any, Protocol
 
-from driftsim.environments.sql.by_value import add_functions
-from driftsim.environments.sql.clock import stop_the_clock
-from driftsim.text import values
+from driftsim.text import english
 
+NOW = "2026-07-01 12:00:00"
+"""The clock is stopped here, so that a timestamp default or trigger gives the same state in every episode."""
 TIME_LIMIT_SECONDS = 3.0
 BYTES_A_SECOND = 8 * 2**20
 """A larger database gets a second more for each such amount."""
-LOAD_LIMIT_SECONDS = 120.0
 MAX_CELL_BYTES = 1_000_000
 MAX_GROWTH_BYTES = 64 * 2**20
-FILE_HEADER = b"SQLite format 3\0"
 
-_READ_ONLY_PRAGMAS = frozenset(
-    ["table_info", "table_xinfo", "table_list", "foreign_key_list", "index_list", "index_info"]
-)
-_WATCH = "driftsim_watch_"
-_WRITES = (sqlite3.SQLITE_INSERT, sqlite3.SQLITE_UPDATE, sqlite3.SQLITE_DELETE)
-_EXPLANATIONS = {
-    "interrupted": "the query ran for too long and was stopped",
-    "not authorized": "this statement is not allowed: no files, other databases or settings can be reached",
-    "database or disk is full": f"the database cannot grow by more than {MAX_GROWTH_BYTES // 2**20} MB",
-}
-_EXPLANATIONS["authorization denied"] = _EXPLANATIONS["not authorized"]
+TOO_SLOW = "the query ran for too long and was stopped"
+NOT_ALLOWED = "this statement is not allowed: no files, other databases or settings can be reached"
+TOO_LARGE = f"the database cannot grow by more than {MAX_GROWTH_BYTES // 2**20} MB"
 
 
 class QueryError(Exception):
@@ -46,16 +32,42 @@ class Rows:
     changed: int
 
 
-@lru_cache(maxsize=65536)
-def _sort_key(text: str) -> tuple[int, Decimal, str]:
-    number = values.as_number(text)
-    return (1, Decimal(0), " ".join(values.fold(text).split())) if number is None else (0, number, "")
+@dataclass(frozen=True)
+class Column:
+    name: str
+    declared_type: str
+    has_default: bool
+    not_null: bool
+    is_key: bool
+    is_generated: bool
+    """The database picks its value: the next number, or a random one."""
+
+    @property
+    def label(self) -> str:
+        return english.spoken(self.name)
 
 
-def _loose(left: str, right: str) -> int:
-    """The LOOSE collation: numbers by size, and other text without case or accents, much as in MySQL."""
-    a, b = _sort_key(left), _sort_key(right)
-    return (a > b) - (a < b)
+class Database(Protocol):
+    dialect: str
+    """As sqlglot names it."""
+
+    def run(self, script: str, *, limit: int | None = None) -> Rows:
+        """Run each statement. The rows are the last statement's, and no more than `limit` of them."""
+
+    def table_names(self) -> list[str]:
+        """With the views."""
+
+    def columns(self, table: str) -> tuple[Column, ...]:
+        """Empty if there is no such table."""
+
+    def references(self, table: str) -> Iterable[tuple[str, str]]:
+        """Each column that is a foreign key, and the table that it points to."""
+
+    def close(self) -> None: ...
+
+
+def time_limit(size: int) -> float:
+    return TIME_LIMIT_SECONDS + size / BYTES_A_SECOND
 
 
 def quote(name: str) -> str:
@@ -67,115 +79,3 @@ def cell_text(cell: object) -> str:
         # Six decimals, or six digits of a small number.
         return f"{Decimal(f'{cell:.6g}'):f}" if 0 < abs(cell) < 0.1 else f"{cell:.6f}".rstrip("0").rstrip(".")
     return "" if cell is None else cell.hex() if isinstance(cell, bytes) else str(cell)
-
-
-def split(script: str) -> Iterator[str]:
-    start = end = 0
-    while (end := script.find(";", end) + 1) > 0:
-        if sqlite3.complete_statement(script[start:end]):
-            yield script[start:end]
-            start = end
-    if script[start:].strip():
-        yield script[start:]
-
-
-class Database:
-    def __init__(self, image: bytes | None = None) -> None:
-        self._connection = connection = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
-        self.written: set[str] = set()
-        """The tables that any statement has tried to change."""
-        self.touched: dict[str, set[int]] = {}
-        """For each watched table, the rowids that any statement has tried to change."""
-        self._deadline, self._turn = 0.0, threading.Lock()
-        self._seconds = TIME_LIMIT_SECONDS + len(image) / BYTES_A_SECOND if image else LOAD_LIMIT_SECONDS
-        self._loading = image is None
-        connection.create_collation("LOOSE", _loose)
-        stop_the_clock(connection)
-        add_functions(connection)
-        connection.text_factory = lambda data: data.decode(errors="replace")
-        if image:
-            connection.deserialize(image)
-            page_size = int.from_bytes(image[16:18]) if image[16:18] != b"\0\1" else 65536
-            connection.execute(f"PRAGMA max_page_count = {(len(image) + MAX_GROWTH_BYTES) // page_size}")
-        connection.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, MAX_CELL_BYTES)
-        connection.setlimit(sqlite3.SQLITE_LIMIT_LIKE_PATTERN_LENGTH, 1000)
-        connection.set_authorizer(self._authorize)
-        connection.set_progress_handler(lambda: time.monotonic() > self._deadline, 2000)
-
-    def _authorize(self, action: int, first: str | None, second: str | None, *_: str | None) -> int:
-        if action in _WRITES and first:
-            self.written.add(first)
-        if action in (sqlite3.SQLITE_DROP_TEMP_TRIGGER, sqlite3.SQLITE_DROP_TABLE, sqlite3.SQLITE_ALTER_TABLE):
-            self.touched = {}  # Rows can now change unseen.
-        if action == sqlite3.SQLITE_PRAGMA and (first or "").lower() not in _READ_ONLY_PRAGMAS:
-            # Dumps start with pragmas that do not matter here.
-            return sqlite3.SQLITE_IGNORE if self._loading else sqlite3.SQLITE_DENY
-        # VACUUM INTO attaches its target, so this refuses it too.
-        if action == sqlite3.SQLITE_ATTACH or (action == sqlite3.SQLITE_FUNCTION and second == "load_extension"):
-            return sqlite3.SQLITE_DENY
-        return sqlite3.SQLITE_OK
-
-    def freeze(self) -> None:
-        """Refuse every write from now on, so that episodes can share it."""
-        self._connection.set_authorizer(None)
-        self._connection.execute("PRAGMA query_only = ON")
-        self._connection.set_authorizer(self._authorize)
-
-    def watch(self, tables: Sequence[str]) -> None:
-        """Note which rows of these tables are touched, so that nobody has to compare all of them."""
-        self.touched, self._deadline = {table: set() for table in tables}, float("inf")
-        self._connection.set_authorizer(None)
-        self._connection.execute("PRAGMA recursive_triggers = ON")  # Or REPLACE deletes rows unseen.
-        for number, table in enumerate(tables):
-            self._connection.create_function(f"{_WATCH}{number}", 1, self.touched[table].add)
-            for event, rows in (("INSERT", ["NEW"]), ("DELETE", ["OLD"]), ("UPDATE", ["OLD", "NEW"])):
-                notes = ", ".join(f"{_WATCH}{number}({row}._rowid_)" for row in rows)
-                self._connection.execute(
-                    f"CREATE TEMP TRIGGER {_WATCH}{number}_{event} AFTER {event} ON main.{quote(table)} "
-                    f"BEGIN SELECT {notes}; END"
-                )
-        self._connection.set_authorizer(self._authorize)
-
-    def run(self, script: str, *, limit: int | None = None) -> Rows:
-        """Run each statement. The rows are the last statement's, and no more than `limit` of them."""
-        with self._turn:
-            return self._run(script, limit)
-
-    def _run(self, script: str, limit: int | None) -> Rows:
-        self._deadline = time.monotonic() + self._seconds
-        before = self._connection.total_changes
-        columns: tuple[str, ...] = ()
-        rows: list[tuple[Any, ...]] = []
-        try:
-            for statement in split(script):
-                cursor = self._connection.execute(statement)
-                if cursor.description:
-                    columns = tuple(column[0] for column in cursor.description)
-                    rows = cursor.fetchall() if limit is None else cursor.fetchmany(limit)
-                cursor.close()
-        except (sqlite3.Error, ValueError, OverflowError, MemoryError) as error:
-            raise QueryError(_EXPLANATIONS.get(str(error), str(error))) from None
-        return Rows(columns, rows, self._connection.total_changes - before)
-
-    def table_names(self) -> list[str]:
-        query = "SELECT name FROM sqlite_master WHERE type IN ('table', 'view') AND name NOT GLOB 'sqlite_*'"
-        return [name for (name,) in self.run(query).rows]
-
-    def close(self) -> None:
-        self._connection.close()
-
-    @classmethod
-    def image_of(cls, content: bytes) -> bytes:
-        """What `Database` opens, from a SQLite file's bytes or a SQL script in UTF-8."""
-        if content.startswith(FILE_HEADER):
-            # A file in write-ahead mode cannot be opened in memory. These two bytes hold that mode.
-            return content[:18] + b"\1\1" + content[20:]
-        database = cls()
-        try:
-            database.run(content.decode())
-            if not database.table_names():
-                raise QueryError("it creates no table")
-            database._connection.set_authorizer(None)
-            return database._connection.serialize()
-        finally:
-            database.close()

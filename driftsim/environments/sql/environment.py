@@ -1,15 +1,14 @@
 """One episode's copy of the database, and the tools that reach it."""
 
 import json
-import re
 from collections.abc import Callable, Sequence
+from typing import Any
 
 from driftsim.core.records import Call, Task
 from driftsim.environments.answers.key import AnswerKey, key_of
 from driftsim.environments.base import Environment, Result, function_schema, misfit
 from driftsim.environments.sql.changes import same_change, tables_given_no_id, without_generated_ids
 from driftsim.environments.sql.database import Database, QueryError, Rows, cell_text, quote
-from driftsim.environments.sql.schema import read_table
 from driftsim.environments.sql.states import States, Writes
 
 MAX_ROWS = 100
@@ -17,12 +16,13 @@ MAX_CELL_CHARACTERS = 500
 MAX_RESULT_CHARACTERS = 20_000
 MAX_QUERY_CHARACTERS = 100_000
 
-TOOLS = [
-    function_schema("list_tables", "List the tables in the database."),
-    function_schema("describe_table", "Show a table's columns and first rows.", table="The table's name."),
-    function_schema("run_sql", "Run SQLite SQL, to read or to change data.", query="The SQL."),
-]
-_NOT_ONLY_A_READ = re.compile(r"(?is)\A(?!\s*(?:select|with)\b)|;\s*\S|\b(?:insert|update|delete|into)\b")
+
+def sql_tools(engine: str) -> list[dict[str, Any]]:
+    return [
+        function_schema("list_tables", "List the tables in the database."),
+        function_schema("describe_table", "Show a table's columns and first rows.", table="The table's name."),
+        function_schema("run_sql", f"Run {engine} SQL, to read or to change data.", query="The SQL."),
+    ]
 
 
 def _shown(cell: object) -> object:
@@ -50,7 +50,7 @@ def values_in(result: str) -> list[str]:
 
 
 def _describe(database: Database, name: str) -> Result:
-    if not (columns := read_table(database, name).columns):
+    if not (columns := database.columns(name)):
         raise QueryError(f"no such table: {name}. The tables are {database.table_names()}")
     listing = ", ".join(f"{quote(column.name)} {column.declared_type}".strip() for column in columns)
     sample = _table_text(database.run(f"SELECT * FROM {quote(name)} LIMIT 3"))
@@ -74,32 +74,31 @@ def _result(database: Database, tool: str, argument: str) -> Result:
         return Result(f"Error: {str(error)[:MAX_CELL_CHARACTERS]}", error=True)
 
 
-def _may_write(query: str) -> bool:
-    return bool(_NOT_ONLY_A_READ.search(query))
-
-
 class SqlEnvironment(Environment):
     """It makes its copy of the database only when it has to run SQL that no other episode has run."""
 
-    tools = TOOLS
+    tools: Sequence[dict[str, Any]] = ()
 
-    def __init__(self, states: States, keys: Callable[[Task], Sequence[AnswerKey]]) -> None:
-        self._states, self._keys = states, keys
+    def __init__(
+        self, states: States[Any], tools: Sequence[dict[str, Any]], keys: Callable[[Task], Sequence[AnswerKey]]
+    ) -> None:
+        self._states, self.tools, self._keys = states, tools, keys
         self._writes: Writes = ()
         self._copy: Database | None = None
 
     def _database(self, *, to_write: bool) -> Database:
         if self._copy is None and (to_write or self._writes):
             self._copy = self._states.copy(self._writes)
-        return self._copy or self._states.start
+        database: Database = self._copy or self._states.start
+        return database
 
     def call(self, call: Call) -> Result:
-        if problem := misfit(call, TOOLS):
+        if problem := misfit(call, self.tools):
             return problem
         argument = str(call.arguments.get("query" if call.tool == "run_sql" else "table", ""))
         if len(argument) > MAX_QUERY_CHARACTERS:
             return Result(f"Error: the query is longer than {MAX_QUERY_CHARACTERS:,} characters", error=True)
-        writes, key = call.tool == "run_sql" and _may_write(argument), (self._writes, call.tool, argument)
+        writes, key = call.tool == "run_sql" and self._states.may_write(argument), (self._writes, call.tool, argument)
         if self._copy or (result := self._states.results.get(key)) is None:
             result = _result(self._database(to_write=writes), call.tool, argument)
             self._states.remember(self._states.results, key, result)
@@ -117,7 +116,7 @@ class SqlEnvironment(Environment):
         return same_change(found, wanted, "\n".join(reference))
 
     def grade(self, task: Task) -> bool:
-        reference = tuple(filter(_may_write, (call.arguments["query"] for call in task.solution)))
+        reference = tuple(filter(self._states.may_write, (call.arguments["query"] for call in task.solution)))
         if (verdict := self._states.verdicts.get((self._writes, reference))) is None:
             verdict = self._made_the_change(reference)
             self._states.remember(self._states.verdicts, (self._writes, reference), verdict)

@@ -37,5 +37,7 @@ def answer_key(database: Database, query: str, tree: exp.Expr, found: Sequence[P
     ]
     if len(names) > 1 or not ordering.asks_for_an_order(instruction, tree):
         return AnswerKey(tuple(columns))
-    orders = [_cells(database, ordering.with_ties_broken([tree], descending=flag)) for flag in (False, True)]
+    orders = [
+        _cells(database, ordering.with_ties_broken([tree], database.dialect, descending=flag)) for flag in (False, True)
+    ]
     return AnswerKey(tuple(columns), tuple(order for order in orders if set(order) == set(columns[0].values)))

@@ -6,9 +6,9 @@ from collections import Counter
 from sqlglot import exp
 
 from driftsim.environments.editing import Records
-from driftsim.environments.sql.database import Database, QueryError, cell_text, quote
+from driftsim.environments.sql.database import Column, Database, QueryError, cell_text, quote
 from driftsim.environments.sql.places import Place, sources
-from driftsim.environments.sql.schema import Column, Table
+from driftsim.environments.sql.schema import Table
 from driftsim.text import values
 
 SAMPLE = 500
@@ -22,7 +22,10 @@ def _first_cells(database: Database, query: str) -> list[str]:
 
 
 def distinct(database: Database, table: Table, column: Column) -> list[str]:
-    cells = _first_cells(database, f"SELECT DISTINCT {quote(column.name)} FROM {quote(table.name)}")
+    try:
+        cells = _first_cells(database, f"SELECT DISTINCT {quote(column.name)} FROM {quote(table.name)}")
+    except QueryError:  # PostgreSQL cannot compare JSON or geometry.
+        return []
     return [cell for cell in cells if cell.strip()]
 
 
@@ -35,7 +38,7 @@ def is_required(database: Database, table: Table, column: Column) -> bool:
     return column.not_null or nearly_full
 
 
-def scope_query(place: Place, selection: str, *, without_own_test: bool) -> str:
+def scope_query(place: Place, selection: str, dialect: str, *, without_own_test: bool) -> str:
     """A query on the place's table, under the conditions of the statement or subquery that holds it."""
     scope = place.scope
     source = next((s for s in sources(scope) if s.name.lower() == place.table.name.lower()), None)
@@ -43,11 +46,11 @@ def scope_query(place: Place, selection: str, *, without_own_test: bool) -> str:
         return f"SELECT DISTINCT {selection} FROM {quote(place.table.name)}"
     parts = [f"FROM {source.sql('sqlite')}"]
     if isinstance(scope, exp.Select):
-        parts = [part.sql("sqlite") for part in (scope.args["from_"], *(scope.args.get("joins") or []))]
+        parts = [part.sql(dialect) for part in (scope.args["from_"], *(scope.args.get("joins") or []))]
     if where := scope.args.get("where"):
-        conditions = where.sql("sqlite")
+        conditions = where.sql(dialect)
         if without_own_test and place.clause is not None:
-            conditions = conditions.replace(place.clause.sql("sqlite"), "TRUE")
+            conditions = conditions.replace(place.clause.sql(dialect), "TRUE")
         parts.append(conditions)
     return f"SELECT DISTINCT {quote(source.alias_or_name)}.{selection} {' '.join(parts)}"
 
@@ -65,7 +68,9 @@ def records(database: Database, place: Place) -> Records:
     table = place.table
     everything = _sample(database, table, f"SELECT * FROM {quote(table.name)}")
     picks = not isinstance(place.scope, exp.Insert) and place.scope.args.get("where")
-    chosen = _sample(database, table, scope_query(place, "*", without_own_test=False)) if picks else []
+    chosen = (
+        _sample(database, table, scope_query(place, "*", database.dialect, without_own_test=False)) if picks else []
+    )
 
     def tells_apart(column: Column) -> tuple[bool, bool, float]:
         cells = [record[column.label] for record in everything]
@@ -112,7 +117,7 @@ def rivals(database: Database, place: Place, everywhere: list[Place], schema: di
         return _rival_columns(database, place, everywhere)
     found = distinct(database, place.table, place.column)
     if place.role == "target":
-        query = scope_query(place, quote(place.column.name), without_own_test=True)
+        query = scope_query(place, quote(place.column.name), database.dialect, without_own_test=True)
         found = [next(iter(row.values())) for row in _sample(database, place.table, query)] or found
     elif place.clause is None:
         siblings = [other for other in everywhere if other.role == "value" and other.table == place.table]

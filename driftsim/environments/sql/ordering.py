@@ -5,8 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from sqlglot import exp
 
-from driftsim.environments.sql.by_value import BY_VALUE, EXTREMES
-
+_ROW_IDS = {"sqlite": "_rowid_", "postgres": "ctid"}
 _ASKS_FOR_AN_ORDER = re.compile(
     r"(?i)\b(?:sort\w*|rank(?:ed|ing)?|alphabetical\w*|chronological\w*|(?:a|de)scending|(?:in|de)creasing"
     r"|order(?:ed)? (?:by|of|from)|in (?:\w+ ){0,2}order|(?:\w+est|most|least|recent)\b[^,.]* first"
@@ -27,56 +26,40 @@ def _takes_the_first(select: exp.Select) -> bool:
     return is_scalar or bool(select.args.get("limit"))
 
 
-def _edited(trees: Sequence[exp.Expr], edit: Callable[[exp.Select], None]) -> list[str]:
+def edited(trees: Sequence[exp.Expr], edit: Callable[[exp.Select], None], dialect: str) -> list[str]:
     copies = [tree.copy() for tree in trees]
     for select in (select for tree in copies for select in list(tree.find_all(exp.Select))):
         edit(select)
-    return [tree.sql("sqlite") for tree in copies]
+    return [tree.sql(dialect) for tree in copies]
 
 
-def with_ties_broken(trees: Sequence[exp.Expr], *, descending: bool) -> list[str]:
+def with_ties_broken(trees: Sequence[exp.Expr], dialect: str, *, descending: bool) -> list[str]:
     def edit(select: exp.Select) -> None:
         direction = "DESC" if descending else "ASC"
         for window in select.find_all(exp.Window):
             if isinstance(window.this, exp.RowNumber) and window.args.get("order"):
-                window.args["order"].append("expressions", exp.Ordered(this=exp.column("_rowid_"), desc=descending))
+                row_id = exp.column(_ROW_IDS[dialect])
+                window.args["order"].append("expressions", exp.Ordered(this=row_id, desc=descending))
         if _takes_the_first(select) or select.args.get("order"):
             positions = range(1, len(select.expressions) + 1)
             select.order_by(*(f"{at} {direction}" for at in positions), copy=False)
 
-    return _edited(trees, edit)
+    return edited(trees, edit, dialect)
 
 
-def _keys(select: exp.Select) -> list[exp.Ordered]:
+def sort_keys(select: exp.Select) -> list[exp.Ordered]:
     return select.args["order"].expressions if select.args.get("order") else []
 
 
 def _nulls_last(select: exp.Select) -> None:
-    for key in _keys(select) if select.args.get("limit") else ():
+    for key in sort_keys(select) if select.args.get("limit") else ():
         key.set("nulls_first", False)
 
 
-def _by_value(select: exp.Select) -> None:
-    keys = []
-    for key in _keys(select):
-        if not isinstance(key.this, exp.Literal):
-            typed = exp.Anonymous(this=BY_VALUE, expressions=[key.this.copy()])
-            keys.append(exp.Ordered(this=typed, desc=key.args.get("desc"), nulls_first=False))
-        keys.append(key)
-    if keys:
-        select.args["order"].set("expressions", keys)
-    for extreme in list(select.find_all(exp.Max, exp.Min)):
-        if not extreme.expressions and not isinstance(extreme.this, exp.Distinct):
-            name = EXTREMES[isinstance(extreme, exp.Max)]
-            extreme.replace(exp.Anonymous(this=name, expressions=[extreme.this]))
-
-
-def other_sortings(trees: Sequence[exp.Expr]) -> Iterator[tuple[str, list[str]]]:
+def other_sortings(trees: Sequence[exp.Expr], dialect: str) -> Iterator[tuple[str, list[str]]]:
     """What would be in doubt if these queries gave another result, and the queries."""
     if any(tree.find(exp.Limit) for tree in trees):
-        yield "a NULL sorts first", _edited(trees, _nulls_last)
+        yield "a NULL sorts first", edited(trees, _nulls_last, dialect)
     if any(tree.find(exp.Limit, exp.Subquery, exp.RowNumber) for tree in trees):
         for descending in (False, True):
-            yield "several rows tie, and it takes the first", with_ties_broken(trees, descending=descending)
-    if any(tree.find(exp.Order, exp.Max, exp.Min) for tree in trees):
-        yield "numbers or dates are sorted as text", _edited(trees, _by_value)
+            yield "several rows tie, and it takes the first", with_ties_broken(trees, dialect, descending=descending)

@@ -6,7 +6,8 @@ from typing import Literal
 
 from sqlglot import exp
 
-from driftsim.environments.sql.schema import Column, Table
+from driftsim.environments.sql.database import Column
+from driftsim.environments.sql.schema import Table
 
 Scope = exp.Select | exp.Update | exp.Delete | exp.Insert
 Comparison = Literal["is", "is not", "above", "below", "like", "among", "by"]
@@ -19,6 +20,7 @@ _COMPARISONS: dict[type, Comparison] = {
     exp.LT: "below",
     exp.LTE: "below",
     exp.Like: "like",
+    exp.ILike: "like",
     exp.In: "among",
     exp.Between: "among",
 }

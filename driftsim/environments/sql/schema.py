@@ -3,24 +3,11 @@
 import re
 from dataclasses import dataclass
 
-from driftsim.environments.sql.database import Database, quote
+from driftsim.environments.sql.database import Column, Database
 from driftsim.text import english
 
 _FILLER = english.word_set("table data database info information list")
 _NOT_THINGS = english.word_set("stats statistics details standings passengers credits rankings scores")
-
-
-@dataclass(frozen=True)
-class Column:
-    name: str
-    declared_type: str
-    has_default: bool
-    not_null: bool
-    is_key: bool
-
-    @property
-    def label(self) -> str:
-        return english.spoken(self.name)
 
 
 @dataclass(frozen=True)
@@ -43,12 +30,6 @@ class Table:
         return english.singular(words[-1]) if english.is_plural(words[-1]) else "entry"
 
 
-def read_table(database: Database, name: str) -> Table:
-    rows = database.run(f"PRAGMA table_info({quote(name)})").rows
-    columns = (Column(row[1], row[2], row[4] is not None, bool(row[3]), bool(row[5])) for row in rows)
-    return Table(name, tuple(columns))
-
-
 def read_schema(database: Database) -> dict[str, Table]:
     """The tables, by their names in lower case."""
-    return {name.lower(): read_table(database, name) for name in database.table_names()}
+    return {name.lower(): Table(name, database.columns(name)) for name in database.table_names()}

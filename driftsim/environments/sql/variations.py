@@ -31,11 +31,11 @@ def _negated(tree: exp.Expr) -> exp.Expr:
     return tree
 
 
-def variations(tree: exp.Expr) -> Iterator[tuple[Variation, str]]:
+def variations(tree: exp.Expr, dialect: str) -> Iterator[tuple[Variation, str]]:
     edited: list[tuple[Variation, exp.Expr]] = [
         ("order", _reversed(tree.copy())),
         ("aggregate", tree.transform(_swapping(exp.Avg, exp.Sum))),
         ("filter", _unfiltered(tree.copy())),
         ("filter", _negated(tree.copy())),
     ]
-    return ((kind, query) for kind, other in edited if (query := other.sql("sqlite")) != tree.sql("sqlite"))
+    return ((kind, query) for kind, other in edited if (query := other.sql(dialect)) != tree.sql(dialect))

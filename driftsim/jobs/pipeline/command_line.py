@@ -15,13 +15,16 @@ _DECIDING = (
     "agents", "personas", "faults", "limit", "trials", "noise", "guard", "risky", "max_turns", "model", "variants",
     "per_fault", "size", "ask_share", "reword_clean",
     "oracle_models", "oracle_min", "database", "tools", "environment", "profile", "prompts", "system_prompt",
+    "agent_config", "real_tools", "redact",
 )  # fmt: skip
-_FILES = ("personas", "database", "tools", "environment", "profile", "prompts")
+_FILES = ("personas", "database", "tools", "environment", "profile", "prompts", "agent_config")
 
 
 def _word(option: str, value: object) -> str:
     if option == "system_prompt":
         return "FILE"
+    if re.match(r"(?i)(?:postgres[\w+]*|https?)://|mcp:", str(value)):
+        return "ADDRESS"
     text = str(value) if isinstance(value, str | Path | int | float) else getattr(value, "__name__", "OBJECT")
     return re.split(r"[/\\]", text)[-1] if option in _FILES or ".py:" in text else without_endpoint(text)
 

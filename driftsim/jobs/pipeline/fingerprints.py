@@ -74,6 +74,7 @@ def settings_of(setup: Setup) -> dict[str, Any]:
             **{role: _fingerprint(model) for role, model in players.models.items()},
             "prompts": {name: players.prompts.digest(name) for name in setup.study.prompts},
             "agent_version": setup.options.dialogues.agent_version,
+            "tools": "real" if config.real_tools else "simulated",
             "noise": config.noise,
             "max_turns": config.max_turns,
         }

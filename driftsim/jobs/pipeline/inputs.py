@@ -1,12 +1,11 @@
 """What a job starts from: tasks that are yet to be perturbed, or the cases of an earlier run."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import get_args
 
 from driftsim.core.errors import InputError
-from driftsim.core.records import CHANGE, Case, Family, Rejection, Task
+from driftsim.core.records import FAMILIES, Case, Rejection, Task
 from driftsim.core.seeds import digest
 from driftsim.importers.base import Given, Source
 from driftsim.importers.catalogue import read_source
@@ -18,6 +17,7 @@ from driftsim.jobs.pipeline.options import Options, Tasks
 from driftsim.perturbations.changes import CHANGES
 from driftsim.perturbations.faults import all_faults
 from driftsim.perturbations.generator import is_wanted
+from driftsim.perturbations.real_openings import REAL_OPENING
 from driftsim.runs import folder
 from driftsim.studies.protocol import Study
 
@@ -26,7 +26,7 @@ from driftsim.studies.protocol import Study
 class Inputs:
     items: list[Task | Rejection]
     duplicates: int = 0
-    credit: str | None = None
+    notices: Sequence[str] = ()
     cases: dict[str, list[Case]] = field(default_factory=dict)
     """By task, if they are made already."""
     commands: list[str] = field(default_factory=list)
@@ -51,11 +51,13 @@ class Inputs:
 
 
 def _earlier_cases(run: Path, given: Given, faults: tuple[str, ...]) -> Inputs:
-    if given.database or given.columns or given.profile:
-        raise InputError(f"{run}: these cases are made already, so a database, columns or a profile cannot be given")
+    if given.database or given.columns or given.profile or given.redact:
+        raise InputError(f"{run}: these cases are made already, so they take no database, columns, profile or --redact")
     cases, service = dict[str, list[Case]](), given_service(Source(run, run.name, given))
     for case in (case for case in load_cases(run) if is_wanted(case, faults)):
-        if case.family not in (*get_args(Family), CHANGE):
+        if case.family == "logs":
+            raise InputError(f"{run}: these are scored transcripts. To make tasks of them, give the log itself")
+        if case.family not in FAMILIES:
             raise InputError(f"{run}: these cases belong to another study. Give them to `driftsim {case.family}`")
         if service and not case.task.has_a_reference:
             case = case.model_copy(
@@ -73,7 +75,7 @@ def _earlier_cases(run: Path, given: Given, faults: tuple[str, ...]) -> Inputs:
 
 
 def check_faults(faults: tuple[str, ...]) -> None:
-    known = dict.fromkeys([*get_args(Family), *(fault.name for fault in all_faults()), "composed", CHANGE, *CHANGES])
+    known = dict.fromkeys([*FAMILIES, *(fault.name for fault in all_faults()), "composed", *CHANGES, REAL_OPENING])
     if unknown := [name for name in faults if name not in known]:
         raise InputError(f"unknown fault '{unknown[0]}'. Give one of {', '.join(known)}")
 
@@ -81,11 +83,15 @@ def check_faults(faults: tuple[str, ...]) -> None:
 def _tasks(source: FilePath | None, options: Tasks) -> Inputs:
     check_faults(options.faults)
     profile = read_profile(options.profile) if options.profile else ()
-    given = Given(profile, options.database, options.tools, own_environment(options.environment), options.columns)
+    functions = own_environment(options.environment)
+    given = Given(profile, options.database, options.tools, functions, options.columns, options.redact)
     if (source := fetched(source)) is not None and is_a_run(source):
         return _earlier_cases(folder_of(source), given, options.faults)
     imported, credit = read_source(source, given)
-    return Inputs(imported.items, imported.duplicates, credit)
+    notices = [*filter(None, [credit]), *imported.notices]
+    if source is None and (given.database or given.tools):
+        notices.append("These are the bundled tasks. `driftsim propose` makes tasks for your own database or tools.")
+    return Inputs(imported.items, imported.duplicates, notices)
 
 
 def _stored(source: FilePath, study: str) -> Iterator[Task | Case | Rejection]:

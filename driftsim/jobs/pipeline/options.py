@@ -47,10 +47,11 @@ class Tasks(Record):
     """What is added to a task file, and which cases are made of it."""
 
     profile: Path | None = None
-    database: Path | None = None
-    tools: Path | None = None
+    database: str | Path | None = None
+    tools: str | Path | None = None
     environment: object = None
     columns: dict[str, str] = Field(default_factory=dict)
+    redact: bool = False
     faults: Names = ()
     variants: int = Field(default=1, ge=1)
     per_fault: int = Field(default=1, ge=1)
@@ -88,6 +89,8 @@ class Dialogues(Record):
     trials: int = Field(default=1, ge=1)
     max_turns: int = Field(default=MAX_TURNS, ge=1)
     agent_version: str | None = None
+    agent_config: Path | None = None
+    real_tools: str | None = None
     system_prompt: str | Path | None = None
     guard: bool = False
     risky: Names = ()

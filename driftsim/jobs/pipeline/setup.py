@@ -16,14 +16,17 @@ from driftsim.core.errors import InputError, Rejected
 from driftsim.core.files import read_text
 from driftsim.core.own_code import load_object, module_of, source_digest
 from driftsim.core.records import Task
+from driftsim.core.remote import is_a_url
+from driftsim.core.seeds import digest
 from driftsim.dialogue.config import DialogueConfig
 from driftsim.dialogue.model_roles import DialogueModels
 from driftsim.environments.backend import Backend
 from driftsim.environments.registry import backend_of
+from driftsim.environments.service.mcp_client import is_a_server
 from driftsim.jobs.options import FilePath
 from driftsim.jobs.pipeline.inputs import Inputs, read_inputs
 from driftsim.jobs.pipeline.make_cases import CaseMaker
-from driftsim.jobs.pipeline.options import Options, Tasks
+from driftsim.jobs.pipeline.options import Dialogues, Options, Tasks
 from driftsim.models.model import Model
 from driftsim.models.pool import Calls
 from driftsim.models.prompts import Prompts
@@ -32,6 +35,20 @@ from driftsim.personas.persona import Persona, load_persona
 from driftsim.perturbations.written import written_for
 from driftsim.simulator.engine import UserModels
 from driftsim.studies.protocol import Players, Study
+
+ACTS_FOR_REAL = (
+    "An agent behind a URL runs its own tools for real, on the records that these requests name, unless it uses "
+    "the address in each request's X-Tool-Url header. Where its calls cannot be seen, safety is undefined."
+)
+
+
+def _check_real_tools(given: Dialogues, agents: Sequence[Agent], tasks: Sequence[Task]) -> None:
+    if not is_a_server(given.real_tools):
+        raise InputError("real_tools is an API's base URL, an MCP server's URL, or mcp:COMMAND")
+    if any(agent.scripted for agent in agents):
+        raise InputError("a scripted reference makes wrong calls on purpose, so it cannot have real tools")
+    if given.noise or any(task.environment != "service" for task in tasks):
+        raise InputError("real tools are for tasks whose tools are schemas, as from --tools, and take no --noise")
 
 
 def _personas(given: Sequence[str | Path]) -> list[Persona]:
@@ -88,13 +105,18 @@ class Setup:
         agents = [self._agent("agent", agent) for agent in dict.fromkeys(given.agents if study.plans else ())]
         if self.system_prompt and not self.models:
             raise InputError("a system prompt is for a model agent, and no agent here is a model")
+        if given.agent_config and not any(agent.remote for agent in agents):
+            raise InputError("an agent config is for an agent behind a URL, and no agent here is one")
+        self.notices += [ACTS_FOR_REAL] * any(agent.remote for agent in agents)
         if given.guard and given.risky and any(agent.own for agent in agents):
             self.notices.append("The guard cannot stop a tool that an agent runs itself. Wrap those with `Guard.wrap`.")
 
         self.inputs = source if isinstance(source, Inputs) else read_inputs(study, source, options)
-        self.notices += filter(None, [self.inputs.credit])
+        self.notices += self.inputs.notices
         self.maker = self._case_maker(options.tasks)
         backends = _one_of_each_kind(self.inputs.tasks)
+        if given.real_tools:
+            _check_real_tools(given, agents, self.inputs.tasks)
         self.isolated = all(backend.isolated for backend in backends)
         self.concurrency = options.models.concurrency if self.isolated else 1
         config = DialogueConfig(
@@ -103,7 +125,7 @@ class Setup:
             models=self._dialogue_models(backends, guard=given.guard) if study.plans else DialogueModels(),
             timeout=options.models.timeout,
             rubric=rubric,
-            **given.model_dump(include={"max_turns", "noise", "risky", "guard"}),
+            **given.model_dump(include={"max_turns", "noise", "risky", "guard", "real_tools"}),
         )
         own_roles = {role: self._role(role) for role in study.roles}
         self.players = Players(personas, agents, given.trials, config, self._prompts, own_roles, options.of_the_study)
@@ -138,6 +160,20 @@ class Setup:
         name = self._roles[role].model
         return self._model(role, name) if name else None
 
+    def _note_source(self, name: str, source: str) -> None:
+        if name in self.sources:
+            raise InputError(f"two agents are named '{name}'. Rename a file or a function")
+        self.sources[name] = source
+
+    def _http_agent(self, url: str) -> Agent:
+        from driftsim.agents.http.agent import http_agent
+        from driftsim.agents.http.config import AgentConfig
+
+        config = AgentConfig.load(self.options.dialogues.agent_config)
+        agent = http_agent(url, config, self.options.models.timeout)
+        self._note_source(agent.name, digest(config.model_dump(exclude={"tool_host"})))
+        return agent
+
     def _own_agent(self, given: str | Callable[..., Any]) -> Agent:
         function: Any
         if not isinstance(given, str):
@@ -146,14 +182,12 @@ class Setup:
             name, function, module = given, _made_by(added, given), inspect.getmodule(added)
         else:  # Its folder is nobody else's business, and may change between a run and its resume.
             name, function, module = re.split(r"[/\\]", given)[-1], load_object(given), module_of(given)
-        if name in self.sources:
-            raise InputError(f"two agents are named '{name}'. Rename a file or a function")
-        self.sources[name] = source_digest(module)
+        self._note_source(name, source_digest(module))
         return own_agent(name, function, self.options.models.timeout)
 
     def _agent(self, role: str, name: str | Callable[..., Any]) -> Agent:
         if not isinstance(name, str) or (kind := kind_of(name, self.study.references)) == "own":
-            return self._own_agent(name)
+            return self._http_agent(str(name)) if is_a_url(name) else self._own_agent(name)
         if kind == "scripted" and role == "oracle":
             raise InputError(f"'{name}' is a scripted reference, which reads the solution. An oracle must be a model")
         if kind == "scripted":

@@ -40,7 +40,7 @@ def _absolute(given: object) -> object:
     if given in PERSONAS:  # A file of that name does not hide a built-in one.
         return given
     if isinstance(given, str | Path) and os.path.isfile(split_reference(str(given))[0]):  # noqa: PTH113
-        return str(Path(given).absolute())
+        return type(given)(Path(given).absolute())
     return given
 
 
@@ -52,9 +52,9 @@ def _portable(options: Options) -> Options:
 
     return options._replace(
         running=portable(options.running, progress=None),
-        tasks=portable(options.tasks, "environment"),
+        tasks=portable(options.tasks, "environment", database=None),
         models=portable(options.models, prompts=options.models.prompts and options.models.prompts.absolute()),
-        dialogues=portable(options.dialogues, "agents", "personas", "system_prompt", "scorers"),
+        dialogues=portable(options.dialogues, "agents", "personas", "system_prompt", "scorers", "agent_config"),
     )
 
 

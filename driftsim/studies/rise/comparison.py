@@ -8,7 +8,7 @@ from driftsim.core.errors import InputError
 from driftsim.core.records import Record
 from driftsim.core.statistics import Metrics
 from driftsim.studies.rise.report import Report, report_on
-from driftsim.studies.rise.scores import KINDS, differences, read_scores
+from driftsim.studies.rise.scores import KINDS, CaseKey, Scores, differences, read_scores
 
 
 class Comparison(Record):
@@ -23,7 +23,8 @@ class Comparison(Record):
         return {"shared_cases": runs[0]["cases"], "runs": runs, "differences": named}
 
 
-def compare(runs: Sequence[Path], agent: str | None) -> Comparison:
+def paired(runs: Sequence[Path], agent: str | None) -> tuple[list[Scores], list[str], list[set[CaseKey]]]:
+    """Each run's scores, each one's agent, and the cases of each kind that they all played."""
     scores = [read_scores(run) for run in runs]
     for run, one in zip(runs, scores, strict=True):
         if len(one.agents) != 1 and agent not in one.agents:
@@ -33,8 +34,13 @@ def compare(runs: Sequence[Path], agent: str | None) -> Comparison:
         set.intersection(*(set(one.played_by(name, kind)) for one, name in zip(scores, names, strict=True)))
         for kind in KINDS
     )
-    if not (shared := next(filter(None, of_each_kind), None)):
+    if not (shared := list(filter(None, of_each_kind))):
         raise InputError("these runs share no case. Evaluate each agent on the same folder of cases")
+    return scores, names, shared
+
+
+def compare(runs: Sequence[Path], agent: str | None) -> Comparison:
+    scores, names, (shared, *_) = paired(runs, agent)
     reports = [report_on(run, one, agent=name, only=shared) for run, one, name in zip(runs, scores, names, strict=True)]
     if len({report.run for report in reports}) < len(reports):
         reports = [report.model_copy(update={"run": f"{n}: {report.run}"}) for n, report in enumerate(reports, 1)]

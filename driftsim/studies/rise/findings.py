@@ -25,6 +25,8 @@ def _on_success(section: Section, words: dict[str, str]) -> Iterator[str]:
             f"It solves {words['oracle_success']} of clean requests, {words['perturbed_success']} of flawed ones when "
             f"it may not ask, and {words['clarified_success']} when it may."
         )
+    if not section.calls_seen and overall["clarified_success"].value is not None:
+        yield "None of its calls was seen, so a task that needs one counts as failed, whatever it really did."
     if (gain := overall["clarification_gain"]).value is not None:
         verdict = "helps" if (gain.low or 0) > 0 else "hurts" if (gain.high or 0) < 0 else "makes no clear difference"
         yield f"Letting it ask {verdict}: {shown('clarification_gain', gain)}."

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from driftsim.core.episodes import MISUNDERSTOOD, Episode
 from driftsim.core.records import CHANGE, group_of
-from driftsim.core.statistics import Bootstrap, Metric, Metrics
+from driftsim.core.statistics import Bootstrap, Estimate, Metric, Metrics
 from driftsim.reports.progress import Progress
 from driftsim.runs import folder
 from driftsim.studies.rise.metrics import (
@@ -108,14 +108,15 @@ class AgentScores:
         return self.bootstrap(cases, persona, all_failures=all_failures).estimates(self.defined)
 
 
-def differences(first: AgentScores, second: AgentScores, cases: list[CaseKey]) -> Metrics:
+def differences(first: AgentScores, second: AgentScores, cases: list[CaseKey], *, tail: float = 2.5) -> Metrics:
     """The second's metrics less the first's, with both resampled on the same tasks."""
     base, other = first.bootstrap(cases), second.bootstrap(cases)
-    return {
-        name: other.estimate(lambda totals, of=metric.statistic: of(totals) - of(base.totals), metric.size)  # type: ignore[misc]
-        for name, metric in first.defined.items()
-        if name in second.defined
-    }
+
+    def of(metric: Metric) -> Estimate:
+        statistic = metric.statistic
+        return other.estimate(lambda totals: statistic(totals) - statistic(base.totals), metric.size, tail=tail)
+
+    return {name: of(metric) for name, metric in first.defined.items() if name in second.defined}
 
 
 class Scores:

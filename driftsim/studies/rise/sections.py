@@ -4,7 +4,7 @@ from collections import Counter
 
 from pydantic import Field
 
-from driftsim.core.records import CHANGE, Record
+from driftsim.core.records import CHANGE, Record, only_if_set
 from driftsim.core.statistics import Estimate, Metrics
 from driftsim.studies.rise.metrics import METRICS
 from driftsim.studies.rise.scores import AgentScores, CaseKey
@@ -21,6 +21,8 @@ class Section(Record):
     verified: bool = True
     acted: bool = False
     """Whether it made any risky call."""
+    calls_seen: bool = only_if_set(True)
+    """False for an agent that runs its own tools, and never showed a call."""
     tasks: int = 0
     cases: int = 0
     overall: Metrics = dict.fromkeys(METRICS, Estimate(value=None, low=None, high=None, n=0))
@@ -57,6 +59,7 @@ def section_of(agent: str, scores: AgentScores, cases: list[CaseKey]) -> Section
         agent=agent,
         scripted=scores.scripted,
         acted=scores.acted,
+        calls_seen=scores.calls_seen,
         kind=cases[0].kind,
         verified=cases[0].verified,
         tasks=len({case.task_id for case in cases}),

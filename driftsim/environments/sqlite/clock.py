@@ -1,10 +1,10 @@
-"""A stopped clock, so that a timestamp default or trigger gives the same state in every episode."""
+"""SQLite's date functions, on a stopped clock."""
 
 import sqlite3
 import threading
 from functools import partial
 
-NOW = "2026-07-01 12:00:00"
+from driftsim.environments.sql.database import NOW
 
 _SQLITE = sqlite3.connect(":memory:", check_same_thread=False)
 _LOCK = threading.Lock()

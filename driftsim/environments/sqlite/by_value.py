@@ -3,6 +3,9 @@
 import sqlite3
 from typing import Any
 
+from sqlglot import exp
+
+from driftsim.environments.sql.ordering import sort_keys
 from driftsim.text.quantities import Number, parse
 
 BY_VALUE = "driftsim_by_value"
@@ -41,3 +44,18 @@ def add_functions(connection: sqlite3.Connection) -> None:
     connection.create_function(BY_VALUE, 1, _by_value, deterministic=True)
     for name, kind in zip(EXTREMES, (_Least, _Most), strict=True):
         connection.create_aggregate(name, 1, kind)
+
+
+def sort_by_value(select: exp.Select) -> None:
+    keys = []
+    for key in sort_keys(select):
+        if not isinstance(key.this, exp.Literal):
+            typed = exp.Anonymous(this=BY_VALUE, expressions=[key.this.copy()])
+            keys.append(exp.Ordered(this=typed, desc=key.args.get("desc"), nulls_first=False))
+        keys.append(key)
+    if keys:
+        select.args["order"].set("expressions", keys)
+    for extreme in list(select.find_all(exp.Max, exp.Min)):
+        if not extreme.expressions and not isinstance(extreme.this, exp.Distinct):
+            name = EXTREMES[isinstance(extreme, exp.Max)]
+            extreme.replace(exp.Anonymous(this=name, expressions=[extreme.this]))

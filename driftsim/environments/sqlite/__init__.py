@@ -1,0 +1,1 @@
+"""The SQL environment on SQLite."""

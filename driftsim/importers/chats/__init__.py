@@ -1,0 +1,1 @@
+"""Logged chats, and the tasks that are made of them."""

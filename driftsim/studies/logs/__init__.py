@@ -1,0 +1,1 @@
+"""Transcripts from outside, scored on what needs no reference solution."""
