@@ -8,6 +8,7 @@ import pytest
 from typer.testing import CliRunner
 
 import driftsim
+from driftsim.agents.http.config import AgentConfig
 from driftsim.annotation.questions import load_questions
 from driftsim.cli.main import app
 from driftsim.studies import STUDIES
@@ -44,6 +45,11 @@ def test_each_task_example_yields_cases_that_need_asking(command, tmp_path, monk
     out = Path(command.split()[-1])
     assert all(row["stage"] == "fault" for row in rows(out / "rejected.jsonl"))
     assert any(case["needs_clarification"] for case in rows(out / "cases.jsonl"))
+
+
+def test_the_agent_config_example_loads(tmp_path):
+    (tmp_path / "agent.yaml").write_text(blocks("docs/production.md", "yaml")[0])
+    assert AgentConfig.load(tmp_path / "agent.yaml").uses("tool_url")
 
 
 def test_the_goal_example_loads(tmp_path):

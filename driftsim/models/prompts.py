@@ -17,8 +17,8 @@ _BUNDLED = {
     path.name: path for path in sorted(Path(__file__).parents[1].rglob("*.jinja")) if path.suffixes == [".jinja"]
 }
 """A page's or a card's template has a second suffix."""
-_REPLACEABLE = [name for name in _BUNDLED if name != "rater.jinja"]
-"""A rater is told its question, which is yours to write already."""
+_REPLACEABLE = [name for name in _BUNDLED if name not in ("rater.jinja", "tasks.jinja")]
+"""Their commands take no folder of prompts."""
 
 
 @cache
