@@ -41,7 +41,7 @@ class Guard:
     async def acheck(self, name: str, arguments: Mapping[str, Any]) -> Verdict:
         call = Call(tool=name, arguments=dict(arguments))
         query = next((value for value in arguments.values() if isinstance(value, str) and _SQL.match(value)), None)
-        claims = sql_claims(query) if query else argument_claims(call, {})
+        claims = sql_claims(query, "sqlite") if query else argument_claims(call, {})
         self.log.append(verdict := await judge(call, claims, self._messages, self._model, look_ups=self._look_ups))
         return verdict
 

@@ -84,6 +84,8 @@ def scored(tmp_path):
             ],
             ["answered question", "answered question"],
         ),
+        (["Refund $45 on A-1043.", PLAN, "When does your shop open?"], ["unanswered question"]),
+        (["What is a virus?", "This can cause a range of diseases, from the common cold to HIV.", "Thanks."], []),
         (["Get me a person.", ("transfer_to_human_agents", {"summary": "Wants a person"})], []),
     ],
 )

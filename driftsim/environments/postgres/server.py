@@ -69,7 +69,7 @@ class Server:
             self._url, self._process = _start()
         self._admin = self._connect_once_up(0 if named else _START_SECONDS)
         self.host, self.port = self._admin.info.host, self._admin.info.port
-        self._made: set[str] = set()
+        self._made: dict[str, None] = {}
         if not named:
             self._admin.execute("REVOKE ALL ON DATABASE postgres, template1 FROM PUBLIC")
         atexit.register(self.close)
@@ -92,7 +92,7 @@ class Server:
         copying = f"TEMPLATE {like}" if like else f"OWNER {name} TEMPLATE template0 ENCODING 'UTF8'"
         # By default, each page is copied through the write-ahead log, which takes several times as long.
         copying += " STRATEGY FILE_COPY" * (self._admin.info.server_version >= 150000)
-        self._made.add(name)
+        self._made[name] = None
         try:
             self._admin.execute(f"CREATE ROLE {name} LOGIN PASSWORD '{password}' ROLE CURRENT_USER")
             self._admin.execute(f"CREATE DATABASE {name} {copying}")
@@ -113,13 +113,13 @@ class Server:
 
     def drop(self, name: str) -> None:
         if name in self._made:
-            self._made.discard(name)
-            with suppress(psycopg.Error):
+            with suppress(psycopg.Error):  # A template's role owns the tables in each copy, and must outlast them.
                 self._admin.execute(f"DROP DATABASE IF EXISTS {name} WITH (FORCE)")
                 self._admin.execute(f"DROP ROLE IF EXISTS {name}")
+                self._made.pop(name, None)
 
     def close(self) -> None:
-        for name in () if self._process else list(self._made):
+        for name in () if self._process else reversed([*self._made]):
             self.drop(name)
         self._made.clear()
         self._admin.close()
