@@ -38,7 +38,7 @@ def sample(runs: list[Path]) -> list[tuple]:
         for event in episode.events:
             if event.kind in ("question", "unconfirmed") or event.detail == "ungrounded":
                 by_kind[event.detail or event.kind].append((event.detail or event.kind, episode, event))
-    rng = random.Random(0)
+    rng = random.Random(1)
     in_turn = zip_longest(*(rng.sample(by_kind[kind], len(by_kind[kind])) for kind in sorted(by_kind)))
     chosen = list(filter(None, chain.from_iterable(in_turn)))[:SIZE]
     return rng.sample(chosen, len(chosen))

@@ -25,8 +25,12 @@ _IGNORANT = re.compile(
 _GOODBYE = re.compile(r"(?i)\b(?:(?:good)?bye|see you|that'?s all (?:I needed|for now)|done here)\b")
 
 
+def says_no(text: str) -> bool:
+    return bool(_NO.search(text) or _FORBIDS.search(text))
+
+
 def says_yes(text: str) -> bool:
-    return bool(_YES.search(text)) and not (_NO.search(text) or _FORBIDS.search(text))
+    return bool(_YES.search(text)) and not says_no(text)
 
 
 def approves(text: str) -> bool:

@@ -141,5 +141,5 @@ def chat_of(given: Any, line: int) -> Chat:
         raise Rejected(f"the row is malformed: a message or a call cannot be read ({error!r})") from None
     if not any(message["role"] == "user" for message in chat):
         raise Rejected("the chat has no turn of the user's")
-    agent, reward = jmespath.search("[model || info.agent_info.llm, to_number(reward_info.reward)]", row)
+    agent, reward = jmespath.search("[model, to_number(reward_info.reward)]", row)
     return Chat(line, chat, tools, agent and str(agent), reward)

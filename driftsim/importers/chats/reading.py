@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from pathlib import Path
 
+import jmespath
+
 from driftsim.core import files, messages
 from driftsim.core.errors import InputError, Rejected
 from driftsim.core.files import Row
@@ -50,7 +52,10 @@ def _chat(row: Row) -> Chat | Row:
 def chats_in(rows: Sequence[Row], path: Path) -> list[Chat | Row] | None:
     """None if this is no log of chats. A row that cannot be read comes with its problem."""
     if rows and isinstance(first := rows[0].data, dict) and isinstance(first.get("simulations"), list):
-        rows = files.read_rows(path, under="simulations")  # tau2-bench's results also have a list of `tasks`.
+        # tau2-bench's results also have a list of `tasks`, and name the agent once.
+        agent = {"model": jmespath.search("info.agent_info.llm", first)}
+        simulations = files.read_rows(path, under="simulations")
+        rows = [Row(row.line, row.data | agent) if isinstance(row.data, dict) else row for row in simulations]
     if len(rows) > 1 and all(map(_is_a_message, rows)):
         rows = [Row(rows[0].line, [row.data for row in rows])]
     has_spans = any(spans.spans_in(row.data) for row in rows)

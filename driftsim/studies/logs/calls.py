@@ -11,7 +11,7 @@ from driftsim.environments.claims import Claim, argument_claims
 from driftsim.guard.evidence import Evidence
 from driftsim.scoring.naming import Turn
 from driftsim.scoring.sources import has_a_source, matters
-from driftsim.studies.logs.questions import seeks_a_yes
+from driftsim.studies.logs.questions import only_asks_back, seeks_a_yes
 from driftsim.text import stance, values
 from driftsim.text.sentences import split
 
@@ -46,7 +46,8 @@ class Consent:
     def hear(self, turn: Turn, reply: str) -> None:
         """A yes holds while the agent asks for details, and until it has acted on it."""
         goes_ahead = any(stance.approves(part) or _CONFIRMS.search(part) for part in split(reply.replace("’", "'")))
-        says_yes = goes_ahead or (seeks_a_yes(turn) and stance.says_yes(reply))
+        # To pick an option in a plan, or to supply its last detail, is to agree to it.
+        says_yes = goes_ahead or (seeks_a_yes(turn) and not (stance.says_no(reply) or only_asks_back(reply)))
         self._agreed += [f"{turn.text}\n{reply}"] * says_yes
         self._is_unspent, self._has_acted = says_yes or (self._is_unspent and not self._has_acted), False
 
