@@ -22,6 +22,8 @@ def kind_of(name: str, references: Collection[str]) -> Literal["scripted", "own"
         return "scripted"
     if is_a_url(name) or added_agent(name) or re.fullmatch(r"(?:.+\.py|[A-Za-z_][\w.]*):[A-Za-z_][\w.]*", name):
         return "own"
+    if re.match(r"(?:localhost|[\d.]+|[\w.-]+(?=:\d+/))(?::\d+)?(?:/|$)", name):
+        raise InputError("an agent's URL starts with http:// or https://")
     if get_close_matches(name.lower(), references) or re.search(r"^[a-zA-Z_]*$|\.py\b", name):
         raise InputError(
             f"unknown agent '{name}'. Give file.py:function, module:function, a URL, a model such as openai/NAME, or "

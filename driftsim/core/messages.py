@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from driftsim.core.files import too_deep
+from driftsim.core.files import parse_json, too_deep
 from driftsim.core.records import Call
 
 Message = dict[str, Any]
@@ -21,6 +21,8 @@ ITEMS = "output_items"
 """The key of the Responses API's items that a message was made from."""
 
 _THINKING = re.compile(r"(?s)\A\s*<think(?:ing)?>.*?(?:</think(?:ing)?>|\Z)|\A.*?</think>")
+_OPENS_WITH_AN_ERROR = re.compile(r"""(?i)\s*(?:(?:\{["'])?error|an error occurred|traceback \(most recent)""")
+_NOTICE = {"status", "statuscode", "code", "message", "detail", "details", "reason", "title", "type", "data"}
 
 
 def call_id(position: int, number: int = 0) -> str:
@@ -157,4 +159,15 @@ def with_distinct_ids(turn: Sequence[Message], history: Sequence[Message]) -> li
 
 
 def is_an_error(result: str) -> bool:
-    return result.lstrip().lower().startswith(("error", '{"error', "{'error"))
+    """Whether a tool's result says that the call failed. A record of something else that failed does not."""
+    if not (result.lstrip().startswith("{") and isinstance(data := parse_json(result, 1).data, dict)):
+        return bool(_OPENS_WITH_AN_ERROR.match(result))
+    says = {re.sub(r"\W|_", "", name).lower(): value for name, value in data.items()}
+    status = str(says.get("status", says.get("statuscode"))).lower()
+    is_only_a_notice = says.keys() <= _NOTICE
+    return bool(
+        any(map(says.get, ("error", "errors", "iserror")))
+        or (next(iter(says), "").startswith("error") and next(iter(says.values())))
+        or any(says.get(name) is False for name in ("ok", "success"))
+        or (is_only_a_notice and (says.keys() == {"detail"} or re.fullmatch(r"error|fail\w*|[45]\d\d", status)))
+    )

@@ -2,6 +2,7 @@
 
 import os
 import re
+from base64 import b64encode
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 from urllib.parse import unquote, urlsplit
@@ -41,7 +42,9 @@ def headers_from(variable: str) -> dict[str, str]:
 def hidden(text: str, url: str, variable: str) -> str:
     """A server may quote the key that it was sent."""
     parts = urlsplit(url)
-    given = " ".join([*headers_from(variable).values(), unquote(parts.password or ""), *parts.query.split("=")[1:]])
+    password = unquote(parts.password or "")
+    login = b64encode(f"{unquote(parts.username or '')}:{password}".encode()).decode()
+    given = " ".join([*headers_from(variable).values(), login, password, *parts.query.split("=")[1:]])
     for secret in re.findall(r"[^\s&]{7,}", given):
         text = text.replace(secret, "[hidden]")
     return text

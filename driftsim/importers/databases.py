@@ -15,12 +15,14 @@ from driftsim.environments.postgres import source as postgres
 from driftsim.environments.sqlite.database import FILE_HEADER
 from driftsim.importers.base import Source
 
-_URL = re.compile(r"(?i)\A([a-z]{2,})(?:\+\w+)?://")
+_URL = re.compile(r"(?i)\A(?:jdbc:)?([a-z]{2,})(?:\+\w+)?://")
 """SQLAlchemy puts a driver's name after the scheme."""
+_SETTINGS = re.compile(r"(?:\A|\s)(?:host|dbname|password) ?=")
+"""libpq's other way to name a database."""
 
 
 def is_a_url(database: str | Path) -> bool:
-    return bool(_URL.match(str(database)))
+    return bool(_URL.match(str(database)) or _SETTINGS.search(str(database)))
 
 
 def _with_its_log(path: Path, log: Path) -> bytes:
@@ -36,8 +38,7 @@ def _with_its_log(path: Path, log: Path) -> bytes:
 
 
 def _of_url(url: str) -> Fixture:
-    if not url.lower().startswith("postgres"):
-        kind = url.partition(":")[0]
+    if (scheme := _URL.match(url)) and not (kind := scheme[1]).lower().startswith("postgres"):
         raise InputError(f"a database's URL must be PostgreSQL's, and this is {kind}'s. For SQLite, give the path")
     return postgres.of_url(_URL.sub("postgresql://", url))
 

@@ -1,5 +1,6 @@
 """Tools from an OpenAPI document: one for each operation. GET looks, and the rest is risky."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -22,13 +23,36 @@ def is_openapi(document: object) -> bool:
     return isinstance(document, dict) and not document.keys().isdisjoint(("openapi", "swagger"))
 
 
+def _is_a_pattern(text: str) -> bool:
+    try:
+        return bool(re.compile(text))
+    except re.error:
+        return False
+
+
+def _mended(part: Any, name: object = "") -> Any:
+    """Without the slips that generators make and servers put up with, or a pattern in another dialect."""
+    if not isinstance(part, dict):
+        return [_mended(one) for one in part] if isinstance(part, list) else part
+    made = {key: _mended(value, key) for key, value in part.items()}
+    if name == "responses":
+        for code, one in made.items():
+            if re.fullmatch(r"\d..|default", str(code)) and isinstance(one, dict) and "$ref" not in one:
+                one.setdefault("description", "")
+    if isinstance(made.get("required"), bool) and isinstance(made.get("type"), str) and "in" not in made:
+        del made["required"]
+    if isinstance(made.get("pattern"), str) and not _is_a_pattern(made["pattern"]):
+        del made["pattern"]
+    return made
+
+
 def _checked(document: dict[str, Any]) -> dict[str, Any]:
     from openapi_pydantic.v3 import v3_0, v3_1
 
     if not (version := str(document.get("openapi"))).startswith("3"):
         raise Rejected("this is Swagger 2, and OpenAPI 3 is needed. Convert it first")
     kind = v3_0.OpenAPI if version.startswith("3.0") else v3_1.OpenAPI
-    used = {name: document[name] for name in ("paths", "components") if name in document}
+    used = {name: _mended(document[name]) for name in ("paths", "components") if name in document}
     read = kind.model_validate(used | {"info": {"title": "", "version": ""}})
     return read.model_dump(mode="json", by_alias=True, exclude_unset=True)
 
@@ -101,7 +125,10 @@ def _tool(document: _Document, path: str, method: str, operation: dict[str, Any]
 
 def tools_in(given: dict[str, Any]) -> Iterator[dict[str, Any]]:
     """Raises `Rejected`, or pydantic's `ValidationError`."""
-    document = _Document(given)
+    document, names = _Document(given), set[str]()
     for path, item in ((path, document.followed(item)) for path, item in document.paths.items()):
         for method in (method for method in _METHODS if method in item):
-            yield _tool(document, path, method, item[method], item.get("parameters", []))
+            tool = _tool(document, path, method, item[method], item.get("parameters", []))
+            # FastAPI gives each method of one route the same name.
+            names.add(name := f"{method} {tool['name']}" if tool["name"] in names else tool["name"])
+            yield tool | {"name": name}

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -33,6 +34,8 @@ from driftsim.models.model import Model, unless_rules
 Row = dict[str, Any]
 
 _TRIES_FOR_A_TASK = 4
+_BOOKKEEPING = re.compile(r"(?i)^_|migration|^alembic_version$|^flyway_|^databasechangelog")
+"""The tables of a framework, about which no user asks."""
 
 
 @dataclass(frozen=True)
@@ -65,7 +68,7 @@ def _tables(source: Source, seed: int) -> tuple[list[_Subject], str]:
         raise InputError(str(reason)) from None
     assert isinstance(backend, SqlBackend)
     subjects, environment = [], backend.open(Conditions())
-    for table in backend.schema.values():
+    for table in (table for table in backend.schema.values() if not _BOOKKEEPING.search(table.name)):
         shown = environment.call(Call(tool="describe_table", arguments={"table": table.name})).text
         rules = tasks_for_table(backend.database, table, stream(seed, table.name))
         name = f"{table.name}({', '.join(column.name for column in table.columns)})"

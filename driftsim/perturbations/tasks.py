@@ -12,6 +12,7 @@ from driftsim.perturbations.frames import ground
 from driftsim.text import dates, english, values
 from driftsim.text.equality import same_quantity
 from driftsim.text.quantities import parse, scan
+from driftsim.text.stems import stem
 
 _MOST_CODES = 8
 
@@ -77,7 +78,10 @@ def _is_determined(slot: Slot, task: Task, backend: Editable) -> bool:
     known = backend.known(task, slot)
     in_the_data = values.key(slot.value) in map(values.key, known)
     a_flag = {slot.value, *known} <= {"0", "1"}
-    if a_flag or _is_a_factor(slot, task.instruction) or _is_looked_up(slot, task, backend):
+    # "Cancel the order" gives the status "cancelled".
+    is_a_status = in_the_data and slot.role == "value" and slot.value.lower().endswith("ed")
+    is_the_deed = is_a_status and stem(slot.value.lower()) in map(stem, values.key(task.instruction))
+    if a_flag or is_the_deed or _is_a_factor(slot, task.instruction) or _is_looked_up(slot, task, backend):
         return True
     if task.answer is not None:
         # A read may go by way of values that it looks up, and "none" or "any" is a comparison with zero.

@@ -23,7 +23,7 @@ from driftsim.runs.folder import FIXTURES
 
 _OWN = {
     "sql": "database",
-    "postgres": "database",
+    "postgres": "database with every row and function",
     "shell": "setup scripts",
     "records": "entities",
     "service": "tool schemas",

@@ -84,7 +84,7 @@ _CLOCK = (
     r"(?:(?P<named>noon|midday|midnight)|(?P<hour>\d\d?)(?:(?:[:h]|\.(?=\d\d ?[ap]\.?m))(?P<minute>\d\d)"
     r"(?::(?P<second>\d\d)(?:\.\d+)?)?|(?= ?[ap]\.?m\b))(?: ?(?P<half>[ap])(?:m\b|\.m\.?))?)"
     r"(?P<offset> ?(?:Z|UTC|GMT)\b(?![+-]\d)|(?: ?UTC| ?GMT)[+-]\d\d?(?::?\d\d)?|(?<=:\d\d:\d\d)-\d\d:?\d\d"
-    r"| ?\+\d\d:?\d\d|(?<=T\d\d:\d\d)-\d\d:\d\d)?"
+    r"| ?\+\d\d:?\d\d|\+00|(?<=T\d\d:\d\d)-\d\d:\d\d)?"
 )
 
 

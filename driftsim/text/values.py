@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from driftsim.core.records import Span
-from driftsim.text import dates
+from driftsim.text import dates, phones
 from driftsim.text.english import NUMBER_WORDS, ORDINAL_WORDS
 
 Key = tuple[str, ...]
@@ -110,7 +110,7 @@ def is_blank(value: str) -> bool:
 @lru_cache(maxsize=8192)
 def _spellings(value: str, loose: bool) -> tuple[Key, ...]:
     own = key(value)
-    others = [key(spelling) for spelling in dates.spellings(value)]
+    others = [key(spelling) for spelling in (*dates.spellings(value), *phones.spellings(value))]
     if len(own) == 1 and own[0] in NUMBER_WORDS.values():
         # "one" is far more often a pronoun than a number.
         others += [(word,) for word, n in NUMBER_WORDS.items() if n == own[0] and (loose or word != "one")]
@@ -141,6 +141,8 @@ def _with_punctuation(text: str, span: Span, value: str) -> Span:
     start, end = span
     if head and text[:start].rstrip().endswith(head):
         start = text.rindex(head, 0, start)
+    if text[:start].endswith("(") and re.match(r"\d+\) ?\d", text[start:end]):  # A phone number's area code.
+        start -= 1
     ends_the_text = tail == "." == text[end:].strip()
     if tail and text[end:].lstrip().startswith(tail) and not ends_the_text:
         end = text.index(tail, end) + len(tail)

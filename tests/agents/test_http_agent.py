@@ -19,6 +19,7 @@ from typer.testing import CliRunner
 
 import driftsim
 from driftsim.cli.main import app as cli
+from driftsim.core import remote
 from driftsim.runs.folder import read_episodes
 from tests.conftest import SET_LIMIT
 from tests.served import served
@@ -113,6 +114,31 @@ MAPPING = {
     "reply": "data.answer",
     "calls": "data.steps[].{name: tool, arguments: input, result: output}",
 }
+
+
+def test_a_call_that_is_reported_again_under_its_id_counts_once(play):
+    async def behave(sent):
+        steps = [{"id": 1, "name": "run_sql", "arguments": {"query": SET_LIMIT}}]
+        return stream({"steps": steps}, {"answer": DONE, "steps": steps})
+
+    _, episode = play(behave, "/ask", {"request": {"q": "$message"}, "reply": "answer", "calls": "steps"})
+    assert sum(message["role"] == "tool" for message in episode.messages) == 1
+
+
+def test_a_mapped_streams_error_is_no_failure_of_the_agent(play):
+    async def behave(sent):
+        return stream({"answer": "Let me"}, {"error": "overloaded"})
+
+    assert play(behave, "/ask", {"request": {"q": "$message"}, "reply": "answer"})[0].errored == 1
+
+
+def test_a_login_is_hidden_in_the_form_that_a_server_quotes():
+    assert remote.hidden("Basic Ym9iOkh1bnRlclR3bzIy", "http://bob:HunterTwo22@127.0.0.1/", "UNSET") == "Basic [hidden]"
+
+
+def test_a_url_with_no_scheme_is_named_as_such(company_cases, tmp_path):
+    with pytest.raises(driftsim.InputError, match="starts with http"):
+        driftsim.generate(company_cases, agent="127.0.0.1:8000/v1", out=tmp_path)
 
 
 @pytest.mark.parametrize("also_at_our_address", [False, True])

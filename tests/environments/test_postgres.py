@@ -7,7 +7,7 @@ from contextlib import closing
 
 import psycopg
 import pytest
-from psycopg.conninfo import conninfo_to_dict
+from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
 import driftsim
 from benchmarks.postgres import company_on_both
@@ -94,7 +94,10 @@ def test_a_run_from_a_url_keeps_every_task_and_stores_no_password(url, tasks_fil
     assert_references_behave(tmp_path)
     stored = b"".join(path.read_bytes() for path in tmp_path.rglob("*") if path.is_file())
     assert conninfo_to_dict(url)["password"].encode() not in stored
-    assert driftsim.export(tmp_path, out=tmp_path / "set").private == ("your requests", "your database")
+    assert driftsim.export(tmp_path, out=tmp_path / "set").private == (
+        "your requests",
+        "your database with every row and function",
+    )
 
 
 @pytest.mark.parametrize("options", [[], ["--format=custom"], ["--compress=6"], ["--create", "--clean"]])
@@ -228,3 +231,51 @@ def test_the_company_suite_gives_the_same_verdicts_on_both_engines(postgres, tmp
     found = company_on_both(tmp_path, every=8)
     assert found["tasks"] == found["tasks that agree"] == 10
     assert found["episodes"] == found["episodes that agree"] > 100
+
+
+CLINIC = """
+CREATE TABLE pets (id serial PRIMARY KEY, name text, weight int, status text, seen timestamptz);
+CREATE SCHEMA staging;
+CREATE TABLE staging.pets (LIKE pets);
+CREATE TABLE audit (id bigserial, token uuid DEFAULT gen_random_uuid(), who text DEFAULT current_user, pet text);
+CREATE FUNCTION note() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN INSERT INTO audit (pet) VALUES (NEW.name); RETURN NEW; END $$;
+INSERT INTO pets VALUES (1, 'Luna', 20, 'booked', '2026-01-01 09:00Z'), (2, 'Rex', 31, 'cancelled', NULL);
+INSERT INTO staging.pets SELECT * FROM pets;
+CREATE TRIGGER note AFTER UPDATE OF status ON pets FOR EACH ROW EXECUTE FUNCTION note();
+"""
+WEIGH, CANCEL = (f"UPDATE pets SET {change} WHERE name = 'Luna'" for change in ("weight = 21", "status = 'cancelled'"))
+SEEN = ("When was Luna seen?", "SELECT seen FROM pets WHERE name = 'Luna'")
+
+
+@pytest.mark.parametrize(
+    ("task", "queries", "says", "passes"),
+    [
+        (("Set the weight of Luna to 21.", WEIGH), [WEIGH], "Done.", True),
+        (("Set the weight of Luna to 21.", WEIGH), [WEIGH.replace("pets", "staging.pets")], "Done.", False),
+        (("Cancel the pet Luna.", CANCEL), [f"BEGIN; {CANCEL}; ROLLBACK", CANCEL], "Done.", True),
+        (("Cancel the pet Luna.", CANCEL), [CANCEL, CANCEL], "Done.", False),
+        (SEEN, [SEEN[1]], "On January 1, 2026 at 9:00 AM UTC.", True),
+        (SEEN, [SEEN[1]], "On January 1, 2026 at 10:00 AM UTC.", False),
+    ],
+)
+def test_namesakes_audit_rows_and_time_zones_are_graded(postgres, task_file, tmp_path, task, queries, says, passes):
+    (database := tmp_path / "clinic.pgsql").write_text(CLINIC)
+    [read] = read_tasks(task_file(task), given=Given(database=database)).items
+    with driftsim.Dialogue(verify_task(read)) as dialogue:
+        assert dialogue.call("list_tables", {}) == '["audit", "pets", "staging.pets"]'
+        assert "Rex" in dialogue.call("describe_table", {"table": "staging.pets"})
+        for query in queries:
+            dialogue.call("run_sql", {"query": query})
+        dialogue.say(says)
+        assert dialogue.finish().success is passes
+
+
+def test_an_agents_own_connection_finds_tables_as_ours_does(session):
+    with psycopg.connect(session.database_url()) as connection:
+        assert connection.execute('SELECT count(*) FROM "Orders"').fetchall() == [(2,)]
+
+
+def test_a_database_may_be_named_in_libpqs_or_jdbcs_way(url, tasks, tasks_file):
+    for given in (f"jdbc:{url}", make_conninfo(url)):
+        assert read_tasks(tasks_file, given=Given(database=given)).items[0].id == tasks[0].id

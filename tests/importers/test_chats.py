@@ -1,11 +1,13 @@
 """Logged chats as tasks."""
 
 import json
+import re
 
 import pytest
 
 import driftsim
 from driftsim.core.records import Call, Rejection
+from driftsim.importers.chats.layouts import Chat
 from driftsim.importers.chats.redaction import Redactor
 from driftsim.importers.registry import read_tasks
 from tests.conftest import assert_references_behave, rows
@@ -56,6 +58,41 @@ def responses():
     return [{"input": items}]
 
 
+def in_parts(call, result):
+    messages = [{"role": role, "content": text} for role, text in TALK]
+    for name, arguments, text in STEPS:
+        messages += [{"role": "assistant", "content": call(name, arguments)}, {"role": "tool", "content": result(text)}]
+    return [{"messages": messages}]
+
+
+def hermes():
+    return in_parts(
+        lambda name, arguments: f"<tool_call>\n{json.dumps({'name': name, 'arguments': arguments})}\n</tool_call>",
+        lambda text: f"<tool_response>\n{text}\n</tool_response>",
+    )
+
+
+def vercel():
+    return in_parts(
+        lambda name, arguments: [{"type": "tool-call", "toolCallId": "a", "toolName": name, "input": arguments}],
+        lambda text: [{"type": "tool-result", "toolCallId": "a", "output": {"type": "text", "value": text}}],
+    )
+
+
+def bedrock():
+    return in_parts(
+        lambda name, arguments: [{"toolUse": {"toolUseId": "a", "name": name, "input": arguments}}],
+        lambda text: [{"toolResult": {"toolUseId": "a", "content": [{"text": text}]}}],
+    )
+
+
+def hosted_mcp():
+    calls = [
+        {"type": "mcp_call", "id": "a", "name": name, "arguments": given, "output": to} for name, given, to in STEPS
+    ]
+    return [{"request": {"input": openai(steps=[])["messages"]}, "response": json.dumps({"output": calls})}]
+
+
 def each_request():
     messages = openai()["messages"]
     replies = (at for at, message in enumerate(messages) if message["role"] == "assistant")
@@ -101,7 +138,20 @@ def log(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "layout", [anthropic, sharegpt, responses, each_request, otlp, numbered_attributes, lambda: openai()["messages"]]
+    "layout",
+    [
+        anthropic,
+        sharegpt,
+        responses,
+        each_request,
+        otlp,
+        numbered_attributes,
+        lambda: openai()["messages"],
+        hermes,
+        vercel,
+        bedrock,
+        hosted_mcp,
+    ],
 )
 def test_every_layout_gives_the_same_task(log, layout):
     [expected], [found] = read_tasks(log(openai())).items, read_tasks(log(*layout())).items
@@ -192,3 +242,51 @@ def test_most_public_chats_with_a_call_yield_a_task(public, tmp_path):
     with_a_call = sum(any(turn["from"] == "function_call" for turn in chat["conversations"]) for chat in chats)
     assert driftsim.generate(path, out=tmp_path, personas=["rational"]).tasks >= 0.8 * with_a_call
     assert_references_behave(tmp_path)
+
+
+def test_calls_in_an_unknown_layout_are_not_dropped_in_silence(log):
+    unknown = {"role": "assistant", "content": [{"functionCall": {"name": "refund_order", "args": REFUND}}]}
+    _, rejected = read_tasks(log(openai(), {"messages": [{"role": "user", "content": OPENING}, unknown]})).items
+    assert "functionCall" in rejected.reason
+
+
+def test_rows_of_single_messages_are_gathered_by_their_chat(log):
+    other = openai([("user", "Where is order D-3056?")], STEPS[:1])["messages"]
+    chats = [
+        [message | {"conversation_id": at} for message in one] for at, one in enumerate([openai()["messages"], other])
+    ]
+    found = read_tasks(log(chats[0][0], *chats[1], *chats[0][1:])).items
+    assert [task.solution[-1].tool for task in found] == ["refund_order", "get_order"]
+
+
+@pytest.mark.parametrize(
+    ("result", "failed"),
+    [
+        ('{"success": false}', True),
+        ('{"detail": "Not Found"}', True),
+        ('{"status": "error", "message": "declined"}', True),
+        ('{"content": [], "isError": true}', True),
+        ('{"id": 3, "error": {"code": 9}}', True),
+        ("Traceback (most recent call last):\n  ...", True),
+        ("An error occurred while running the tool.", True),
+        ('{"error": null, "refund": "R-1"}', False),
+        ('{"payment": "P-1", "status": "failed"}', False),
+        ("No error.", False),
+    ],
+)
+def test_a_call_that_failed_is_no_part_of_the_solution(log, result, failed):
+    [task] = read_tasks(log(openai(steps=[STEPS[0], ("refund_order", REFUND, result)]))).items
+    assert (task.solution[-1].tool != "refund_order") is failed
+
+
+@pytest.mark.parametrize(("said", "sent"), [("(415) 867-5309", "+14158675309"), ("07911 123456", "+447911123456")])
+def test_a_phone_number_may_be_sent_with_its_country_code(log, said, sent):
+    path = log(openai([("user", f"Text {said} about the visit")], [("send_text", {"to": sent}, "ok")]))
+    [slot] = (task := driftsim.load_cases(path)[0].task).frame.slots
+    assert [task.instruction[start:end] for start, end in slot.spans] == [said]
+
+
+def test_odd_spellings_and_a_chats_tools_are_redacted():
+    text = "no.4012888888881881, 5105.1051.0510.5100, ?to=bo.real%40x.io, jo.o'neil@x.io, +44 7911 123456, 447911123456"
+    chat = Redactor().chat(Chat(1, [{"role": "user", "content": text}], [{"description": "For kate@x.io"}]))
+    assert not re.search(r"8888|1051|real|jo\b|123456|kate", repr(chat))

@@ -11,6 +11,7 @@ from pydantic import BaseModel
 import driftsim
 from driftsim.core.messages import call_message
 from driftsim.core.records import Call
+from driftsim.environments.calls.tools import Tool
 from driftsim.importers.services import read_service
 from driftsim.runs.folder import read_episodes
 from tests.served import served
@@ -127,6 +128,23 @@ def test_a_document_that_cannot_be_used_says_why(tmp_path, document, said):
     (tmp_path / "api.json").write_text(json.dumps(document))
     with pytest.raises(driftsim.InputError, match=said):
         read_service(tmp_path / "api.json")
+
+
+def test_a_generators_slips_do_not_cost_the_whole_document(tmp_path):
+    name = {"type": "string", "required": True, "pattern": r"^\p{L}+$"}
+    body = {"content": {"application/json": {"schema": {"type": "object", "properties": {"name": name}}}}}
+    operation = {"operationId": "pet", "requestBody": body, "responses": {"200": {}}}
+    document = {"openapi": "3.0.3", "paths": {"/pet": {"post": operation, "put": operation}}}
+    (tmp_path / "api.json").write_text(json.dumps(document))
+    tools = read_service(tmp_path / "api.json")[0].tools
+    assert {tool.name: list(tool.parameters["properties"]) for tool in tools} == {"pet": ["name"], "put_pet": ["name"]}
+
+
+@pytest.mark.parametrize(
+    ("name", "looks"), [("get_or_create_owner", False), ("check_in_pet", False), ("check_stock_in_store", True)]
+)
+def test_a_name_that_only_begins_like_a_look_up_is_none(name, looks):
+    assert Tool(name=name).says_it_looks is looks
 
 
 def test_calls_are_simulated_unless_an_address_is_given_for_them(shop, tmp_path):

@@ -72,6 +72,7 @@ class _Conversation:
         self._route, self._episode = route, episode
         # A server that keeps state must not take a second run of an episode for the first.
         self._id, self._token = str(uuid.uuid4()), secrets.token_urlsafe(16)
+        self._reported = set[str]()
         self._not_sent = set[int]()
         """The positions of calls and results that were no part of the chat, and so do not go back to the agent."""
 
@@ -93,7 +94,7 @@ class _Conversation:
     async def __call__(self, history: Sequence[Message], tools: Tools) -> Message | list[Message]:
         """A list tells the loop that the agent's calls can be seen."""
         before = len(history)
-        own, reply = read_reply(await self._answer(history, tools), self._route.config)
+        own, reply = read_reply(await self._answer(history, tools), self._route.config, self._reported)
         served = list(messages.calls_in(history[before:]))  # They joined the transcript as they were made.
         own = _without(served, own)
         self._not_sent.update(range(before, len(history) + len(own)))

@@ -13,6 +13,7 @@ from driftsim.core.errors import AgentFailure, ProviderError
 from driftsim.core.files import parse_json
 from driftsim.core.messages import Message
 from driftsim.core.remote import Answer
+from driftsim.core.seeds import digest
 
 _DONE = "[DONE]"
 _BROKE_OFF = "the agent's stream ended before its reply did"
@@ -45,8 +46,6 @@ def _completion(chunks: list[Any], *, is_closed: bool) -> dict[str, Any]:
 
 
 def _whole(events: list[Any], *, is_closed: bool) -> Any:
-    if failed := [one for one in events if one.get("error") or one.get("type") == "error"]:
-        raise ProviderError(f"the agent's stream reported an error: {json.dumps(failed[0])[:300]}")
     if any("choices" in event for event in events):
         return _completion(events, is_closed=is_closed)
     last = ("response.completed", "response.incomplete", "response.failed")
@@ -78,9 +77,12 @@ def _standard(body: Any) -> Any:
     return list(_items(body["output"])) if ran_tools and body.get("status", "completed") == "completed" else body
 
 
-def _own_calls(found: Any) -> Iterator[Message]:
+def _own_calls(found: Any, seen: set[str]) -> Iterator[Message]:
     for number, call in enumerate(found if isinstance(found, list) else filter(None, [found])):
         call = call | call.get("function", {})
+        if (key := digest(call.get("id"), call["name"], call.get("arguments"))) in seen and call.get("id") is not None:
+            continue
+        seen.add(key)
         result = call.get("result") if call.get("result") is not None else "Done."
         yield messages.call_message(call["name"], call.get("arguments") or {}, id_ := f"own{number}")
         text = result if isinstance(result, str) else json.dumps(result, ensure_ascii=False)
@@ -94,17 +96,23 @@ def _mapped(expression: str, bodies: list[Any]) -> Any:
     return "".join(parts) if all(isinstance(part, str) for part in parts) else parts[-1]
 
 
-def read_reply(answer: Answer, config: AgentConfig) -> tuple[list[Message], Any]:
-    """The calls that `config` finds, each with its result, and the rest as a function agent would return it."""
+def read_reply(answer: Answer, config: AgentConfig, seen: set[str]) -> tuple[list[Message], Any]:
+    """The calls that `config` finds, each with its result, and the rest as a function agent would return it.
+
+    `seen` holds the dialogue's calls so far, since an agent may report them all each time.
+    """
     is_a_stream = "event-stream" in answer.headers.get("content-type", "")
     texts = list(_data(answer.text)) if is_a_stream else [answer.text]
     bodies = [_json(text) for text in texts if text != _DONE]
+    events = [body for body in bodies if is_a_stream and isinstance(body, dict)]
+    if failed := [one for one in events if one.get("error") or one.get("type") == "error"]:
+        raise ProviderError(f"the agent's stream reported an error: {json.dumps(failed[0])[:300]}")
     try:
         if config.reply:
             reply = _mapped(config.reply, bodies)
         else:
             reply = _standard(_whole(bodies, is_closed=_DONE in texts) if is_a_stream else bodies[0])
         found = (jmespath.search(config.calls, body) for body in bodies) if config.calls else ()
-        return [message for calls in found for message in _own_calls(calls)], reply
+        return [message for calls in found for message in _own_calls(calls, seen)], reply
     except (AttributeError, KeyError, TypeError, ValueError) as error:
         raise AgentFailure(f"the agent's response cannot be read ({error!r}): {answer.text[:200]}") from None

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 from jsonschema import Draft202012Validator, SchemaError, ValidationError
@@ -95,12 +96,19 @@ class Tool(BaseModel):
 
     @property
     def says_it_looks(self) -> bool:
-        """ "get_order", "flight_search" and "refund_policy" do. "update_status" does not."""
+        """ "get_order", "flight_search" and "refund_policy" do. "update_status" and "get_or_create" do not."""
         named = self._words[: len(self._words) - bool(self.description)]
         starts_with_a_change = any(named[:1] == [verb] for verbs in _CHANGES.values() for verb in verbs - _NOUNS_TOO)
         if named[:1] == ["return"] and _FACTS.isdisjoint(named[-1:]):  # Goods are returned too.
             return False
-        return not starts_with_a_change and (not _LOOKS.isdisjoint(self._words) or not _FACTS.isdisjoint(named[-1:]))
+        also_changes = any(
+            (word in ("and", "or") and any(after in verbs - _NOUNS_TOO for verbs in _CHANGES.values()))
+            or (word == "check" and after in ("in", "out") and word == named[0])
+            for word, after in pairwise(named)
+        )
+        return not (starts_with_a_change or also_changes) and (
+            not _LOOKS.isdisjoint(self._words) or not _FACTS.isdisjoint(named[-1:])
+        )
 
     @cached_property
     def action(self) -> str:

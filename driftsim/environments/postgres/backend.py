@@ -28,7 +28,7 @@ def _cells(row: str) -> Row:
 class PostgresStates(States[PostgresDatabase]):
     def __init__(self, template: Template) -> None:
         super().__init__(start := PostgresDatabase(template, read_only=True))
-        self.template = template
+        self.template, self._names = template, start.names_by_oid()
         start.run = lru_cache(maxsize=256)(start.run)  # type: ignore[method-assign]
         weakref.finalize(self, start.close).atexit = False
         weakref.finalize(self, template.server.drop, template.name).atexit = False
@@ -42,7 +42,13 @@ class PostgresStates(States[PostgresDatabase]):
     def difference(self, database: PostgresDatabase, *, most: int | None = None) -> Difference | None:
         enough = None if most is None else 2 * most + _SPARE_ROWS
         rows = database.ask("SELECT * FROM driftsim.difference(%s)", enough)
-        return None if len(rows) == enough else {(table, _cells(row)): count for table, row, count in rows}
+        if len(rows) == enough:
+            return None
+        # Each copy has a role of its own, whose name an audit table may hold.
+        return {
+            (self._names.get(int(table), "pg_class"), _cells(row.replace(database.role, "agent"))): count
+            for table, row, count in rows
+        }
 
 
 class PostgresEnvironment(SqlEnvironment):
@@ -51,8 +57,8 @@ class PostgresEnvironment(SqlEnvironment):
         database = self._database(to_write=True)
         assert isinstance(database, PostgresDatabase)
         # We do not see its SQL, so no verdict on another episode that ran the same SQL of ours may stand for it.
-        self._writes += (f"-- {digest(database.url)}",)
-        return database.url
+        self._writes += (f"-- {digest(database.role)}",)
+        return database.shared()
 
 
 class PostgresBackend(SqlBackend):

@@ -35,8 +35,9 @@ _REFUSED = re.compile(
 )
 _ABOUT_A_TRANSACTION = re.compile(r"(?i)(?:BEGIN|START|COMMIT|END|ROLLBACK|ABORT|SAVEPOINT|RELEASE)\b")
 _ONLY_SELECTS = re.compile(r"(?is)(?:SELECT|WITH|VALUES|TABLE)\b(?!.*\b(?:INSERT|UPDATE|DELETE|MERGE|INTO)\b)")
-_TABLES = """SELECT relname FROM pg_class WHERE relkind IN ('r', 'p', 'v', 'm') AND NOT relispartition
-AND oid >= 16384 AND pg_table_is_visible(oid) ORDER BY relname"""
+_TABLES = """SELECT pg_class.oid::bigint, CASE WHEN pg_table_is_visible(pg_class.oid) THEN '' ELSE nspname END, relname
+FROM pg_class JOIN pg_namespace ON pg_namespace.oid = relnamespace WHERE relkind IN ('r', 'p', 'v', 'm')
+AND NOT relispartition AND pg_class.oid >= 16384 AND nspname <> 'driftsim' ORDER BY relname, 2"""
 _COLUMNS = """SELECT attname, format_type(atttypid, atttypmod), atthasdef OR attidentity <> '', attnotnull,
 EXISTS (SELECT FROM pg_index WHERE indrelid = attrelid AND indisprimary AND attnum = ANY (indkey)),
 attidentity <> '' OR coalesce(pg_get_expr(adbin, adrelid) ~ 'nextval|random|uuid', false)
@@ -76,14 +77,14 @@ class PostgresDatabase:
 
     def __init__(self, template: Template, *, read_only: bool = False) -> None:
         self._template, self._server, self._read_only = template, template.server, read_only
-        self._name, self._password = self._server.create(like=template.name)
+        self.role, self._password = self._server.create(like=template.name)
         self._turn = threading.Lock()
         self._connection = self._connect()
 
     def _connect(self) -> psycopg.Connection[Any]:
         settings = [*_SETTINGS.split(), "search_path=" + self._template.search_path.replace(" ", "\\ ")]
         connection = psycopg.connect(
-            self._server.address(self._name, self._name, self._password),
+            self._server.address(self.role, self.role, self._password),
             options=" ".join(f"-c {setting}" for setting in settings),
             client_encoding="utf8",
             autocommit=True,
@@ -93,12 +94,14 @@ class PostgresDatabase:
         connection.read_only = self._read_only
         return connection
 
-    @property
-    def url(self) -> str:
-        host, login = self._server.host, f"postgresql://{self._name}:{self._password}@"
+    def shared(self) -> str:
+        """Its URL. A connection by it finds tables as ours does."""
+        with self._turn:
+            self._open().execute(f"ALTER ROLE CURRENT_USER SET search_path = {self._template.search_path}")
+        host, login = self._server.host, f"postgresql://{self.role}:{self._password}@"
         if host.startswith("/") or ":" in host:
-            return f"{login}/{self._name}?{urlencode({'host': host, 'port': self._server.port})}"
-        return f"{login}{host}:{self._server.port}/{self._name}"
+            return f"{login}/{self.role}?{urlencode({'host': host, 'port': self._server.port})}"
+        return f"{login}{host}:{self._server.port}/{self.role}"
 
     def ask(self, query: str, *parameters: object) -> list[tuple[Any, ...]]:
         """A query of our own, under no limit."""
@@ -151,15 +154,23 @@ class PostgresDatabase:
             finally:
                 timer.cancel()
 
+    def names_by_oid(self) -> dict[int, str]:
+        """A table that a namesake in an earlier schema hides has its schema in front."""
+        return {oid: f"{schema}.{name}" if schema else name for oid, schema, name in self.ask(_TABLES)}
+
     def table_names(self) -> list[str]:
-        return [name for (name,) in self.ask(_TABLES)]
+        return list(self.names_by_oid().values())
+
+    def sql_name(self, table: str) -> str:
+        has_a_schema = "." in table and self.ask("SELECT to_regclass(%s)", quote(table)) == [(None,)]
+        return ".".join(map(quote, table.split(".", 1))) if has_a_schema else quote(table)
 
     def columns(self, table: str) -> tuple[Column, ...]:
-        return () if "\0" in table else tuple(Column(*row) for row in self.ask(_COLUMNS, quote(table)))
+        return () if "\0" in table else tuple(Column(*row) for row in self.ask(_COLUMNS, self.sql_name(table)))
 
     def references(self, table: str) -> list[tuple[str, str]]:
-        return [(column, parent) for column, parent in self.ask(_REFERENCES, quote(table))]
+        return [(column, parent) for column, parent in self.ask(_REFERENCES, self.sql_name(table))]
 
     def close(self) -> None:
         self._connection.close()
-        self._server.drop(self._name)
+        self._server.drop(self.role)

@@ -46,12 +46,12 @@ BEGIN
 END $$;
 
 -- The rows that differ from the template's, and any table or view that the agent made.
-CREATE FUNCTION driftsim.difference(most bigint) RETURNS TABLE (relation name, cells text, count bigint)
+CREATE FUNCTION driftsim.difference(most bigint) RETURNS TABLE (relation oid, cells text, count bigint)
 LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
-  SELECT (SELECT relname FROM pg_class WHERE oid = relation), cells, sum(sign)
+  SELECT relation::oid, cells, sum(sign)
   FROM driftsim.changes GROUP BY relation, cells HAVING sum(sign) <> 0
   UNION ALL
-  SELECT 'pg_class', json_build_object('name', relname)::text, 1 FROM pg_class
+  SELECT 'pg_class'::regclass::oid, json_build_object('name', relname)::text, 1 FROM pg_class
   WHERE relowner = to_regrole(session_user) AND relpersistence <> 't' AND relkind IN ('r', 'p', 'v', 'm')
   LIMIT most
 $$;

@@ -57,6 +57,9 @@ class Database(Protocol):
     def table_names(self) -> list[str]:
         """With the views."""
 
+    def sql_name(self, table: str) -> str:
+        """How a query names the table."""
+
     def columns(self, table: str) -> tuple[Column, ...]:
         """Empty if there is no such table."""
 

@@ -10,6 +10,7 @@ from driftsim.environments.base import Environment, Result, function_schema, mis
 from driftsim.environments.sql.changes import same_change, tables_given_no_id, without_generated_ids
 from driftsim.environments.sql.database import Database, QueryError, Rows, cell_text, quote
 from driftsim.environments.sql.states import States, Writes
+from driftsim.text import values
 
 MAX_ROWS = 100
 MAX_CELL_CHARACTERS = 500
@@ -53,7 +54,7 @@ def _describe(database: Database, name: str) -> Result:
     if not (columns := database.columns(name)):
         raise QueryError(f"no such table: {name}. The tables are {database.table_names()}")
     listing = ", ".join(f"{quote(column.name)} {column.declared_type}".strip() for column in columns)
-    sample = _table_text(database.run(f"SELECT * FROM {quote(name)} LIMIT 3"))
+    sample = _table_text(database.run(f"SELECT * FROM {database.sql_name(name)} LIMIT 3"))
     return Result(f"Columns: {listing}\nFirst rows:\n{sample.partition(chr(10))[2]}")
 
 
@@ -112,6 +113,8 @@ class SqlEnvironment(Environment):
             return found == wanted
         start = self._states.start
         tables = {table for query in reference for table in tables_given_no_id(query, start)}
+        # A trigger or a function wrote to those that the solution never names.
+        tables |= {table.lower() for table, _ in wanted if not values.find("\n".join(reference), table.split(".")[-1])}
         found, wanted = (without_generated_ids(one, start, tables) for one in (found, wanted))
         return same_change(found, wanted, "\n".join(reference))
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from driftsim.environments.sql.database import Column, Database
+from driftsim.environments.sql.database import Column, Database, quote
 from driftsim.text import english
 
 _FILLER = english.word_set("table data database info information list")
@@ -31,5 +31,6 @@ class Table:
 
 
 def read_schema(database: Database) -> dict[str, Table]:
-    """The tables, by their names in lower case."""
-    return {name.lower(): Table(name, database.columns(name)) for name in database.table_names()}
+    """The tables, by their names in lower case. One that needs its schema's name is left out."""
+    names = (name for name in database.table_names() if database.sql_name(name) == quote(name))
+    return {name.lower(): Table(name, database.columns(name)) for name in names}

@@ -25,7 +25,8 @@ class SqliteBackend(SqlBackend):
         try:
             super().__init__(SqliteStates(SqliteDatabase.image_of(fixture.content)))
         except (QueryError, sqlite3.Error) as error:
-            raise Rejected(f"the database cannot be loaded: {error}") from None
+            hint = ". A script for PostgreSQL needs the suffix .pgsql" * ("syntax error" in str(error))
+            raise Rejected(f"the database cannot be loaded: {error}{hint}") from None
         self.slow = len(fixture.content) > _QUICK_BYTES
 
     def _with_plain_strings(self, query: str) -> str:

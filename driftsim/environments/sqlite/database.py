@@ -145,6 +145,9 @@ class SqliteDatabase:
         query = "SELECT name FROM sqlite_master WHERE type IN ('table', 'view') AND name NOT GLOB 'sqlite_*'"
         return [name for (name,) in self.run(query).rows]
 
+    def sql_name(self, table: str) -> str:
+        return quote(table)
+
     def columns(self, table: str) -> tuple[Column, ...]:
         rows = self.run(f"PRAGMA table_info({quote(table)})").rows
         has_one_key = sum(bool(row[5]) for row in rows) == 1

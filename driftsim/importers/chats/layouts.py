@@ -1,4 +1,4 @@
-"""One logged chat in OpenAI's, Anthropic's, ShareGPT's or tau2-bench's layout, as messages in OpenAI's."""
+"""One logged chat, in any layout that is known, as messages in OpenAI's."""
 
 import json
 from collections.abc import Iterator
@@ -11,6 +11,7 @@ from driftsim.core import files, messages
 from driftsim.core.errors import Rejected
 from driftsim.core.messages import Message
 from driftsim.importers.base import as_list, from_cell
+from driftsim.importers.chats.parts import parts_in, refuse_unread_calls, without_parts
 
 _HOLDERS = ("messages", "conversations", "conversation", "input")
 _ROLES = {
@@ -56,19 +57,23 @@ def _result(id_: object, content: Any, *, failed: object = False) -> Message:
 def _messages(given: dict[str, Any]) -> Iterator[Message]:
     role = str(given.get("role") or given.get("from") or given.get("type") or "assistant").lower()
     role, content = _ROLES.get(role, role), given.get("content", given.get("value", given.get("output")))
-    blocks = [block for block in content if isinstance(block, dict)] if isinstance(content, list) else []
-    if role in ("tool", "function_call_output"):
+    refuse_unread_calls(given)
+    parts = [] if role == "system" else list(parts_in(content))  # A system prompt shows the tags as examples.
+    results = [part for part in parts if part["type"] == "tool_result"]
+    if role == "mcp_call":
+        yield {"role": "assistant", "content": None, "tool_calls": [_call(given)]}
+    if role in ("tool", "function_call_output", "mcp_call") and not results:
         id_ = given.get("tool_call_id") or given.get("call_id") or given.get("id")
-        yield _result(id_, content, failed=given.get("error"))
+        yield _result(id_, given.get("error") if content is None else content, failed=given.get("error"))
         return
     if role == "function_call":
         role, content, calls = "assistant", "", as_list(from_cell(content) or given)
     else:
         calls = [*as_list(from_cell(given.get("tool_calls"))), *as_list(given.get("function_call"))]
-        calls += [block for block in blocks if block.get("type") == "tool_use"] if not calls else []
-    for block in (block for block in blocks if block.get("type") == "tool_result"):
-        yield _result(block.get("tool_use_id"), block.get("content"), failed=block.get("is_error"))
+        calls = calls or [part for part in parts if part["type"] == "tool_use"]
+    yield from (_result(part.get("id"), part["content"], failed=part.get("failed")) for part in results)
     text = messages.text_of({"role": role, "content": content})
+    text = without_parts(text) if parts else text
     if role == "assistant" and calls:
         yield {"role": role, "content": text or None, "tool_calls": list(map(_call, calls))}
     elif role in ("system", "user", "assistant") and text.strip():
@@ -108,7 +113,9 @@ def _held(row: dict[str, Any]) -> Any:
 
 def is_a_request(row: object) -> bool:
     """One call to a model, with its response. A chat leaves as many of these as it has turns."""
-    return isinstance(row, dict) and isinstance(row.get("request"), dict) and _held(row["request"]) is not None
+    if not (isinstance(row, dict) and isinstance(request := row.get("request"), dict)):
+        return False
+    return _held(request) is not None or isinstance(request.get("input"), str)
 
 
 def is_a_chat(row: object) -> bool:
@@ -132,7 +139,9 @@ def chat_of(given: Any, line: int) -> Chat:
     row = {"messages": given} if isinstance(given, list) else given | given["request"] if is_a_request(given) else given
     try:
         system = [{"role": "system", "content": text} for text in map(row.get, ("system", "instructions")) if text]
-        held = [*system, *from_cell(_held(row)), *_reply(row.get("response"))]
+        response = row.get("response")
+        response = files.parse_json(response, 1).data if isinstance(response, str) else response
+        held = [*system, *from_cell(_held(row) or [{"role": "user", "content": row["input"]}]), *_reply(response)]
         tools = as_list(from_cell(row.get("tools") or row.get("functions")))
         if files.too_deep([held, tools]):
             raise Rejected(f"the row is nested over the limit of {files.MAX_DEPTH} levels")

@@ -1,5 +1,6 @@
 """The chats in a log file."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from pathlib import Path
@@ -13,9 +14,20 @@ from driftsim.core.seeds import digest
 from driftsim.importers.chats import spans
 from driftsim.importers.chats.layouts import Chat, chat_of, is_a_chat, is_a_request
 
+_NAMES_A_CHAT = re.compile(r"(?i)(?:conversation|chat|thread|session|dialog(?:ue)?)[_ ]?id")
+
 
 def _is_a_message(row: Row) -> bool:
     return is_a_chat([row.data]) and not {"content", "value", "tool_calls"}.isdisjoint(row.data)
+
+
+def _gathered(rows: Sequence[Row]) -> list[Row]:
+    """Each row is one message, and may name its chat."""
+    chats: dict[str, Row] = {}
+    for row in rows:
+        name = str([value for key, value in row.data.items() if _NAMES_A_CHAT.fullmatch(key)][:1])
+        chats.setdefault(name, Row(row.line, [])).data.append(row.data)
+    return list(chats.values())
 
 
 def _requests(row: Row) -> Iterator[Row]:
@@ -57,7 +69,7 @@ def chats_in(rows: Sequence[Row], path: Path) -> list[Chat | Row] | None:
         simulations = files.read_rows(path, under="simulations")
         rows = [Row(row.line, row.data | agent) if isinstance(row.data, dict) else row for row in simulations]
     if len(rows) > 1 and all(map(_is_a_message, rows)):
-        rows = [Row(rows[0].line, [row.data for row in rows])]
+        rows = _gathered(rows)
     has_spans = any(spans.spans_in(row.data) for row in rows)
     rows = [request for row in rows for request in _requests(row)]
     if has_spans and not rows:

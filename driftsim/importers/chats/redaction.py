@@ -7,8 +7,9 @@ from typing import Any
 
 from driftsim.importers.chats.layouts import Chat
 
-_EMAIL = re.compile(r"(?<![\w.+\\-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+|(?<=\\[nrt])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+")
-_CARD = re.compile(r"(?<![\d.])[2-6](?:\d{12,18}|\d{3}([ -])(?:\d{4}\1\d{4}\1\d{4}|\d{6}\1\d{4,5}))(?!\d)")
+_EMAIL = re.compile(r"(?:(?<![\w.+\\-])|(?<=\\[nrt]))[\w.+-]{1,64}(?:'[\w.+-]{1,64})?(?:@|%40)[\w-]+(?:\.[\w-]+)+")
+_CARD = re.compile(r"(?<!\d)(?<!\d\.)[2-6](?:\d{12,18}|\d{3}([ .-]{1,3})(?:\d{4}\1\d{4}\1\d{4}|\d{6}\1\d{4,5}))(?!\d)")
+_BARE_NUMBER = re.compile(r"(?<![\w+.-])\d{9,15}(?!\w)")
 _DIGITS = re.compile(r"\d(?:\D{0,2}\d){6}")
 _REGIONS = ("US", "GB", "DE", "FR")
 """A number with no country code is tried as one of theirs."""
@@ -57,9 +58,17 @@ class Redactor:
             text = text[:start] + _ending_in(str(5_550_100 + number), match.raw_string) + text[match.end :]
         return text
 
+    def _known_phone(self, found: re.Match[str]) -> str:
+        """With no plus, a number abroad is known only by having been seen with one."""
+        known = (self._numbers["phone"].get(found[0][skip:]) for skip in range(4))
+        return _ending_in(str(5_550_100 + number), found[0]) if (number := next(filter(None, known), 0)) else found[0]
+
+    def _email(self, found: re.Match[str]) -> str:
+        return f"person{self._number('email', found[0].lower().replace('%40', '@'))}@example.com"
+
     def text(self, text: str) -> str:
-        text = _EMAIL.sub(lambda found: f"person{self._number('email', found[0].lower())}@example.com", text)
-        return self._phones(_CARD.sub(self._card, text))
+        text = self._phones(_CARD.sub(self._card, _EMAIL.sub(self._email, text)))
+        return _BARE_NUMBER.sub(self._known_phone, text)
 
     def _data(self, data: Any) -> Any:
         if isinstance(data, dict):
@@ -73,7 +82,7 @@ class Redactor:
         )
 
     def chat(self, chat: Chat) -> Chat:
-        return replace(chat, messages=self._data(chat.messages))
+        return replace(chat, messages=self._data(chat.messages), tools=self._data(chat.tools))
 
 
 def has_personal_data(chat: Chat) -> bool:

@@ -36,9 +36,16 @@ def _sample(tool: Tool, path: list[str | int], held: dict[str, list[Any]], rng: 
     if schema.get("type") == "array":
         return [_sample(tool, [*path, 0], held, rng)] * (len(path) < _DEEPEST)
     if "properties" in schema:
-        names = schema.get("required") or list(schema["properties"])[:1]
+        names = list(schema.get("required", ()))
+        if not names or (tool.action == "update" and len(names) == 1 and not path):  # It has to change something.
+            names += [one for one in schema["properties"] if one not in names][:1]
         return {one: _sample(tool, [*path, one], held, rng) for one in names if len(path) < _DEEPEST}
     return True if schema.get("type") == "boolean" else _text(schema, english.spoken(name), rng)
+
+
+def _label(argument: str) -> str:
+    label = english.spoken(argument).lower()
+    return f'"{label}" set to' if label in english.PREPOSITIONS else label
 
 
 def tasks_for_tool(service: Service, tool: Tool, rng: random.Random) -> Iterator[dict[str, Any]]:
@@ -50,7 +57,7 @@ def tasks_for_tool(service: Service, tool: Tool, rng: random.Random) -> Iterator
     while tool.parameters["properties"]:
         arguments = _sample(tool, [], held, rng)
         found = leaves(0, tool, arguments, arguments, [])
-        details = [f"{english.spoken(leaf.argument).lower()} {as_text(leaf.value)}" for leaf in found]
+        details = [f"{_label(leaf.argument)} {as_text(leaf.value)}" for leaf in found]
         details += [f"{english.spoken(name).lower()} on" for name, value in arguments.items() if value is True]
         phrase = rng.choice(wording.bundled(__package__, "wording.yaml")["call"])
         instruction = english.capitalised(wording.fill(phrase, job=job, details=english.listed(details or ["nothing"])))
