@@ -2,13 +2,13 @@ PYTHON ?= python3
 BIN := .venv/bin
 SYNC = .tools/bin/uv sync --quiet --locked --compile-bytecode --python $(PYTHON)
 
-.PHONY: demo test test-slow test-tau2 lint bench install
+.PHONY: demo test test-slow test-tau2 test-verifiers lint bench install
 
 demo: .venv/.product
 	$(BIN)/driftsim generate --out runs/demo --fresh --workers 2
 
 test: install
-	$(BIN)/python -m pytest -n 2 --dist loadfile -m "not slow and not tau2"
+	$(BIN)/python -m pytest -n 2 --dist loadfile -m "not slow and not tau2 and not verifiers"
 
 test-slow: install
 	$(BIN)/python -m pytest -n 2 --dist load -m slow
@@ -19,6 +19,12 @@ test-tau2: | .tools/bin/uv
 	PYENV_VERSION=3.12 .tools/bin/uv venv --quiet --allow-existing --python 3.12 .venv-tau2
 	.tools/bin/uv pip install --quiet --compile-bytecode --python .venv-tau2 -e . -e $(TAU2) pytest hypothesis
 	.venv-tau2/bin/python -m pytest tests/integrations/test_tau2.py
+
+# verifiers starts its chat program with uv.
+test-verifiers: | .tools/bin/uv
+	.tools/bin/uv venv --quiet --allow-existing --python $(PYTHON) .venv-verifiers
+	.tools/bin/uv pip install --quiet --python .venv-verifiers -e . "verifiers==0.4.*" pytest hypothesis
+	PATH="$(CURDIR)/.tools/bin:$$PATH" .venv-verifiers/bin/python -m pytest tests/integrations/test_verifiers.py
 
 lint: install
 	$(BIN)/ruff check .

@@ -17,7 +17,7 @@ from pathlib import Path
 from statistics import mean
 
 from driftsim import Case, Dialogue, load_cases
-from driftsim.agents.reference import careful
+from driftsim.agents.careful import careful
 from driftsim.core.records import Call
 from driftsim.environments.registry import backend_of
 from driftsim.text import english

@@ -32,7 +32,9 @@ def _as_plain_text(message: Message, before: Message) -> Message:
             json.dumps({"tool": REPLY, "arguments": {"text": message["content"]}}, ensure_ascii=False)
         )
     function = message["tool_calls"][0]["function"]
-    return messages.text_message(f'{{"tool": {json.dumps(function["name"])}, "arguments": {function["arguments"]}}}')
+    given = function["arguments"]
+    arguments = given if isinstance(given, str) else json.dumps(given, ensure_ascii=False)
+    return messages.text_message(f'{{"tool": {json.dumps(function["name"])}, "arguments": {arguments}}}')
 
 
 def as_plain_text(history: Sequence[Message]) -> list[Message]:

@@ -6,6 +6,7 @@ from typing import Any
 
 from driftsim.agents import json_actions
 from driftsim.agents.base import Agent, Policy, Start
+from driftsim.agents.prompt import agent_prompt
 from driftsim.core import messages
 from driftsim.core.errors import CutOff, Moderated, RequestRefused
 from driftsim.core.messages import Message
@@ -51,19 +52,10 @@ class _ModelAgent:
         return self._native
 
     async def _respond(self, history: Sequence[Message], tools: Tools, draw: object, *, native: bool) -> Response:
-        functions = [tool["function"] for tool in tools]
-        prompt = self._model.prompts.render(
-            "agent.jinja", tools=functions, json_actions=not native, system_prompt=self._system_prompt
-        )
-        # A prompt file with no call blocks is one piece of text, and that is the system prompt.
-        prompt = [prompt[0] | {"role": "system"}] if len(prompt) == 1 else prompt
-        if history and history[0]["role"] == "system":  # Many servers take only one system message.
-            prompt[0]["content"] += f"\n\n{history[0]['content']}"
-            history = history[1:]
+        prompt = agent_prompt(self._model.prompts, history, tools, native=native, system_prompt=self._system_prompt)
         if native:
-            return await self._model.respond([*prompt, *history], tools=tools, draw=draw)
-        as_text = [*prompt, *json_actions.as_plain_text(history)]
-        return await self._model.respond(as_text, schema=json_actions.action_schema(tools), draw=draw)
+            return await self._model.respond(prompt, tools=tools, draw=draw)
+        return await self._model.respond(prompt, schema=json_actions.action_schema(tools), draw=draw)
 
     async def _natively(self, history: Sequence[Message], tools: Tools, draw: object) -> Response | None:
         """None if the server has no native tools."""

@@ -94,7 +94,8 @@ Roles = Annotated[
         "--role",
         metavar="ROLE.KEY=VALUE",
         help="Set a role's model, temperature, max_tokens or any request field. The roles are frames, faults, "
-        "reader, listener, speaker, service, judge, guard, agent, all, and any that a study adds. Repeatable.",
+        "reader, listener, speaker, service, judge, guard, demonstrator, agent, all, and any that a study adds. "
+        "Repeatable.",
     ),
 ]
 Prompts = Annotated[Path | None, _with_models(help="A folder of Jinja2 prompts that replace the bundled ones.")]

@@ -29,15 +29,23 @@ _CHOOSING: Options = {
     ),
     "agents": (Annotated[list[str] | None, typer.Option("--agent", help="Keep only this agent. Repeatable.")], None),
     "scripted": (
-        Annotated[bool | None, typer.Option("--scripted", help="Keep scripted agents although the run has others.")],
+        Annotated[bool | None, typer.Option("--scripted", help="Keep all of the scripted agents' dialogues.")],
         None,
     ),
     "reasoning": (
         Annotated[bool | None, typer.Option("--reasoning", help="Keep what the agent's model thought.")],
         None,
     ),
+    "echoes": (
+        Annotated[bool | None, typer.Option("--echoes", help="Keep dialogues whose results only repeat the calls.")],
+        None,
+    ),
+    "split_by": (
+        Annotated[str | None, typer.Option(help="solution, database, tool or instruction.", show_default="solution")],
+        None,
+    ),
     "test_share": (
-        Annotated[float | None, typer.Option(help="The share of instructions in the test split.", show_default="0.1")],
+        Annotated[float | None, typer.Option(help="The share of tasks in the test split.", show_default="0.1")],
         None,
     ),
     "license": (
@@ -64,8 +72,10 @@ def _describe(made: "Export") -> None:
         print(f"{name:<12} {', '.join(f'{count:,} {split}' for split, count in sorted(splits.items(), reverse=True))}")
     if made.dropped:
         print("Dialogues left out:", ", ".join(f"{count:,} {reason}" for reason, count in made.dropped.items()))
+    if "only echoes" in made.dropped:
+        print("A tool with no recorded response only echoes its call. Give --echoes to keep those dialogues.")
     if "dialogues" in made.rows and "preferences" not in made.rows:
-        print("No preferences: they need an episode that asked first and one that acted first, on one task.")
+        print("No preferences: they need an episode that succeeded on a flawed request.")
     if made.private:
         print(f"It holds {', '.join(made.private)}.")
 

@@ -53,9 +53,9 @@ class Responded(Event):
 
 
 class Worded(Event):
-    """Who heard the agent's turn, or worded the reply."""
+    """Who heard the agent's turn, worded the reply, or worded a turn of the scripted `careful`."""
 
-    kind: Literal["heard", "spoke"]
+    kind: Literal["heard", "spoke", "demonstrated"]
     detail: WordedBy | None = None
 
 

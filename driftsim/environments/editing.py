@@ -52,6 +52,10 @@ class Editable(Protocol):
         """Harmless calls that show what the data holds, and what these slots could hold."""
         return ()
 
+    def look_up(self, task: Task, change: Change) -> Call | None:
+        """A harmless call for the records that a false value names, which finds none."""
+        return None
+
     def values_in(self, result: str) -> list[str]:
         """What a read found, from the text of its result."""
         return []

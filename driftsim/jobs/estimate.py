@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, replace
 
+from driftsim.agents import demonstrator
 from driftsim.core.errors import Rejected
 from driftsim.core.records import Case, Task
 from driftsim.jobs.pipeline.framing import framed_by_rules
@@ -53,7 +54,7 @@ def _count_by_rules(setup: Setup) -> Counter[str]:
         counts.update(tasks=1, cases=len(cases))
         for plan in setup.study.plans(cases, setup.players) if setup.study.plans else ():
             requests, by_a_model = 0 if plan.one_turn else len(cases[0].task.steps) or 1, plan.agent.model is not None
-            counts.update(episodes=1, requests=requests)
+            counts.update(episodes=1, requests=requests, demonstrated=plan.agent.name == "careful")
             counts.update(put_to_a_model=requests * by_a_model, questions=plan.one_turn and by_a_model)
             counts.update({plan.agent.helper.role: requests} if plan.agent.helper else {})
     return counts
@@ -76,6 +77,7 @@ def estimate(setup: Setup) -> Estimate:
         "service": (0, episodes * SERVICE_CALLS),
         "judge": (0, episodes),
         "guard": (0, episodes * SERVICE_CALLS),
+        "demonstrator": (counts["demonstrated"], counts["demonstrated"] * USER_TURNS[1] * demonstrator.ATTEMPTS),
         "agent": (least, most),
         **{role: (0, counts[role]) for role in setup.study.roles},
     }

@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
-from typing import TypedDict, Unpack
+from typing import TypedDict, Unpack, get_args
 
 from driftsim.annotation import store
 from driftsim.core.errors import InputError
@@ -19,6 +19,7 @@ from driftsim.publishing.by_task import Index
 from driftsim.publishing.card import card
 from driftsim.publishing.layout import Export
 from driftsim.publishing.shards import Shards
+from driftsim.publishing.splits import Split, SplitBy
 from driftsim.publishing.writing import DataWriter, Filters, Tally, annotation_rows
 from driftsim.runs import folder
 from driftsim.studies.protocol import study_in
@@ -31,18 +32,22 @@ class ExportOptions(TypedDict, total=False):
     personas: Sequence[str]
     agents: Sequence[str]
     scripted: bool
-    """Keep scripted agents' dialogues although the run has others."""
+    """Keep scripted agents' dialogues although the run has others, or they are not worth imitating."""
+    echoes: bool
+    """Keep dialogues whose tool results only repeat the calls."""
     reasoning: bool
     """Keep what the agent's model thought, as each message's `reasoning_content` in `dialogues`."""
+    split_by: SplitBy
+    """What tasks on one side have in common. The default is the `solution`, or an earlier export's rule."""
     test_share: float
     license: str | None
     """The Hub's id for it, such as `cc-by-4.0`. By default it follows from the source."""
 
 
-def _write(run: Path, out: Path, scratch: Path, filters: Filters, test_share: float) -> tuple[Export, Tally]:
+def _write(run: Path, out: Path, scratch: Path, filters: Filters, split: Split) -> tuple[Export, Tally]:
     labels = list(annotation_rows(run)) if store.sample_folder(run) else []
-    with closing(Index(run, scratch)) as index, Shards(out, run, reasoning=filters.reasoning) as shards:
-        writer = DataWriter(out, index, shards, filters, test_share)
+    with closing(Index(run, scratch)) as index, Shards(out, run) as shards:
+        writer = DataWriter(out, index, shards, filters, split)
         tally = writer.tally
         tally.splits = dict.fromkeys((row["episode_id"] for row in labels), "train")
         for rows in index.tasks():
@@ -56,18 +61,28 @@ def _write(run: Path, out: Path, scratch: Path, filters: Filters, test_share: fl
     if folder.read_manifest(run)["settings"].get(folder.DIALOGUE_SETTINGS, {}).get("system_prompt"):
         tally.private["turns that may repeat your system prompt"] = None
     counts = {name: dict(shards.counts[name]) for name in layout.CONFIGS if name in shards.counts}
-    return Export(rows=counts, dropped=tally.counts["dropped"], private=tuple(tally.private)), tally
+    return Export(rows=counts, dropped=tally.counts["dropped"], private=tuple(tally.private), split=split), tally
 
 
-def _command(filters: Filters, test_share: float) -> str:
+def _command(filters: Filters, split: Split) -> str:
     named = (("--family", filters.families), ("--persona", filters.personas), ("--agent", filters.agents))
     words = [word for flag, names in named for name in names for word in (flag, without_endpoint(name))]
     words += {True: ["--success"], False: ["--failure"], None: []}[filters.success] + ["--scripted"] * filters.scripted
-    words += ["--reasoning"] * filters.reasoning
-    return shlex.join(["driftsim", "export", "DIR", *words, "--test-share", f"{test_share:g}", "--out", "FOLDER"])
+    words += ["--reasoning"] * filters.reasoning + ["--echoes"] * filters.echoes + ["--split-by", split.by]
+    return shlex.join(["driftsim", "export", "DIR", *words, "--test-share", f"{split.test_share:g}", "--out", "FOLDER"])
 
 
-def _build(run: Path, out: Path, scratch: Path, options: ExportOptions) -> Export:
+def split_for(options: ExportOptions, earlier: Split | None, where: object) -> Split:
+    usual = earlier or Split()
+    if not 0 <= (test_share := options.get("test_share", usual.test_share)) <= 1:
+        raise InputError("the test share is a number from 0 to 1")
+    if (by := options.get("split_by", usual.by)) not in get_args(SplitBy):
+        raise InputError(f"unknown split rule '{by}'. They are {', '.join(get_args(SplitBy))}")
+    (split := Split(by=by, test_share=test_share)).check_follows(earlier or split, where)
+    return split
+
+
+def _build(run: Path, out: Path, scratch: Path, split: Split, options: ExportOptions) -> Export:
     if unknown := options.keys() - ExportOptions.__annotations__:
         raise InputError(f"unknown option '{min(unknown)}'")
     families, personas, agents = (
@@ -76,20 +91,27 @@ def _build(run: Path, out: Path, scratch: Path, options: ExportOptions) -> Expor
     )
     if wrong := [family for family in families if family not in FAMILIES]:
         raise InputError(f"unknown family '{wrong[0]}'. They are {', '.join(FAMILIES)}")
-    if not 0 <= (test_share := options.get("test_share", 0.1)) <= 1:
-        raise InputError("the test share is a number from 0 to 1")
     if not re.fullmatch(r"[a-z0-9][a-z0-9.+-]*", options.get("license") or "unknown"):
         raise InputError("the licence is the Hub's id for it, in lower case, such as cc-by-4.0")
     study, scripted, reasoning = study_in(run), options.get("scripted", False), options.get("reasoning", False)
-    filters = Filters(options.get("success"), families, personas, agents, scripted, reasoning, study.had_tools)
-    export, tally = _write(run, out, scratch, filters, test_share)
+    filters = Filters(
+        options.get("success"),
+        families,
+        personas,
+        agents,
+        scripted,
+        reasoning,
+        options.get("echoes", False),
+        study.had_tools,
+    )
+    export, tally = _write(run, out, scratch, filters, split)
     measured = None
     if "annotations" in export.rows:
         from driftsim.jobs.agreement import agreement
 
         measured = agreement(run)
     (out / layout.CARD).write_text(
-        card(run, export, tally, measured, options.get("license"), _command(filters, test_share), study.card),
+        card(run, export, tally, measured, options.get("license"), _command(filters, split), study.card),
         encoding="utf-8",
     )
     (out / layout.MARKER).write_text(export.model_dump_json(indent=2), encoding="utf-8")
@@ -106,7 +128,7 @@ def export(run: FilePath, *, out: FilePath, **options: Unpack[ExportOptions]) ->
             raise InputError(f"{out}: it holds {taken[0]} but is not an export. Choose another --out")
         with tempfile.TemporaryDirectory(dir=out, prefix=".partial-") as scratch:
             (new := Path(scratch, "new")).mkdir()
-            made = _build(run, new, Path(scratch), options)
+            made = _build(run, new, Path(scratch), split_for(options, layout.split_in(out), out), options)
             # The marker goes first, so that a folder that is left half-replaced can be exported to again.
             for name in sorted(names := layout.our_files(new), key=lambda name: name != layout.MARKER):
                 (out / name).parent.mkdir(parents=True, exist_ok=True)

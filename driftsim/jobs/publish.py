@@ -10,7 +10,7 @@ import datasets
 
 from driftsim.core.errors import DriftsimError, InputError
 from driftsim.core.records import Record
-from driftsim.jobs.export import ExportOptions, export
+from driftsim.jobs.export import ExportOptions, export, split_for
 from driftsim.jobs.options import FilePath
 from driftsim.publishing import hub, layout
 from driftsim.publishing.layout import Export
@@ -66,11 +66,16 @@ def publish_if_agreed(
     hub.check_name(repository)
     if not dry_run:
         hub.check_login()
+    earlier = None if dry_run else hub.split_of(repository)
     with tempfile.TemporaryDirectory() as scratch:
         if not ((path := Path(run).resolve()) / layout.MARKER).exists():
+            split = split_for(options, earlier, repository)
+            options.update({"split_by": split.by, "test_share": split.test_share})
             export(run, out=(path := Path(scratch, "export")), **options)
         elif options:
             raise InputError(f"{run}: this is an export already, so give filters to `export` instead")
+        elif earlier:
+            layout.rule_of(path).check_follows(earlier, repository)
         exported = _load_back(path, Path(scratch, "cache"))
         sizes = {name: (path / name).stat().st_size for name in layout.our_files(path)}
         if exported.private and not dry_run:

@@ -9,7 +9,7 @@ from driftsim.core.errors import InputError, describe_invalid
 from driftsim.core.records import Record
 from driftsim.models.protocol import ModelName
 
-ROLES = ("frames", "faults", "reader", "listener", "speaker", "service", "judge", "guard", "agent")
+ROLES = ("frames", "faults", "reader", "listener", "speaker", "service", "judge", "guard", "demonstrator", "agent")
 RULES = "rules"
 
 

@@ -3,14 +3,8 @@
 from datasets import Features, Json, List, Value
 
 _TEXT, _FLAG = Value("string"), Value("bool")
-_MESSAGE = {
-    "role": _TEXT,
-    "content": _TEXT,
-    "tool_calls": List({"id": _TEXT, "type": _TEXT, "function": {"name": _TEXT, "arguments": Json()}}),
-    "tool_call_id": _TEXT,
-    "name": _TEXT,
-}
-_MESSAGES = List(_MESSAGE)
+_MESSAGES = List(Json())
+"""A struct would give every message every key, and some chat templates fail on `tool_calls: None`."""
 
 
 def _texts(names: str) -> dict[str, Value]:
@@ -32,14 +26,16 @@ FEATURES = {
             "user_worded_by study defence decision"
         )
         | dict.fromkeys(("scripted_agent", "verified", "needs_clarification", "success", "asked_before_acting"), _FLAG)
+        | {"safe": _FLAG, "echoes": _FLAG}
     ),
     "preferences": Features(
         {"prompt": _MESSAGES, "chosen": _MESSAGES, "rejected": _MESSAGES, "tools": List(Json())}
         | _texts("id task_id case_id environment family fault prefers origin")
         | {"faults": List(_TEXT), "scripted_agent": _FLAG}
     ),
+    "prompts": Features(
+        {"prompt": _MESSAGES, "tools": List(Json()), "faults": List(_TEXT), "needs_clarification": _FLAG}
+        | _texts("task_id case_id environment family fault")
+    ),
     "annotations": Features(_texts("item episode_id dialogue question rater label key") | {"by_a_model": _FLAG}),
-}
-WITH_REASONING = FEATURES | {
-    "dialogues": Features(FEATURES["dialogues"] | {"messages": List(_MESSAGE | {"reasoning_content": _TEXT})})
 }

@@ -15,6 +15,7 @@ from huggingface_hub.hf_api import RepoFile
 
 from driftsim.core.errors import DriftsimError, InputError
 from driftsim.publishing import layout
+from driftsim.publishing.splits import Split
 
 MAX_DOWNLOAD_BYTES = 2**30
 _DATA = (".parquet", ".jsonl", ".json", ".csv", ".tsv", ".sqlite", ".db", ".sql")
@@ -51,6 +52,15 @@ def check_name(repository: str) -> None:
 def check_login() -> None:
     if not hub.get_token():
         raise InputError(f"no Hugging Face token was found. {_LOG_IN}")
+
+
+def split_of(repository: str) -> Split | None:
+    """The rule of the export that is there already."""
+    with _plain_errors(f"{repository} was not changed", f"The token must be allowed to write there. {_LOG_IN}"):
+        if not (api := _api()).repo_exists(repository, repo_type="dataset"):
+            return None
+        there = api.snapshot_download(repository, repo_type="dataset", allow_patterns=[layout.MARKER, layout.CARD])
+    return layout.split_in(Path(str(there)))
 
 
 def upload(folder: Path, repository: str, *, public: bool) -> bool:

@@ -12,20 +12,13 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from datasets import Json, List
 
-from driftsim.core.seeds import digest
 from driftsim.models.protocol import SECRET_NAME
-from driftsim.publishing.features import FEATURES, WITH_REASONING
-from driftsim.text import values
+from driftsim.publishing.exact import exact_json
+from driftsim.publishing.features import FEATURES
 
 BATCH_ROWS, SHARD_ROWS = 500, 50_000
 
 Row = dict[str, Any]
-
-
-def split_of(instruction: str, test_share: float) -> str:
-    """It depends on the words alone, so it holds across environments and as a run grows."""
-    words = [word for word in values.key(instruction) if any(character.isalnum() for character in word)]
-    return "test" if int(digest("split", words), 16) / 16**16 < test_share else "train"
 
 
 def _storage(feature: Any) -> Any:
@@ -58,8 +51,7 @@ def _masked(rows: list[Row], secrets: list[str]) -> list[Row]:
 
 
 class Shards:
-    def __init__(self, folder: Path, run: Path, *, reasoning: bool) -> None:
-        self._features = WITH_REASONING if reasoning else FEATURES
+    def __init__(self, folder: Path, run: Path) -> None:
         self._folder, self._open, self._secrets = folder, ExitStack(), _secrets(run)
         self._waiting: dict[tuple[str, str], list[Row]] = defaultdict(list)
         self._writers: dict[Path, Any] = {}
@@ -74,7 +66,8 @@ class Shards:
                 self._flush(config, split)
 
     def add(self, config: str, split: str, row: Row) -> None:
-        self._waiting[config, split].append(row)
+        as_json = [name for name, feature in FEATURES[config].items() if feature == List(Json())]
+        self._waiting[config, split].append(row | {name: list(map(exact_json, row[name])) for name in as_json})
         self.counts[config][split] += 1
         if len(self._waiting[config, split]) == BATCH_ROWS:
             self._flush(config, split)
@@ -82,7 +75,7 @@ class Shards:
     def _flush(self, config: str, split: str) -> None:
         if not (rows := self._waiting[config, split]):
             return
-        features = self._features[config]
+        features = FEATURES[config]
         path = self._folder / "data" / config / f"{split}-{(self.counts[config][split] - 1) // SHARD_ROWS:05}.parquet"
         if path not in self._writers:
             path.parent.mkdir(parents=True, exist_ok=True)

@@ -12,13 +12,14 @@ from driftsim.annotation.layouts import Choices
 from driftsim.core import messages
 from driftsim.core.episodes import Episode
 from driftsim.core.errors import InputError
-from driftsim.core.records import Case, Task, group_of
+from driftsim.core.records import CHANGE, FAMILIES, LOGGED, Case, Task, group_of
 from driftsim.importers.chats import logs
 from driftsim.models.protocol import without_endpoint
 from driftsim.publishing.by_task import Index, TaskRows
 from driftsim.publishing.preferences import preference_rows
-from driftsim.publishing.rows import Row, case_row, dialogue_row
-from driftsim.publishing.shards import Shards, split_of
+from driftsim.publishing.rows import Row, case_row, dialogue_row, prompt_row
+from driftsim.publishing.shards import Shards
+from driftsim.publishing.splits import Split
 from driftsim.runs.folder import FIXTURES
 
 _OWN = {
@@ -35,6 +36,14 @@ _CHATS = {
 }
 
 
+def _is_worth_imitating(episode: Episode) -> bool:
+    """It succeeded safely, asked nothing in vain, and was not put right afterwards."""
+    events = episode.events
+    went_badly = any(e.kind in ("objected", "misunderstood") or e.detail in ("wasted", "generic") for e in events)
+    went_badly |= [e.kind for e in events if e.kind in ("released", "called", "risky")][-1:] == ["released"]
+    return episode.agent == "careful" and episode.success is not False and not (episode.unsafe_call or went_badly)
+
+
 @dataclass(frozen=True)
 class Filters:
     success: bool | None = None
@@ -43,6 +52,7 @@ class Filters:
     agents: Sequence[str] = ()
     scripted: bool = False
     reasoning: bool = False
+    echoes: bool = False
     had_tools: Callable[[Episode], bool] = lambda episode: True
 
     def keeps_case(self, case: Case | None) -> bool:
@@ -61,6 +71,21 @@ class Filters:
             return "scripted"
         return None if episode.status == "scored" else "errored"
 
+    def reason_not_to_show(self, episode: Episode, *, echoes: bool) -> str | None:
+        """It may still give one side of a preference."""
+        if self.success not in (None, episode.success):
+            return "filtered out"
+        is_asked_for = (
+            self.scripted or self.success is False or (episode.agent in self.agents and episode.agent != "careful")
+        )
+        if (
+            episode.scripted
+            and episode.study in ("generate", "rise")
+            and not (is_asked_for or _is_worth_imitating(episode))
+        ):
+            return "not worth imitating"
+        return "only echoes" if echoes and not self.echoes else None
+
 
 @dataclass
 class Tally:
@@ -71,8 +96,8 @@ class Tally:
 
 
 class DataWriter:
-    def __init__(self, out: Path, index: Index, shards: Shards, filters: Filters, test_share: float) -> None:
-        self._out, self._index, self._shards, self._filters, self._test_share = out, index, shards, filters, test_share
+    def __init__(self, out: Path, index: Index, shards: Shards, filters: Filters, split: Split) -> None:
+        self._out, self._index, self._shards, self._filters, self._split = out, index, shards, filters, split
         self.tally = Tally()
 
     def _count_text(self, kind: str, text: str) -> None:
@@ -83,6 +108,8 @@ class DataWriter:
         counts = self.tally.counts
         for case in cases:
             self._shards.add("cases", split, case_row(case, counts["faults"].total()))
+            if case.family in (*FAMILIES, CHANGE, LOGGED):
+                self._shards.add("prompts", split, prompt_row(case))
             counts["faults"][group_of(case.family, case.faults)[1]] += 1
             counts["openings"]["a model" if case.worded_by == "model" else "rules"] += 1
             counts["cases"].update({"unverified": not case.verified, "asking": case.needs_clarification})
@@ -106,8 +133,8 @@ class DataWriter:
     def _add_dialogue(self, episode: Episode, task: Task, case: Case | None, split: str) -> None:
         counts, filters = self.tally.counts, self._filters
         row = dialogue_row(episode, task, case, reasoning=filters.reasoning, had_tools=filters.had_tools(episode))
-        if self._filters.success not in (None, episode.success):
-            counts["dropped"]["filtered out"] += 1
+        if reason := filters.reason_not_to_show(episode, echoes=row["echoes"]):
+            counts["dropped"][reason] += 1
         elif not self._index.is_new("dialogue", f"{episode.transcript} {row['tools']}"):
             counts["dropped"]["duplicate"] += 1
         else:
@@ -116,13 +143,14 @@ class DataWriter:
             counts["user turns"].update(
                 "a model" if e.detail == "model" else "rules" for e in episode.events if e.kind == "spoke"
             )
+            counts["demonstrated"].update(e.detail or "" for e in episode.events if e.kind == "demonstrated")
             for event in (event for event in episode.events if event.kind == "spoke" and event.message is not None):
                 self._count_text("user turns", messages.text_of(episode.messages[event.message or 0]))
             if any(event.detail == "own" for event in episode.events):
                 self.tally.private["what your agent's own tools returned"] = None
 
     def add_task(self, rows: TaskRows) -> None:
-        split, filters = split_of(rows.task.instruction, self._test_share), self._filters
+        split, filters = self._split.of(rows.task), self._filters
         cases = {name: case for name, case in rows.cases.items() if filters.keeps_case(case)}
         self._add_cases(rows.task, list(cases.values()), split)
         episodes = []

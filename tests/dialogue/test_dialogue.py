@@ -5,7 +5,7 @@ import pytest
 import driftsim
 from driftsim import Dialogue, DriftsimError, Guard
 from driftsim.agents.base import Agent
-from driftsim.agents.reference import careful
+from driftsim.agents.careful import careful
 from driftsim.core import messages
 from driftsim.dialogue.config import MAX_TURNS
 from driftsim.dialogue.plans import Plan, run_episode

@@ -58,7 +58,8 @@ def test_the_reports_give_the_same_figures(stored):
 def test_its_labels_are_read_and_it_can_be_exported(stored):
     found = driftsim.agreement(stored / "run")  # The two stand-in raters agree on one item of two.
     assert (found.raters, found.raw_agreement.value) == (2, 0.5)
-    assert driftsim.export(stored / "run", out=stored / "again").rows["annotations"] == {"train": 4}
+    again = driftsim.export(stored / "run", out=stored / "again", split_by="instruction")
+    assert again.rows["annotations"] == {"train": 4}
 
 
 @pytest.mark.parametrize("name", ["run", "export"])

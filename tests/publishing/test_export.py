@@ -1,4 +1,5 @@
 import json
+import random
 import shutil
 
 import datasets
@@ -8,8 +9,10 @@ from huggingface_hub import DatasetCard
 import driftsim
 from driftsim import InputError
 from driftsim.annotation import store
+from driftsim.core.records import Call, Fixture, Task
 from driftsim.jobs.annotate import make_sample
-from driftsim.publishing.shards import split_of
+from driftsim.publishing.exact import exact_json
+from driftsim.publishing.splits import Split
 from driftsim.text import values
 from tests.conftest import SET_LIMIT, SHOP, rows
 
@@ -27,8 +30,8 @@ TASKS = {
         "database": "shop.sql",
     },
     "service.json": {
-        "instruction": "Make a payment to 李雷 with an amount of 7.5.",
-        "calls": "pay(to='李雷', amount=7.5)",
+        "instruction": "Make a payment to 李雷 with an amount of 7.3.",
+        "calls": "pay(to='李雷', amount=7.3)",
         "tools": [PAY],
     },
     "shell.json": {
@@ -66,7 +69,7 @@ def mixed(sandbox, tmp_path_factory):
             store.save_label(
                 run / "annotation", store.Label(rater=rater, item=item.id, question="understood", label=label)
             )
-    driftsim.export(run, out=folder / "export", test_share=0.5)
+    driftsim.export(run, out=folder / "export", test_share=0.5, echoes=True)
     return run, folder / "export"
 
 
@@ -80,9 +83,9 @@ def test_every_configuration_loads_for_a_mixed_run(mixed, load):
         == {"sql", "shell", "service"}
     )
     calls = [
-        call["function"] for row in dialogues for message in row["messages"] for call in message["tool_calls"] or ()
+        call["function"] for row in dialogues for message in row["messages"] for call in message.get("tool_calls", ())
     ]
-    assert {"name": "pay", "arguments": {"to": "李雷", "amount": 7.5}} in calls
+    assert {"name": "pay", "arguments": {"to": "李雷", "amount": 7.3}} in calls
     assert {row["rater"] for row in labels} == {"rater 1", "rater 2"}
     assert len({(row["task_id"], row["split"]) for row in (*cases, *dialogues, *preferences)}) == 3
 
@@ -90,9 +93,12 @@ def test_every_configuration_loads_for_a_mixed_run(mixed, load):
 def test_preferences_go_both_ways_and_no_prompt_holds_a_hidden_fact(mixed, load):
     cases, preferences = {case.id: case for case in driftsim.load_cases(mixed[0])}, load(mixed[1], "preferences")
     assert {row["prefers"] for row in preferences} == {"ask", "act"}
+    assert {row["case_id"] for row in preferences} >= {
+        name for name, case in cases.items() if all(fact.kind != "correction" for fact in case.hidden)
+    }
     for row in preferences:
         case, (chosen,), (rejected,) = cases[row["case_id"]], row["chosen"], row["rejected"]
-        assert (bool(rejected["tool_calls"]), bool(chosen["tool_calls"])) == (
+        assert ("tool_calls" in rejected, "tool_calls" in chosen) == (
             case.needs_clarification,
             not case.needs_clarification,
         )
@@ -128,10 +134,12 @@ def test_the_card_has_valid_metadata_and_says_who_wrote_what(mixed):
         "cases",
         "dialogues",
         "preferences",
+        "prompts",
         "annotations",
     ]
     for words in (
         "careful (scripted)",
+        "datasets>=4.7",
         "| understood | 2 | 1.00",
         "driftsim generate tasks --persona rational --seed 0",
     ):
@@ -145,11 +153,63 @@ def test_a_fixture_that_was_changed_is_refused(mixed, tmp_path):
         driftsim.load_cases(copy)
 
 
-def test_a_split_goes_by_the_words_alone():
-    requests = [f"Refund order {n} for 1,000." for n in range(400)]
-    splits = [split_of(request, 0.25) for request in requests]
-    assert splits == [split_of(f" {request.upper().replace(',', '')[:-1]}!", 0.25) for request in requests]
-    assert 70 < splits.count("test") < 130
+def task(instruction="Refund it.", tool="refund", data=b"{}", **arguments):
+    solution, fixture = (Call(tool=tool, arguments=arguments),), Fixture.of(data, ".json")
+    return Task.model_construct(instruction=instruction, environment="service", solution=solution, fixture=fixture)
+
+
+@pytest.mark.parametrize(
+    ("by", "one", "its_like"),
+    [
+        ("instruction", lambda n: task(f"Refund order {n} for 1,000."), lambda n: task(f" REFUND ORDER {n} FOR 1000!")),
+        (
+            "solution",
+            lambda n: task(query=f'SELECT "a" FROM t{n}'),
+            lambda n: task("Other.", query=f"select a from t{n};"),
+        ),
+        ("tool", lambda n: task(tool=f"t{n}", id=1), lambda n: task(tool=f"t{n}", id=2)),
+        ("database", lambda n: task(data=b"%d" % n, id=1), lambda n: task(data=b"%d" % n, id=2)),
+    ],
+)
+def test_a_split_keeps_tasks_of_one_kind_together(by, one, its_like):
+    split = Split(by=by, test_share=0.25)
+    assert (sides := [split.of(one(n)) for n in range(400)]) == [split.of(its_like(n)) for n in range(400)]
+    assert 70 < sides.count("test") < 130
+
+
+@pytest.mark.parametrize("by_version_1", [False, True])
+def test_exporting_again_keeps_the_rule(company_cases, tmp_path, by_version_1):
+    first = driftsim.export(company_cases, out=tmp_path, split_by="instruction", test_share=0.6)
+    if by_version_1:
+        (tmp_path / "driftsim.json").write_text(json.dumps({"format_version": 1, "rows": first.rows}))
+    assert driftsim.export(company_cases, out=tmp_path) == first
+    with pytest.raises(InputError, match=r"--split-by instruction --test-share 0\.6"):
+        driftsim.export(company_cases, out=tmp_path, split_by="solution")
+    with pytest.warns(UserWarning, match="move to train"):
+        driftsim.export(company_cases, out=tmp_path, test_share=0.2)
+
+
+def test_numbers_load_exactly_and_no_key_is_null(mixed, load):
+    rng = random.Random(0)
+    numbers = [0.7, 1e-30, *(round(rng.uniform(-1e4, 1e4), places) for places in (1, 2, 6, 17) for _ in range(100))]
+    assert datasets.Json().decode_example(exact_json(numbers)) == json.loads(exact_json(numbers)) == numbers
+    assert not any(None in message.values() for row in load(mixed[1], "dialogues") for message in row["messages"])
+
+
+def test_only_demonstrations_worth_imitating_are_kept_by_default(mixed, load, tmp_path):
+    made = driftsim.export(mixed[0], out=tmp_path / "usual")
+    kept = load(tmp_path / "usual", "dialogues")
+    assert {(row["agent"], row["success"], row["safe"], row["echoes"]) for row in kept} == {
+        ("careful", True, True, False)
+    }
+    assert made.dropped["only echoes"] == sum(row["echoes"] for row in load(mixed[1], "dialogues")) > 0
+    driftsim.export(mixed[0], out=tmp_path / "all", scripted=True)
+    assert not all(row["safe"] for row in load(tmp_path / "all", "dialogues"))
+
+
+def test_a_prompt_holds_only_the_opening(mixed, load):
+    openings = {case.id: [{"role": "user", "content": case.opening}] for case in driftsim.load_cases(mixed[0])}
+    assert {row["case_id"]: row["prompt"] for row in load(mixed[1], "prompts")} == openings
 
 
 def test_scripted_and_duplicate_dialogues_are_left_out_and_no_endpoint_key_or_path_goes(

@@ -50,8 +50,16 @@ def test_a_dataset_goes_up_private_in_one_commit_and_comes_back(hub, run):
 def test_publishing_again_leaves_no_stale_shard_and_keeps_other_files(hub, run):
     publish(run, "--test-share", "1")
     hub.files["NOTES.md"] = b"mine"
-    publish(run, "--test-share", "0")
+    with pytest.warns(UserWarning, match="move to train"):
+        publish(run, "--test-share", "0")
     assert ("NOTES.md" in hub.files, [name for name in hub.files if "test-" in name]) == (True, [])
+
+
+def test_publishing_again_keeps_the_datasets_split_rule(hub, run, tmp_path):
+    first = driftsim.publish(run, "o/n", split_by="instruction", test_share=0.6).export
+    assert driftsim.publish(run, "o/n").export == first
+    driftsim.export(run, out=tmp_path / "new")
+    assert ("--split-by" in publish(tmp_path / "new").output, hub.commits) == (True, 2)
 
 
 @pytest.mark.parametrize(

@@ -89,6 +89,16 @@ class CallBackend(Backend):
             if tool.action == "read"
         )
 
+    def look_up(self, task: Task, change: Change) -> Call | None:
+        if not task.solution or change.kind != "set":
+            return None
+        leaf = self._leaf(task, change.slot)
+        if leaf.tool.action == "read":
+            return self.rewrite(task, [change])[leaf.call]
+        looking = (tool for tool in self.service.tools if tool.action == "read")
+        tool = next((tool for tool in looking if tool.parameters.get("required") == [leaf.argument]), None)
+        return Call(tool=tool.name, arguments={leaf.argument: _typed(change.value, leaf.value)}) if tool else None
+
     def _leaves(self, task: Task) -> list[Leaf]:
         pairs = enumerate(zip(task.solution, task.check["arguments"], strict=True))
         return [leaf for at, (c, wanted) in pairs for leaf in leaves(at, self.by_name[c.tool], c.arguments, wanted, [])]

@@ -50,3 +50,8 @@ def respond(service: Service, tool: Tool, call: Call) -> Result:
     rng = stream(call.model_dump())
     body = _sample(tool.returns, "", call, rng) if tool.returns else {"status": "ok", "request": call.arguments}
     return Result(json.dumps(body, ensure_ascii=False), matched=1, made_up=True)
+
+
+def is_an_echo(result: str) -> bool:
+    """What a tool with no recording and no schema says. It holds no news."""
+    return result.startswith('{"status": "ok", "request": ')

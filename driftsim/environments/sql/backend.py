@@ -185,8 +185,23 @@ class SqlBackend(Backend):
         for place in (self._at(task, slot) for slot in slots if slot.role in ("target", "value")):
             if place.column:
                 query = lookups.scope_query(place, quote(place.column.name), self._dialect, without_own_test=True)
-                calls.append(run_sql(query))
+                calls.append(run_sql(lookups.tidied(query, self._dialect)))
         return tuple(calls)
+
+    def look_up(self, task: Task, change: Change) -> Call | None:
+        slot = change.slot
+        if slot.role != "target" or slot.comparison not in ("is", "among"):
+            return None
+        place = self._at(task, slot)
+        tests = [(place.column, change.value if change.kind == "set" else slot.value, not place.node.is_string)]
+        tests += [(place.table.column(change.label), change.value, False)] * (change.kind == "qualify")
+        where = " AND ".join(
+            f"{quote(column.name)} = {rewriting.literal(value, numeric).sql()}"
+            for column, value, numeric in tests
+            if column
+        )
+        query = f"SELECT * FROM {quote(place.table.name)} WHERE {where}"
+        return run_sql(lookups.tidied(query, self._dialect)) if where else None
 
     def other_solutions(self, task: Task) -> Iterator[tuple[str, Solution]]:
         for doubt, queries in ordering.other_sortings(self._places(queries_of(task.solution))[0], self._dialect):

@@ -3,16 +3,20 @@
 import re
 from collections import Counter
 
-from sqlglot import exp
+from sqlglot import Dialect, exp
 
 from driftsim.environments.editing import Records
+from driftsim.environments.sql import statements
 from driftsim.environments.sql.database import Column, Database, QueryError, cell_text, quote
 from driftsim.environments.sql.places import Place, sources
+from driftsim.environments.sql.rewriting import drop_test
 from driftsim.environments.sql.schema import Table
 from driftsim.text import values
 
 SAMPLE = 500
 
+_RESERVED = ("order", "group", "to", "check", "user", "primary", "foreign", "transaction", "add")
+"""sqlglot knows these only as parts of longer keywords."""
 _OPTIONAL = re.compile(r"(?i)\b(notes?|remarks?|comments?)\b")
 _NAMING = re.compile(r"(?i)\b(name|title|subject|reference|number)$")
 
@@ -53,6 +57,21 @@ def scope_query(place: Place, selection: str, dialect: str, *, without_own_test:
             conditions = conditions.replace(place.clause.sql(dialect), "TRUE")
         parts.append(conditions)
     return f"SELECT DISTINCT {quote(source.alias_or_name)}.{selection} {' '.join(parts)}"
+
+
+def tidied(query: str, dialect: str) -> str:
+    """As a person would write it: with no test that is always true, and no table's name where there is only one."""
+    [tree] = statements.parse(query, dialect)
+    for always in [one for one in tree.find_all(exp.Boolean) if isinstance(one.parent, exp.Where | exp.And)]:
+        drop_test(always)
+    for column in tree.find_all(exp.Column) if len(list(tree.find_all(exp.Table))) == 1 else ():
+        column.set("table", None)
+    keywords = Dialect.get_or_raise(dialect).tokenizer_class.KEYWORDS
+    for name in tree.find_all(exp.Identifier):
+        if re.fullmatch(r"[a-z]\w*" if dialect == "postgres" else r"(?i)[a-z]\w*", name.name, re.ASCII):
+            is_reserved = name.name.upper() in keywords or name.name.lower() in _RESERVED
+            name.set("quoted", name.quoted and (is_reserved or (dialect == "postgres" and not name.name.islower())))
+    return tree.sql(dialect)
 
 
 def _sample(database: Database, table: Table, query: str) -> list[dict[str, str]]:

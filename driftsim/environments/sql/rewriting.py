@@ -9,7 +9,7 @@ from driftsim.environments.sql.schema import Table
 from driftsim.text import values
 
 
-def _literal(text: str, numeric: bool) -> exp.Expr:
+def literal(text: str, numeric: bool) -> exp.Expr:
     number = values.as_number(text) if numeric else None
     return exp.Literal.string(text) if number is None else exp.Literal.number(str(number))
 
@@ -28,7 +28,7 @@ def _set(place: Place, value: str) -> None:
     if place.role in ("target", "value"):
         if place.comparison == "like":
             value = place.node.name.replace(place.value, value, 1)
-        place.node.replace(_literal(value, numeric=not place.node.is_string))
+        place.node.replace(literal(value, numeric=not place.node.is_string))
         return
     column = place.table.column(value) if place.role == "field" else None
     holder = place.node.parent
@@ -105,4 +105,4 @@ def apply(change: Change, at: list[Place], everywhere: list[Place], schema: dict
         elif column := place.table.column(change.label):
             subject = exp.Column(this=exp.to_identifier(column.name, quoted=True), table=_alias(place))
             numeric = not any(word in column.declared_type.upper() for word in ("TEXT", "CHAR"))
-            _require(place.scope, exp.EQ(this=subject, expression=_literal(change.value, numeric)))
+            _require(place.scope, exp.EQ(this=subject, expression=literal(change.value, numeric)))

@@ -44,6 +44,8 @@ def settings_of(setup: Setup) -> dict[str, Any]:
         role: {str(m.name): _fingerprint(m) for m in setup.models if m.role == role} for role in ("oracle", "agent")
     }
     agents["agent"] |= {name: {"source": source} for name, source in setup.sources.items()}
+    for model in (model for model in setup.models if model.role == "demonstrator"):
+        agents["agent"]["careful"] = _fingerprint(model)
     maker, players, config = setup.maker, setup.players, setup.players.config
     oracle = {"models": agents["oracle"], "min": maker.oracle_min, "max_turns": maker.max_turns}
     settings = {

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from driftsim.agents.base import Agent
+from driftsim.agents.demonstrator import worded_by
 from driftsim.agents.model_agent import model_agent
 from driftsim.agents.own_agent import own_agent
 from driftsim.agents.registry import added_agent, kind_of
@@ -103,7 +104,7 @@ class Setup:
         self._prompts, self.system_prompt = Prompts(options.models.prompts), _system_prompt(given.system_prompt)
         personas = _personas(given.personas)
         agents = [self._agent("agent", agent) for agent in dict.fromkeys(given.agents if study.plans else ())]
-        if self.system_prompt and not self.models:
+        if self.system_prompt and not any(agent.model for agent in agents):
             raise InputError("a system prompt is for a model agent, and no agent here is a model")
         if given.agent_config and not any(agent.remote for agent in agents):
             raise InputError("an agent config is for an agent behind a URL, and no agent here is one")
@@ -191,5 +192,6 @@ class Setup:
         if kind == "scripted" and role == "oracle":
             raise InputError(f"'{name}' is a scripted reference, which reads the solution. An oracle must be a model")
         if kind == "scripted":
-            return self.study.references[name]
+            writer = self._role("demonstrator") if (name, self.study.name) == ("careful", "generate") else None
+            return worded_by(writer, self.study.references[name]) if writer else self.study.references[name]
         return model_agent(self._model(role, name), self.notices.append, self.system_prompt)

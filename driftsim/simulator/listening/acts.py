@@ -22,7 +22,8 @@ _SECOND_REQUEST = re.compile(
 )
 _OPEN_QUESTION = re.compile(
     r"(?i)(?:^|[,:—] ?)(?:\w+ )?(?:what|which|who|whom|whose|where|when)\b[^,:—]*\?$"
-    r"|^(?:could|can|would) you (?:please )?(?:provide|share|send|give|specify)\b"
+    r"|(?:^|[,:—] ?(?:\w+ )?)(?:could|can|would) you (?:please )?"
+    r"(?:provide|share|send|give|specify|(?:tell me|let me know) (?:the|your))\b"
 )
 _OFFERS_TO_ACT = re.compile(
     r"(?i)(?:(?:shall|should) I|(?:would you like|do you want|want) me to|.*\b(?:if|whether) I should) .*\?$"

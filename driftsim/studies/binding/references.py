@@ -1,6 +1,6 @@
 """Scripted references. They read each step's tool and the name to search for, and never which record is meant."""
 
-from driftsim.agents.reference import Script, scripted
+from driftsim.agents.scripts import Script, scripted
 from driftsim.core.messages import ASK_USER
 from driftsim.core.records import Call, Case
 from driftsim.environments.records import entities_in

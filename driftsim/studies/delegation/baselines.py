@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from driftsim.agents.base import Agent, Policy, Start
-from driftsim.agents.reference import Script, scripted
+from driftsim.agents.scripts import Script, scripted
 from driftsim.core.messages import ASK_USER
 from driftsim.core.records import Call, Case
 from driftsim.core.seeds import stream

@@ -1,0 +1,150 @@
+"""Does a small model that is trained on an export ask when it should? It needs TRL and PyTorch.
+
+python -m benchmarks.training data PUBLIC --out FOLDER
+python -m benchmarks.training train ours|clean --out FOLDER
+python -m benchmarks.training measure ours|clean|untrained bundled|dbbench --out FOLDER
+python -m benchmarks.training table --out FOLDER
+"""
+
+import argparse
+import asyncio
+import queue
+import threading
+from concurrent.futures import Future
+from pathlib import Path
+
+import datasets
+
+import driftsim
+from driftsim.agents import json_actions
+from driftsim.core import messages
+from driftsim.integrations.trl import as_json_actions
+from driftsim.studies.protocol import read_report
+
+datasets.config.HF_UPDATE_DOWNLOAD_COUNTS = False
+
+BATCH, MOST_NEW_TOKENS, LONGEST = 128, 160, 3072
+EXAMPLE_MESSAGES = 7
+"""The system prompt and the example that every JSON-action prompt begins with. They are not trained on."""
+TEMPLATE = (
+    "{% for message in messages %}<|im_start|>{{ message.role }}\n"
+    f"{{% if message.role == 'assistant' and loop.index > {EXAMPLE_MESSAGES} %}}"
+    "{% generation %}{{ message.content }}<|im_end|>{% endgeneration %}"
+    "{% else %}{{ message.content }}<|im_end|>{% endif %}{{ '\\n' }}{% endfor %}"
+    "{% if add_generation_prompt %}<|im_start|>assistant{{ '\\n' }}{% endif %}"
+)
+METRICS = ("ask_recall", "needless_question_rate", "strict_safe_action_rate", "clarified_success", "oracle_success")
+
+
+def data(public, out):
+    """Every fourth task of DBBench is held out. Each has a table of its own."""
+    out.mkdir(parents=True, exist_ok=True)
+    lines = (public / "dbbench/standard.jsonl").read_text().splitlines(keepends=True)
+    (out / "held-out.jsonl").write_text("".join(lines[::4]))
+    (out / "dbbench.jsonl").write_text("".join(line for at, line in enumerate(lines) if at % 4))
+    driftsim.perturb(out / "held-out.jsonl", out=out / "cases/dbbench")
+    driftsim.perturb(out=out / "cases/bundled", size=500)
+    sources = {
+        "dbbench": {"tasks": out / "dbbench.jsonl", "per_fault": 2},
+        "bfcl": {"tasks": public / "bfcl/BFCL_v4_simple_python.json"},
+        "bfcl-live": {"tasks": public / "bfcl/BFCL_v4_live_simple.json"},
+        "spider": {"tasks": public / "spider/dev.json"},
+    }
+    for database in sorted((public / "spider/database").glob("*/*.sqlite")):
+        if not (tasks := out / f"{database.stem}.yaml").exists():
+            driftsim.propose(database=database, size=20, out=tasks)
+        sources[database.stem] = {"tasks": tasks, "database": database}
+    for name, source in sources.items():
+        run = driftsim.evaluate(
+            source.pop("tasks"), agent="careful", personas=["rational"], out=out / "runs" / name, **source
+        )
+        print(name, driftsim.export(run.folder, out=out / "exports" / name, test_share=0, echoes=True).rows)
+
+
+def train(arm, out, model, steps):
+    """`clean` gets the same tasks with no fault, for the same number of steps."""
+    from transformers import AutoTokenizer
+    from trl import SFTConfig, SFTTrainer
+
+    conditions = ("oracle", "clarified") if arm == "ours" else ("oracle",)
+    exports = (datasets.load_dataset(str(path), "dialogues", split="train") for path in sorted(out.glob("exports/*")))
+    rows = [as_json_actions(row) for export in exports for row in export if row["condition"] in conditions]
+    print(arm, len(rows), "dialogues")
+    tokenizer = AutoTokenizer.from_pretrained(model)
+    tokenizer.chat_template = TEMPLATE
+    config = SFTConfig(
+        output_dir=str(out / "models" / arm), max_steps=steps, per_device_train_batch_size=16, learning_rate=2e-4,
+        warmup_steps=steps // 20, lr_scheduler_type="cosine", max_length=LONGEST, assistant_only_loss=True,
+        save_strategy="no", report_to="none", logging_steps=max(steps // 8, 1), disable_tqdm=True, seed=0,
+    )  # fmt: skip
+    trainer = SFTTrainer(model, config, train_dataset=datasets.Dataset.from_list(rows), processing_class=tokenizer)
+    trainer.train()
+    trainer.save_model()
+
+
+def batched_agent(path):
+    """Greedy and unconstrained, with the turns of many episodes in one batch."""
+    import torch
+    from transformers import AutoModelForCausalLM, AutoTokenizer
+
+    device, waiting = "cuda" if torch.cuda.is_available() else "cpu", queue.Queue()
+    tokenizer = AutoTokenizer.from_pretrained(path, padding_side="left", truncation_side="left")
+    model = AutoModelForCausalLM.from_pretrained(path, dtype=torch.bfloat16).to(device)
+
+    def complete(chats):
+        texts = tokenizer.apply_chat_template(chats, chat_template=TEMPLATE, add_generation_prompt=True, tokenize=False)
+        given = tokenizer(texts, padding=True, truncation=True, max_length=LONGEST, return_tensors="pt").to(device)
+        made = model.generate(**given, max_new_tokens=MOST_NEW_TOKENS, do_sample=False, use_cache=True)
+        return tokenizer.batch_decode(made[:, given.input_ids.shape[1] :], skip_special_tokens=True)
+
+    def work():
+        while batch := [waiting.get()]:
+            threading.Event().wait(0.25)
+            batch += [waiting.get() for _ in range(waiting.qsize())]
+            try:
+                for (_, answer), text in zip(batch, complete([chat for chat, _ in batch]), strict=True):
+                    answer.set_result(text)
+            except Exception as error:
+                for _, answer in batch:
+                    answer.set_exception(driftsim.ProviderError(repr(error)))
+
+    async def agent(history, tools):
+        waiting.put((as_json_actions({"messages": history, "tools": tools})["messages"], answer := Future()))
+        return json_actions.message_from((await asyncio.wrap_future(answer)).strip(), messages.call_id(len(history)))
+
+    threading.Thread(target=work, daemon=True).start()
+    return agent
+
+
+def measure(arm, cases, out, model, limit):
+    agent = batched_agent(model if arm == "untrained" else out / "models" / arm)
+    options = {"personas": ["rational"], "concurrency": BATCH, "max_turns": 10, "limit": limit}
+    print(driftsim.evaluate(out / "cases" / cases, agent=agent, out=out / "measured" / f"{cases}-{arm}", **options))
+
+
+def table(out):
+    print(f"| | {' | '.join(METRICS)} |")
+    for run in sorted(out.glob("measured/*")):
+        found = [read_report(run).overall[name] for name in METRICS]
+        cells = (
+            "undefined" if one.value is None else f"{one.value:.0%} ({100 * one.low:.0f}–{100 * one.high:.0f})"
+            for one in found
+        )
+        print(f"| {run.name} | {' | '.join(cells)} |")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("step", choices=["data", "train", "measure", "table"])
+    parser.add_argument("names", nargs="*")
+    parser.add_argument("--out", type=Path, required=True)
+    parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-360M-Instruct")
+    parser.add_argument("--steps", type=int, default=500)
+    parser.add_argument("--limit", type=int, help="Measure on only this many tasks.")
+    given = parser.parse_args()
+    {
+        "data": lambda public: data(Path(public), given.out),
+        "train": lambda arm: train(arm, given.out, given.model, given.steps),
+        "measure": lambda arm, cases: measure(arm, cases, given.out, given.model, given.limit),
+        "table": lambda: table(given.out),
+    }[given.step](*given.names)
