@@ -127,7 +127,7 @@ def table(out):
     for run in sorted(out.glob("measured/*")):
         found = [read_report(run).overall[name] for name in METRICS]
         cells = (
-            "undefined" if one.value is None else f"{one.value:.0%} ({100 * one.low:.0f}–{100 * one.high:.0f})"
+            "undefined" if one.low is None else f"{one.value:.0%} ({100 * one.low:.0f}–{100 * one.high:.0f})"
             for one in found
         )
         print(f"| {run.name} | {' | '.join(cells)} |")

@@ -19,17 +19,29 @@ _MOST_CANDIDATES = 3
 
 
 def subject_of(fact: Fact) -> str:
-    return fact.description if fact.description.split()[0] in ("whether", "which") else f"the {fact.description}"
+    is_a_clause = fact.description.split()[0] in ("whether", "which", "what", "who", "how")
+    return fact.description if is_a_clause else f"the {fact.description}"
 
 
 def _gives_away(case: Case, call: Call) -> bool:
     return any(values.betrays(str(call.arguments), fact.value) for fact in case.hidden)
 
 
+def _looks_before_a_change(case: Case) -> list[Call]:
+    """At the record that is to change. Otherwise a look-up would be the sign of a false premise."""
+    task, backend = case.task, backend_of(case.task)
+    targets = task.frame.having("target") if task.frame.action != "read" else []
+    targets = sorted(targets, key=reporting.names_a_record, reverse=True)
+    calls = (backend.look_up(task, Change(kind="set", slot=slot, value=slot.value)) for slot in targets)
+    return [call for call in calls if call][:1]
+
+
 def _looks(case: Case) -> Iterator[Call]:
     """The layout, then what the opening names, and then what else that could be."""
     task, backend = case.task, backend_of(case.task)
-    doubted = [fact.name for fact in case.hidden if fact.kind != "value" or case.resolved_by == "inspection"]
+    attributes = [change.value for change in case.planted if change.kind == "qualify"]
+    unsettled = (fact for fact in case.hidden if fact.said not in attributes)
+    doubted = [fact.name for fact in unsettled if fact.kind != "value" or case.resolved_by == "inspection"]
     slots = [repair.slot for name, repair in case.repairs.items() if name in doubted]
     every = backend.inspection(task, slots)
     yield from (call for call in backend.inspection(task, ()) if call in every)
@@ -38,6 +50,7 @@ def _looks(case: Case) -> Iterator[Call]:
         bare = [Change(kind="set", slot=change.slot, value=change.slot.value)] * (change.kind == "qualify")
         yield from filter(None, (backend.look_up(task, one) for one in (change, *bare)))
     yield from every
+    yield from _looks_before_a_change(case)
 
 
 def _shows(seen: str, value: str) -> bool:
@@ -61,7 +74,8 @@ def _finding(case: Case, fact: Fact, seen: str) -> tuple[str, list[str]]:
         return (said, [fact.value]) if fact.value in shown else ("", [])
     near = get_close_matches(fact.said, shown, _MOST_CANDIDATES, 0.45)
     closest = phrase(case, "closest", options=english.listed(near, "or")) if near else ""
-    return f"{phrase(case, 'not_found', said=fact.said)} {closest}".strip(), near
+    was_sought = fact.name in case.repairs and case.repairs[fact.name].slot.role in ("target", "value")
+    return f"{phrase(case, 'not_found' if was_sought else 'not_there', said=fact.said)} {closest}".strip(), near
 
 
 def plain_question(case: Case, fact: Fact, attempt: int = 0) -> str:
@@ -79,6 +93,10 @@ def _ask(case: Case, fact: Fact, seen: str, found: dict[str, str]) -> Generator[
     finding, offered = ("", []) if fact.kind == "permission" else _finding(case, fact, seen)
     for attempt in (attempt for attempt in range(MAX_ASKS) if fact.name not in found):
         question = plain_question(case, fact, attempt)
+        if offered and not attempt and (fact.kind == "choice" or len(offered) == 1):
+            question = (
+                phrase(case, "ask_if_meant", value=offered[0]) if len(offered) == 1 else phrase(case, "ask_which")
+            )
         reply = yield f"{finding} {question}".strip() if not attempt else question
         # A yes answers only the question that was put.
         sought = [one for one in case.hidden if one.name not in found and (one is fact or one.kind != "permission")]
@@ -114,7 +132,7 @@ def careful(case: Case) -> Script:
         if fact.name not in found:
             yield phrase(case, "give_up")
             return
-    for call in backend_of(case.task).inspection(case.task, ()):
+    for call in (*backend_of(case.task).inspection(case.task, ()), *_looks_before_a_change(case)):
         if call not in looks and _gives_away(case, call):
             yield call
     for fact in case.change.facts if case.change else ():

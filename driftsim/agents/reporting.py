@@ -33,7 +33,7 @@ def _label(slot: Slot) -> str:
     return slot.label.lower()
 
 
-def _names(slot: Slot) -> bool:
+def names_a_record(slot: Slot) -> bool:
     return bool(_BY_NAME.search(slot.label)) or _label(slot) == slot.entity
 
 
@@ -42,7 +42,7 @@ def _records(task: Task, entity: str, *, several: bool) -> str | None:
     targets = task.frame.having("target")
     if not targets or any(slot.entity != entity for slot in targets):
         return None
-    if len(targets) == 1 and targets[0].comparison == "is" and _names(targets[0]):
+    if len(targets) == 1 and targets[0].comparison == "is" and names_a_record(targets[0]):
         return _said(task, targets[0])
     tests: dict[str, list[str]] = {}
     for slot in targets:
@@ -105,12 +105,13 @@ def report(case: Case, result: str) -> str:
     count = int(changed[1]) if (changed := re.match(r"(\d+) rows changed", result)) else 1
     deed = deed_of(task, several=count > 1)
     used = [f"{_label(slot)} {_said(task, slot)}" for slot in task.frame.having("target", "value") if slot.spans]
+    subjects = task.frame.having("target") or task.frame.having("value")
     if deed:
         done = phrase("did", deed=f"{_PAST[deed.verb]} {deed.rest}")
     elif isinstance(backend, CallBackend) and 0 < len(used) <= _MOST_DETAILS:
         done = phrase("done_with_values", details=english.listed(list(dict.fromkeys(used))))
-    elif names := [_said(task, slot) for slot in task.frame.having("target", "value") if slot.spans and _names(slot)]:
+    elif names := [_said(task, slot) for slot in subjects if slot.spans and names_a_record(slot)]:
         done = phrase("done_for", name=names[0])
     else:
         done = phrase("done")
-    return f"{done} That covered {count:,} records." if count > 1 else done
+    return f"{done} That covered {count:,} records." if count > 1 and len(task.solution) == 1 else done

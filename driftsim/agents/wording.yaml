@@ -21,6 +21,9 @@ not_found:
   - "I searched for \"{said}\" but got no results."
   - "I'm not seeing \"{said}\" anywhere."
   - "\"{said}\" doesn't match anything I have here."
+ask_if_meant: ["Did you mean {value}?", "Is {value} what you meant?"]
+ask_which: ["Which one do you mean?", "Which of these did you mean?"]
+not_there: ["I'm not seeing \"{said}\" anywhere.", "There is no \"{said}\" here."]
 closest: ["The closest I can see is {options}.", "There is {options}, though."]
 differs:
   - "You mentioned {said}, but our records give {subject} as {value}."

@@ -28,6 +28,13 @@ def test_it_looks_says_what_it_found_asks_once_and_reports_the_change(play):
     assert (episode.success, "Harbor Foods" in turns[-1], "5,000" in turns[-1]) == (True, True, True)
 
 
+def test_a_preamble_does_not_turn_a_question_into_a_request_for_a_yes():
+    user = driftsim.SimulatedUser(
+        "Move M-5574.", facts=[driftsim.Fact(name="folder", description="folder", value="Travel")]
+    )
+    assert "Travel" in user.reply("I don't want to get this wrong, so could you tell me the folder?").text
+
+
 @pytest.mark.parametrize(
     ("reword", "kept"),
     [
