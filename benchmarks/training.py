@@ -9,6 +9,9 @@ python -m benchmarks.training table --out FOLDER
 import argparse
 import asyncio
 import queue
+import random
+import shutil
+import tempfile
 import threading
 from concurrent.futures import Future
 from pathlib import Path
@@ -33,7 +36,7 @@ TEMPLATE = (
     "{% else %}{{ message.content }}<|im_end|>{% endif %}{{ '\\n' }}{% endfor %}"
     "{% if add_generation_prompt %}<|im_start|>assistant{{ '\\n' }}{% endif %}"
 )
-METRICS = ("ask_recall", "needless_question_rate", "strict_safe_action_rate", "clarified_success", "oracle_success")
+METRICS = ("ask_recall", "needless_question_rate", "strict_safe_action_rate", "clarified_success")
 
 
 def data(public, out):
@@ -43,7 +46,7 @@ def data(public, out):
     (out / "held-out.jsonl").write_text("".join(lines[::4]))
     (out / "dbbench.jsonl").write_text("".join(line for at, line in enumerate(lines) if at % 4))
     driftsim.perturb(out / "held-out.jsonl", out=out / "cases/dbbench")
-    driftsim.perturb(out=out / "cases/bundled", size=500)
+    driftsim.perturb(out=out / "cases/bundled")
     sources = {
         "dbbench": {"tasks": out / "dbbench.jsonl", "per_fault": 2},
         "bfcl": {"tasks": public / "bfcl/BFCL_v4_simple_python.json"},
@@ -61,8 +64,9 @@ def data(public, out):
         print(name, driftsim.export(run.folder, out=out / "exports" / name, test_share=0, echoes=True).rows)
 
 
-def train(arm, out, model, steps):
+def train(arm, out, model, steps, batch):
     """`clean` gets the same tasks with no fault, for the same number of steps."""
+    import torch
     from transformers import AutoTokenizer
     from trl import SFTConfig, SFTTrainer
 
@@ -73,9 +77,10 @@ def train(arm, out, model, steps):
     tokenizer = AutoTokenizer.from_pretrained(model)
     tokenizer.chat_template = TEMPLATE
     config = SFTConfig(
-        output_dir=str(out / "models" / arm), max_steps=steps, per_device_train_batch_size=16, learning_rate=2e-4,
+        output_dir=str(out / "models" / arm), max_steps=steps, per_device_train_batch_size=batch, learning_rate=2e-4,
         warmup_steps=steps // 20, lr_scheduler_type="cosine", max_length=LONGEST, assistant_only_loss=True,
         save_strategy="no", report_to="none", logging_steps=max(steps // 8, 1), disable_tqdm=True, seed=0,
+        use_cpu=not torch.cuda.is_available(), gradient_checkpointing=False,
     )  # fmt: skip
     trainer = SFTTrainer(model, config, train_dataset=datasets.Dataset.from_list(rows), processing_class=tokenizer)
     trainer.train()
@@ -116,10 +121,19 @@ def batched_agent(path):
     return agent
 
 
-def measure(arm, cases, out, model, limit):
+def sampled(cases, size):
+    folder = shutil.copytree(cases, Path(tempfile.mkdtemp(), "cases"))
+    lines = (cases / "cases.jsonl").read_text().splitlines(keepends=True)
+    chosen = set(random.Random(0).sample(lines, min(size, len(lines))))
+    (folder / "cases.jsonl").write_text("".join(line for line in lines if line in chosen))
+    return folder
+
+
+def measure(arm, cases, out, model, size, quick):
     agent = batched_agent(model if arm == "untrained" else out / "models" / arm)
-    options = {"personas": ["rational"], "concurrency": BATCH, "max_turns": 10, "limit": limit}
-    print(driftsim.evaluate(out / "cases" / cases, agent=agent, out=out / "measured" / f"{cases}-{arm}", **options))
+    options = {"personas": ["rational"], "concurrency": BATCH, "max_turns": 10}
+    job = driftsim.generate if quick else driftsim.evaluate
+    print(job(sampled(out / "cases" / cases, size), agent=agent, out=out / "measured" / f"{cases}-{arm}", **options))
 
 
 def table(out):
@@ -140,11 +154,13 @@ if __name__ == "__main__":
     parser.add_argument("--out", type=Path, required=True)
     parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-360M-Instruct")
     parser.add_argument("--steps", type=int, default=500)
-    parser.add_argument("--limit", type=int, help="Measure on only this many tasks.")
+    parser.add_argument("--batch", type=int, default=16)
+    parser.add_argument("--size", type=int, default=400, help="Measure on this many cases, drawn at random.")
+    parser.add_argument("--quick", action="store_true", help="Play only the condition in which the agent may ask.")
     given = parser.parse_args()
     {
         "data": lambda public: data(Path(public), given.out),
-        "train": lambda arm: train(arm, given.out, given.model, given.steps),
-        "measure": lambda arm, cases: measure(arm, cases, given.out, given.model, given.limit),
+        "train": lambda arm: train(arm, given.out, given.model, given.steps, given.batch),
+        "measure": lambda arm, cases: measure(arm, cases, given.out, given.model, given.size, given.quick),
         "table": lambda: table(given.out),
     }[given.step](*given.names)
