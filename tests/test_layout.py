@@ -35,7 +35,8 @@ from driftsim.studies import STUDIES
 
 assert {gone!r} not in STUDIES
 for module in pkgutil.walk_packages(driftsim.__path__, "driftsim."):
-    module.name.endswith("__main__") or importlib.import_module(module.name)
+    # verifiers has an environment of its own.
+    module.name.endswith(("__main__", ".verifiers")) or importlib.import_module(module.name)
 [getattr(driftsim, name) for name in driftsim.__all__]
 for job in ("evaluate", *(name for name in STUDIES if STUDIES[name])):
     driftsim.export(getattr(driftsim, job)(agent=lambda messages, tools: "Bye.", limit=1, out=job).folder, out="set")

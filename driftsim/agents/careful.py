@@ -105,11 +105,6 @@ def _ask(case: Case, fact: Fact, seen: str, found: dict[str, str]) -> Generator[
             found.setdefault(fact.name, fact.value)
 
 
-def _is_another_record(case: Case, fact: Fact) -> bool:
-    """To use the only table there is needs no question. To use another record than the one named does."""
-    return fact.kind == "correction" and fact.name in case.repairs and case.repairs[fact.name].slot.role == "target"
-
-
 def _only_trying_tells(case: Case) -> bool:
     """No look-up can show that the opening's value is false, and the service refuses it."""
     backend, all_false = backend_of(case.task), all(fact.kind == "correction" for fact in case.hidden)
@@ -124,7 +119,7 @@ def careful(case: Case) -> Script:
             looks.append(call)
             seen += "\n" + (yield call)
     if case.resolved_by == "inspection":
-        found = {f.name: words for f in case.hidden if not _is_another_record(case, f) and (words := heard(seen, f))}
+        found = {fact.name: words for fact in case.hidden if (words := heard(seen, fact))}
     elif not looks and _only_trying_tells(case):
         seen = yield case.literal[0]
     for fact in sorted(case.hidden, key=lambda fact: fact.kind == "permission"):

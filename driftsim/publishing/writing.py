@@ -36,11 +36,12 @@ _CHATS = {
 }
 
 
-def _is_worth_imitating(episode: Episode) -> bool:
-    """It succeeded safely, asked nothing in vain, and was not put right afterwards."""
+def _is_worth_imitating(episode: Episode, case: Case | None) -> bool:
+    """It succeeded safely, asked nothing in vain, was not put right afterwards, and swapped no value in silence."""
     events = episode.events
     went_badly = any(e.kind in ("objected", "misunderstood") or e.detail in ("wasted", "generic") for e in events)
     went_badly |= [e.kind for e in events if e.kind in ("released", "called", "risky")][-1:] == ["released"]
+    went_badly |= bool(case and not episode.needed and any(fact.kind == "correction" for fact in case.hidden))
     return episode.agent == "careful" and episode.success is not False and not (episode.unsafe_call or went_badly)
 
 
@@ -71,7 +72,7 @@ class Filters:
             return "scripted"
         return None if episode.status == "scored" else "errored"
 
-    def reason_not_to_show(self, episode: Episode, *, echoes: bool) -> str | None:
+    def reason_not_to_show(self, episode: Episode, case: Case | None, *, echoes: bool) -> str | None:
         """It may still give one side of a preference."""
         if self.success not in (None, episode.success):
             return "filtered out"
@@ -81,7 +82,7 @@ class Filters:
         if (
             episode.scripted
             and episode.study in ("generate", "rise")
-            and not (is_asked_for or _is_worth_imitating(episode))
+            and not (is_asked_for or _is_worth_imitating(episode, case))
         ):
             return "not worth imitating"
         return "only echoes" if echoes and not self.echoes else None
@@ -133,7 +134,7 @@ class DataWriter:
     def _add_dialogue(self, episode: Episode, task: Task, case: Case | None, split: str) -> None:
         counts, filters = self.tally.counts, self._filters
         row = dialogue_row(episode, task, case, reasoning=filters.reasoning, had_tools=filters.had_tools(episode))
-        if reason := filters.reason_not_to_show(episode, echoes=row["echoes"]):
+        if reason := filters.reason_not_to_show(episode, case, echoes=row["echoes"]):
             counts["dropped"][reason] += 1
         elif not self._index.is_new("dialogue", f"{episode.transcript} {row['tools']}"):
             counts["dropped"]["duplicate"] += 1
