@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 SYNC = .tools/bin/uv sync --quiet --locked --compile-bytecode --python $(PYTHON)
 
-.PHONY: demo test test-slow test-tau2 test-verifiers lint bench install
+.PHONY: demo test test-slow test-tau2 test-verifiers fuzz lint bench install
 
 demo: .venv/.product
 	$(BIN)/driftsim generate --out runs/demo --fresh --workers 2
@@ -26,6 +26,9 @@ test-verifiers: | .tools/bin/uv
 	.tools/bin/uv pip install --quiet --python .venv-verifiers -e . "verifiers==0.4.*" pytest hypothesis
 	PATH="$(CURDIR)/.tools/bin:$$PATH" .venv-verifiers/bin/python -m pytest tests/integrations/test_verifiers.py
 
+fuzz: install
+	DRIFTSIM_FUZZ_SECONDS=600 $(BIN)/python -m pytest -n 2 tests/test_parsers.py
+
 lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -36,6 +39,7 @@ bench: install
 	$(BIN)/python -m benchmarks.user_cpu
 	$(BIN)/python -m benchmarks.speed
 	$(BIN)/python -m benchmarks.agreement
+	$(BIN)/python -m benchmarks.limits
 
 install: .venv/.everything
 

@@ -1,6 +1,5 @@
 """From labels as people typed them to values on a scale, with a note of whatever was merged."""
 
-import math
 import re
 import unicodedata
 from collections import Counter, defaultdict
@@ -11,6 +10,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from driftsim.annotation import numbers
 from driftsim.annotation.ratings import Ratings
 from driftsim.core.errors import InputError
 
@@ -19,7 +19,6 @@ Weights = Literal["linear", "quadratic"]
 Codes = NDArray[np.intp]
 
 _MISSING = {"", ".", "-", "?", "na", "n/a", "n.a.", "#n/a", "nan", "null", "<na>"}
-_NUMBER = re.compile(r"[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d+)?")
 _WHOLE = re.compile(r"0*(\d+)(?:[.,]0)?")
 _INVISIBLE = re.compile("[\u200b\ufeff]")
 
@@ -49,10 +48,29 @@ def _plain(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)).replace("\u2212", "-").casefold().split())
 
 
-def meaning_of(text: str) -> str | float:
-    plain = _plain(text)
-    number = float(plain.replace(",", ".")) if _NUMBER.fullmatch(plain) else math.nan
-    return number if math.isfinite(number) else plain
+def meaning_of(text: str, decimal_mark: str = ".") -> str | float:
+    number = numbers.number(plain := _plain(text), decimal_mark)
+    return plain if number is None else number
+
+
+def _decimal_mark(ratings: Ratings, scale: Scale, notes: list[str]) -> str:
+    """Where the labels leave it open, it is refused unless both readings give the same figures."""
+    texts = list(dict.fromkeys((*ratings.labels, *scale.order)))
+    if (mark := numbers.decimal_mark(list(map(_plain, texts)))) is None:
+        either = [[meaning_of(text, mark) for text in texts] for mark in ".,"]
+        is_alike = len(set(zip(*either, strict=True))) == len(set(either[0])) == len(set(either[1]))
+        if not is_alike or ((scale.level != "nominal" or scale.weights) and not scale.order):
+            text, *both = next(row for row in zip(texts, *either, strict=True) if row[1] != row[2])
+            where = ratings.where(ratings.labels.index(text)) if text in ratings.labels else "the order"
+            raise InputError(
+                f"{where}: the label {text!r} could be {both[0]:g} or {both[1]:g}. "
+                "Write numbers with a decimal point, and no mark for thousands"
+            )
+    mark = mark or "."
+    by_comma = {text: numbers.readings(_plain(text)).get(",") for text in texts if "," in text}
+    if commas := [text for text, number in by_comma.items() if number == meaning_of(text, mark)]:
+        notes.append(f"Read with a decimal comma: {_few(map(repr, commas))}.")
+    return mark
 
 
 def _few(parts: Iterable[str], joiner: str = ", ") -> str:
@@ -66,7 +84,7 @@ def _merged(what: str, groups: Iterable[list[str]]) -> list[str]:
 
 
 def _ordered(
-    spellings: dict[str | float, list[str]], scale: Scale, ratings: Ratings
+    spellings: dict[str | float, list[str]], scale: Scale, ratings: Ratings, mark: str
 ) -> tuple[list[str | float], list[float]]:
     """The values in order, and where each stands."""
 
@@ -74,7 +92,7 @@ def _ordered(
         text = spellings[meaning][0]
         return InputError(f"{ratings.where(ratings.labels.index(text))}: the label {text[:80]!r} {problem}")
 
-    order = [meaning_of(label) for label in scale.order]
+    order = [meaning_of(label, mark) for label in scale.order]
     if len(set(order)) < len(order):
         raise InputError("the order lists a label twice")
     if order and (outside := [meaning for meaning in spellings if meaning not in order]):
@@ -85,10 +103,10 @@ def _ordered(
         raise refusal(
             words[0], f"is no number, and {need} an order. Give --order, lowest first, such as --order low,mid,high"
         )
-    numbers = sorted(meaning for meaning in spellings if isinstance(meaning, float))
-    if scale.level == "ratio" and numbers and numbers[0] < 0:
-        raise refusal(numbers[0], "is negative, which the ratio level does not allow")
-    values = order or [*numbers, *sorted(words)]
+    figures = sorted(meaning for meaning in spellings if isinstance(meaning, float))
+    if scale.level == "ratio" and figures and figures[0] < 0:
+        raise refusal(figures[0], "is negative, which the ratio level does not allow")
+    values = order or [*figures, *sorted(words)]
     by_rank = words or (order and scale.level in ("nominal", "ordinal"))
     return values, [float(at + 1 if by_rank else value) for at, value in enumerate(values)]
 
@@ -107,20 +125,17 @@ def _refuse_repeats(ratings: Ratings, item: Codes, rater: Codes, kept: Codes) ->
 
 def code(ratings: Ratings, scale: Scale, notes: list[str]) -> Coded:
     typed, spellings, missing = Counter(ratings.labels), defaultdict[str | float, list[str]](list), dict[str, int]()
+    mark = _decimal_mark(ratings, scale, notes)
     real = {*map(_plain, scale.order), *("-" if "+" in typed else "")}
     for text, count in typed.most_common():
         if _plain(text) in _MISSING - real:
             missing[text] = count
         else:
-            spellings[meaning_of(text)].append(text)
+            spellings[meaning_of(text, mark)].append(text)
     notes += _merged("labels", spellings.values())
     if missing:
         notes.append(f"Taken as missing: {_few(f'{text!r} ({count:,})' for text, count in missing.items())}.")
-    if commas := [
-        text for meaning, texts in spellings.items() for text in texts if isinstance(meaning, float) and "," in text
-    ]:
-        notes.append(f"Read with a decimal comma: {_few(map(repr, commas))}.")
-    values, positions = _ordered(spellings, scale, ratings)
+    values, positions = _ordered(spellings, scale, ratings, mark)
     value_of = {text: at for at, meaning in enumerate(values) for text in spellings.get(meaning, ())}
 
     people = defaultdict[str, list[str]](list)

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from driftsim.annotation import numbers
 from driftsim.annotation.sheets import Sheet
 from driftsim.text import english
 from driftsim.text.english import field_name
@@ -24,7 +25,6 @@ SUMMARIES = english.word_set("total sum mean average avg median mode consensus m
 _ASIDES = SUMMARIES | english.word_set(
     f"row_name created_at updated_at lead_time date time timestamp batch note notes comment comments {CONTENT} {ITEMS}"
 )
-_NUMBER = re.compile(r"[+-]?\d*[.,]?\d+")
 _SERIAL = re.compile(r"[\W_]*(?:\d+|\b\w|_\w)$")
 
 
@@ -47,8 +47,9 @@ def is_prose(cells: list[str]) -> bool:
 
 def _numbers(cells: list[str]) -> list[float]:
     values = distinct(cells)
-    numbers = [float(cell.replace(",", ".")) for cell in values if _NUMBER.fullmatch(cell)]
-    return numbers if 2 * len(numbers) >= len(values) else []
+    mark = numbers.decimal_mark(values) or "."
+    found = [number for cell in values if (number := numbers.number(cell, mark)) is not None]
+    return found if 2 * len(found) >= len(values) else []
 
 
 def share_a_scale(first: list[str], second: list[str]) -> bool:
@@ -56,10 +57,10 @@ def share_a_scale(first: list[str], second: list[str]) -> bool:
     if not ((one := _numbers(first)) and (other := _numbers(second))):
         return bool(distinct(first) & distinct(second))
 
-    def lies_near(numbers: list[float], others: list[float]) -> bool:
+    def lies_near(these: list[float], others: list[float]) -> bool:
         low, high = min(others), max(others)
         margin = max((high - low) / 2, 1)
-        return 2 * sum(low - margin <= number <= high + margin for number in numbers) >= len(numbers)
+        return 2 * sum(low - margin <= number <= high + margin for number in these) >= len(these)
 
     return lies_near(one, other) and lies_near(other, one)
 

@@ -10,8 +10,9 @@ from statistics import multimode
 from driftsim.annotation import store
 from driftsim.annotation.layouts import Choices
 from driftsim.annotation.ratings import Ratings, read_ratings
+from driftsim.annotation.sampling import still_in
 from driftsim.annotation.store import Sample
-from driftsim.core.errors import InputError
+from driftsim.core.errors import InputError, warn
 
 
 def ratings_of(
@@ -36,6 +37,17 @@ def ratings_of(
     return {name: ratings for name, ratings in found.items() if any(ratings.labels)}, notes
 
 
+def attached_ratings(run: Path) -> tuple[dict[str, Ratings], list[str]]:
+    """Those of the run's own sample, without the labels of dialogues that the run no longer holds."""
+    folder, sample = store.read_sample(run)
+    found, notes = ratings_of(folder, sample, (), Choices())
+    current = still_in(run, sample, key) if found and (key := store.read_key(folder)) else set()
+    if gone := {item for ratings in found.values() for item in ratings.labelled()} - current:
+        warn(f"{folder}: the labels of {len(gone):,} dialogues stay there unused, since this run no longer has them")
+    kept = {name: ratings.only(current) for name, ratings in found.items()}
+    return {name: ratings for name, ratings in kept.items() if any(ratings.labels)}, notes
+
+
 def add_key(folder: Path, found: dict[str, Ratings]) -> list[str]:
     if (key := store.read_key(folder)) is None:
         return []
@@ -50,9 +62,8 @@ def add_key(folder: Path, found: dict[str, Ratings]) -> list[str]:
 
 def majority_labels(path: Path, question: str) -> dict[str, str]:
     """What most of the people chose, by episode. A tie gives nothing, and models have no vote."""
-    folder, sample = store.read_sample(path)
-    key, ratings = store.read_key(folder), ratings_of(folder, sample, (), Choices())[0].get(question)
-    if key is None or ratings is None:
+    key = store.read_key(store.read_sample(path)[0])
+    if key is None or (ratings := attached_ratings(path)[0].get(question)) is None:
         return {}
     votes: dict[str, dict[str, str]] = defaultdict(dict)
     for item, rater, label in zip(ratings.items, ratings.raters, ratings.labels, strict=True):

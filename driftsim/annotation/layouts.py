@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from driftsim.annotation import columns
+from driftsim.annotation import columns, shapes
 from driftsim.annotation.sheets import Sheet
 from driftsim.core.errors import InputError
 
@@ -69,6 +69,8 @@ def _known_items(sheet: Sheet, rater: str | None, label: Sequence[str], others: 
         return [("accept" not in sheet.columns and sheet.find("_task_hash")) or "_input_hash"]
     if sheet.tool == "Label Studio" and any(other.tool == sheet.tool for other in others) and not sheet.find("item"):
         return sheet.data or _content(sheet, label, others)
+    if sheet.tool == "Argilla" and not sheet.find("item", "id"):
+        raise InputError(f"{sheet.path}: its records have no ids, so raters' labels cannot be matched")
     ids = [heading for heading in sheet.columns if heading != rater and columns.is_an_id(heading)]
     inputs = [heading for heading in sheet.columns if heading.startswith("Input.")]
     found = sheet.find(*columns.ITEMS.split())
@@ -101,15 +103,20 @@ def _rater_column(sheet: Sheet) -> str | None:
 def _wide(sheet: Sheet, free: list[str]) -> list[str]:
     """A column whose values have nothing in common with any other's is not a rater's."""
     cells = sheet.columns
-    return [
-        h for h in free if any(other != h and columns.share_a_scale(cells[h], cells[other]) for other in free)
-    ] or free
+    alike = (h for h in free if any(other != h and columns.share_a_scale(cells[h], cells[other]) for other in free))
+    raters = {*alike, *filter(shapes.A_RATER.fullmatch, free)}
+    return [heading for heading in free if heading in raters or len(raters) < 2]
 
 
 def _label_columns(sheet: Sheet, items: list[str], free: list[str], others: Sequence[Sheet]) -> list[str]:
     """Best first."""
     if sheet.tool == "MTurk":
-        return [heading for heading in sheet.columns if heading.startswith("Answer.")]
+        answers = [heading for heading in sheet.columns if heading.startswith("Answer.")]
+        return sorted(
+            answers, key=lambda one: columns.varieties(sheet, [one]) < 2 or columns.is_prose(sheet.columns[one])
+        )
+    if sheet.tool == "Argilla":
+        return free
     if sheet.tool == "Prodigy":
         return ["accept" if "accept" in sheet.columns else "answer"]
     known = [sheet.find(name) for name in columns.LABELS.split()]
@@ -122,10 +129,18 @@ def _label_columns(sheet: Sheet, items: list[str], free: list[str], others: Sequ
     return sorted(free, key=doubts)
 
 
+def _has_a_row_for_each_rater(sheet: Sheet, rater: str, asked: Sequence[str]) -> bool:
+    one_each, item = columns.varieties(sheet, [rater]) == len(sheet.lines), sheet.find(*columns.ITEMS.split())
+    if item and not (one_each and item == sheet.find("id")):  # A form numbers its responses.
+        return False
+    has_a_label = sheet.find(*columns.LABELS.split()) not in (None, sheet.find("score") if len(asked) > 1 else None)
+    return shapes.are_items(asked) or (one_each and len(asked) > 2 and not (has_a_label or item))
+
+
 def detect(sheet: Sheet, chosen: Choices, others: Sequence[Sheet]) -> Layout:
     """`others` are the other files that were given with it."""
     one_of_several, named = bool(others or chosen.questions), [sheet.named(name) for name in chosen.rater]
-    rater = named[0] if len(named) == 1 else None if named else _rater_column(sheet)
+    rater = named[0] if len(named) == 1 else None if named else _rater_column(sheet) or shapes.respondent(sheet)
     label = [sheet.named(chosen.label)] if chosen.label and not chosen.questions else []
     label = label or [heading for question in chosen.questions if (heading := sheet.find(question))]
     key = None if chosen.questions else sheet.find(*([chosen.key] if chosen.key else columns.KEYS.split()))
@@ -140,13 +155,15 @@ def detect(sheet: Sheet, chosen: Choices, others: Sequence[Sheet]) -> Layout:
     plain = [heading for heading in rest if not columns.is_an_aside(heading)]
     free = [heading for heading in plain if heading not in items and not columns.is_prose(sheet.columns[heading])]
     has_a_label = label or sheet.find(*columns.LABELS.split())
-    one_row_each = rater and columns.varieties(sheet, [rater]) == len(sheet.lines) and len(plain) > 2
-    if one_row_each and not (has_a_label or chosen.item or sheet.tool or sheet.find(*columns.ITEMS.split())):
-        return Layout([], rater, across=plain, unused=[heading for heading in rest if heading not in plain])
+    asked = [heading for heading in plain if heading not in shapes.about_the_form(sheet)]
+    if rater and not (label or chosen.item or sheet.tool) and _has_a_row_for_each_rater(sheet, rater, asked):
+        return Layout([], rater, across=asked, unused=[heading for heading in rest if heading not in asked])
     if len(named) > 1 or (
         not rater and not label and len(free) + bool(key) > 1 and not (one_of_several and has_a_label)
     ):
         raters = named or _wide(sheet, free)
+        if not (named or chosen.item):
+            shapes.refuse_other_readings(sheet, items, raters)
         return Layout(items, raters=raters, key=key, unused=[h for h in rest if h not in (*items, *raters)])
     if not (candidates := label or _label_columns(sheet, items, free, others) or ([key] if key else [])):
         raise InputError(

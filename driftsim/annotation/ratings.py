@@ -1,13 +1,14 @@
 """Who gave which label to which item, gathered from any number of files."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import repeat
 from pathlib import Path
 
-from driftsim.annotation.columns import SUMMARIES
+from driftsim.annotation.columns import ITEMS, RATERS, SUMMARIES
 from driftsim.annotation.layouts import Choices, Layout, detect
+from driftsim.annotation.shapes import with_options_joined
 from driftsim.annotation.sheets import Sheet, read_sheets
 from driftsim.annotation.store import KEY
 from driftsim.core.errors import InputError
@@ -45,6 +46,14 @@ class Ratings:
         }
         self.add((item for item, _ in rows), repeat(KEY), [label for _, label in rows], file, list(rows.values()))
 
+    def labelled(self) -> Iterator[str]:
+        return (item for item, label in zip(self.items, self.labels, strict=True) if label)
+
+    def only(self, items: Collection[str]) -> "Ratings":
+        """With the other items' labels blank."""
+        labels = zip(self.items, self.labels, strict=True)
+        return replace(self, labels=[label if item in items else "" for item, label in labels])
+
     def where(self, at: int) -> str:
         start, file, lines = next(source for source in reversed(self.sources) if source[0] <= at)
         return f"{file}:{lines[at - start]}"
@@ -68,9 +77,15 @@ def _items(sheet: Sheet, layout: Layout) -> list[str]:
 
 
 def _without_other_rows(sheet: Sheet, notes: list[str]) -> Sheet:
-    """Rejected assignments, and closing rows that sum the others up."""
+    """Rejected assignments, annotations that an export repeats, and closing rows that sum the others up."""
     status, first = sheet.columns.get("AssignmentStatus", []), next(iter(sheet.columns.values()))
     rejected = {at for at, one in enumerate(status) if one == "Rejected"}
+    repeats, seen = set[int](), dict[tuple[str, ...], int]()
+    if any(sheet.columns.get("annotation_id", ())):
+        repeats = {
+            at for at, row in enumerate(zip(*sheet.columns.values(), strict=True)) if seen.setdefault(row, at) != at
+        }
+    notes += [f"{sheet.path.name}: left out {len(repeats):,} repeats of an annotation."] * bool(repeats)
     totals = {
         at
         for at in range(max(len(first) - 3, 0), len(first))
@@ -78,7 +93,7 @@ def _without_other_rows(sheet: Sheet, notes: list[str]) -> Sheet:
     }
     notes += [f"{sheet.path.name}: left out {len(rejected):,} rejected assignments."] * bool(rejected)
     notes += [f"{sheet.path.name}: left out the row '{first[at]}'." for at in sorted(totals)]
-    if not (dropped := rejected | totals):
+    if not (dropped := rejected | repeats | totals):
         return sheet
     kept = [at for at in range(len(first)) if at not in dropped]
     columns = {heading: [cells[at] for at in kept] for heading, cells in sheet.columns.items()}
@@ -105,10 +120,21 @@ def _file_names(paths: Sequence[Path]) -> Iterator[str]:
     return (path.stem if stems.count(path.stem) == 1 else f"{path.parent.name}/{path.name}" for path in paths)
 
 
+def _is_long(sheet: Sheet, sheets: Sequence[Sheet]) -> bool:
+    """Whether each row is one rater's, about one item."""
+    return bool(sheet.find(*ITEMS.split()) and (len(sheets) > 1 or sheet.find(*RATERS.split())))
+
+
 def read_ratings(paths: Sequence[Path], chosen: Choices, into: dict[str, Ratings]) -> list[str]:
     """Add the files' ratings under their questions. Returns what was taken for what."""
     notes: list[str] = []
     sheets = [_without_other_rows(sheet, notes) for path in paths for sheet in read_sheets(path)]
+    sheets = [
+        sheet
+        if chosen.label in sheet.columns or chosen.questions
+        else with_options_joined(sheet, notes, is_long=_is_long(sheet, sheets))
+        for sheet in sheets
+    ]
     layouts = [detect(sheet, chosen, [other for other in sheets if other is not sheet]) for sheet in sheets]
     _refuse_unequal_rows([s for s, layout in zip(sheets, layouts, strict=True) if layout.labels and not layout.items])
     named = [

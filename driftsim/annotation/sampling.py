@@ -130,3 +130,19 @@ def draw(run: Path, names: Sequence[str], wanted: Wanted) -> tuple[Sample, Key]:
     return sample_of(asked, items), Key(
         wording=wording, seed=seed, episodes={item.id: episodes[item].id for item in items}, answers=answers
     )
+
+
+def scenario_id(seed: int, case: str | None) -> str:
+    """For an item that shows a case, and nothing of what the agent did."""
+    return f"d{digest(seed, case)[:11]}"
+
+
+def still_in(run: Path, sample: Sample, key: Key) -> set[str]:
+    """The items that show what the run now holds. After `--fresh`, an episode's id may stand for another dialogue."""
+    shown = {key.episodes.get(item.id): item for item in sample.items}
+    return {
+        item.id
+        for episode in folder.read_episodes(run)
+        if (item := shown.get(episode.id))
+        and (item.turns == _item(episode, key.seed).turns or item.id == scenario_id(key.seed, episode.case_id))
+    }

@@ -2,18 +2,19 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from driftsim.annotation import tool_exports
 from driftsim.core import files, tables
 from driftsim.core.errors import InputError
+from driftsim.core.workbooks import Records
 from driftsim.text.english import field_name
 
-_DOCUMENTS = (".json", ".jsonl", ".ndjson")
-_VALUE_KEYS = ("choices", "rating", "number", "taxonomy")
+_DOCUMENTS = (".json", ".jsonl", ".ndjson", ".parquet")
 
 
 @dataclass
@@ -46,65 +47,48 @@ def as_text(value: Any) -> str:
         return value.strip()
     if isinstance(value, dict):
         key = next(
-            (key for key in (*_VALUE_KEYS, "email") if key in value),
+            (key for key in (*tool_exports.VALUE_KEYS, "email") if key in value),
             "id" if value.keys() <= {"id", "first_name", "last_name"} else None,
         )
         return as_text(value.get(key)) if key else json.dumps(value, sort_keys=True, ensure_ascii=False)
     return " + ".join(sorted(map(as_text, value))) if isinstance(value, list) else "" if value is None else str(value)
 
 
-def _label_studio(task: dict[str, Any]) -> Iterator[dict[str, Any]]:
-    for annotation in (one for one in task["annotations"] if not one.get("was_cancelled")):
-        results = [r for r in annotation.get("result") or () if "start" not in r.get("value", {})]
-        answers = {r["from_name"]: r["value"] for r in results if not r.get("value", {}).keys().isdisjoint(_VALUE_KEYS)}
-        yield (
-            task["data"]
-            | answers
-            | {"id": task.get("id"), "annotator": annotation.get("completed_by"), "annotation_id": ""}
-        )
-
-
-def _prodigy(row: dict[str, Any]) -> dict[str, Any]:
-    # Without options, the question is whether the task's own label fits, and `answer` is the reply.
-    if "accept" in row:
-        return row | {"accept": None if row.get("answer") == "ignore" else row["accept"]}
-    return row | {"answer": None if row.get("answer") == "ignore" else row.get("answer")}
-
-
-def _flattened(row: dict[str, Any]) -> dict[str, Any]:
-    inner = next((row[name] for name in ("labels", "ratings") if isinstance(row.get(name), dict)), None)
-    return row if inner is None else {name: value for name, value in row.items() if value is not inner} | inner
-
-
-def _from_json(path: Path) -> Sheet:
-    rows = files.read_rows(path, under="ratings")
-    for row in rows:
-        if row.problem or not isinstance(row.data, dict) or files.too_deep(row.data):
-            raise InputError(f"{path}:{row.line}: {row.problem or 'the row is not a flat enough mapping of fields'}")
-    first, tool, data = rows[0].data if rows else {}, None, []
+def _flattener(rows: list[Any], path: Path) -> tuple[str | None, Callable[[Any], Iterator[dict[str, Any]]]]:
+    first = rows[0] if rows else {}
     if "data" in first and "annotations" in first:
-        try:
-            flat = [(row.line, one) for row in rows for one in _label_studio(row.data)]
-            data = list(first["data"].keys())
-        except (KeyError, TypeError, AttributeError) as error:
-            raise InputError(f"{path}: it looks like a Label Studio export, but is malformed ({error!r})") from None
-    elif "_input_hash" in first:
-        if "accept" not in first and any("spans" in row.data for row in rows):
+        return "Label Studio", tool_exports.label_studio
+    if "_input_hash" in first:
+        if "accept" not in first and any("spans" in row for row in rows):
             raise InputError(f"{path}: its labels are spans, and only labels of whole items can be compared")
-        flat, tool = [(row.line, _prodigy(row.data)) for row in rows], "Prodigy"
-    else:
-        flat = [(row.line, _flattened(row.data)) for row in rows]
-    names = dict.fromkeys(name for _, one in flat for name in one)
-    return Sheet(
-        path,
-        [line for line, _ in flat],
-        {name: [as_text(one.get(name)) for _, one in flat] for name in names},
-        tool,
-        data,
+        return "Prodigy", tool_exports.prodigy
+    return (
+        ("Argilla", tool_exports.argilla)
+        if any(map(tool_exports.is_from_argilla, rows))
+        else (None, tool_exports.plain)
     )
 
 
-def _from_table(path: Path, grid: tables.Records) -> Sheet:
+def _from_records(path: Path) -> Sheet:
+    rows = tables.read_parquet(path) if path.suffix.lower() == ".parquet" else files.read_rows(path, under="ratings")
+    for row in rows:
+        if row.problem or not isinstance(row.data, dict) or files.too_deep(row.data):
+            raise InputError(f"{path}:{row.line}: {row.problem or 'the row is not a flat enough mapping of fields'}")
+    tool = None
+    try:
+        tool, flatten = _flattener([row.data for row in rows], path)
+        flat = [(row.line, one) for row in rows for one in flatten(row.data)]
+        data = list(rows[0].data["data"].keys()) if tool == "Label Studio" else []
+    except InputError:
+        raise
+    except (KeyError, TypeError, AttributeError, ValueError) as error:
+        raise InputError(f"{path}: it looks like a {tool or 'tool’s'} export, but is malformed ({error!r})") from None
+    names = dict.fromkeys(name for _, one in flat for name in one)
+    columns = {name: [as_text(one.get(name)) for _, one in flat] for name in names}
+    return Sheet(path, [line for line, _ in flat], columns, tool, data)
+
+
+def _from_table(path: Path, grid: Records) -> Sheet:
     (start, header), *rows = grid
     rows = [(line, cells) for line, cells in rows if cells != header]
     columns: dict[str, list[str]] = {}
@@ -127,19 +111,21 @@ def _from_table(path: Path, grid: tables.Records) -> Sheet:
 
 
 def _recognised(sheet: Sheet) -> Sheet:
-    if not sheet.lines:
+    if not (sheet.lines and sheet.columns):
         raise InputError(f"{sheet.path}:1: it holds no ratings")
     if sheet.find("annotation_id") and sheet.find("annotator"):
         sheet.tool = "Label Studio"
     elif sheet.find("WorkerId") and any(heading.startswith("Answer.") for heading in sheet.columns):
         sheet.tool = "MTurk"
+    elif any(heading.endswith(".responses.users") for heading in sheet.columns):
+        raise InputError(f"{sheet.path}: a table does not keep Argilla's lists whole. Export it as JSON or Parquet")
     return sheet
 
 
 def read_sheets(path: Path) -> list[Sheet]:
     """A workbook's sheets that are alike count as files of their own, such as one for each rater."""
     if path.suffix.lower() in _DOCUMENTS:
-        return [_recognised(_from_json(path))]
+        return [_recognised(_from_records(path))]
     grids = tables.read_grids(path)
     return [
         _recognised(_from_table(path / f"{title}{path.suffix}" if len(grids) > 1 else path, grid))

@@ -1,6 +1,7 @@
 """A sample's folder: the blind items, the key that is kept apart, and the labels."""
 
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal
@@ -8,14 +9,15 @@ from typing import Literal
 from pydantic import ValidationError
 
 from driftsim.annotation.questions import Question
-from driftsim.core import files
+from driftsim.core import files, writing
 from driftsim.core.errors import InputError, describe_invalid
 from driftsim.core.formats import read_stamped
 from driftsim.core.records import Record
 
 FORMAT_VERSION = 1
-IN_A_RUN, SAMPLE, KEY_FILE, LABELS, FOR_RATERS = "annotation", "sample.json", "key.json", "labels", "for-raters"
+IN_A_RUN, SAMPLE, KEY_FILE, LABELS, FOR_RATERS = "annotation", writing.SAMPLE, "key.json", "labels", "for-raters"
 LOG = "labels.jsonl"
+OURS = re.compile(rf"{SAMPLE}|{KEY_FILE}|{LOG}|{FOR_RATERS}/(?:ratings|label-studio-\w+)\.\w+")
 KEY, MODEL = "the key", "model: "
 """The key's name as a rater, and how a model's name starts."""
 
@@ -96,9 +98,8 @@ def read_labels(folder: Path) -> list[Label]:
 
 def save_label(folder: Path, label: Label) -> None:
     """It is on the disk when this returns. Several processes may append at once."""
-    with (folder / LOG).open("ab+", buffering=0) as log:
+    with writing.OwnFolder(folder, OURS).open_log(LOG) as log:
         torn = log.seek(0, os.SEEK_END) and log.seek(-1, os.SEEK_END) >= 0 and log.read(1) != b"\n"
-        row = b"\n" * bool(torn) + label.model_dump_json().encode() + b"\n"
-        if log.write(row) != len(row):
-            raise OSError(0, "the disk is full")
+        log.write(b"\n" * bool(torn) + label.model_dump_json().encode() + b"\n")
+        log.flush()
         os.fsync(log.fileno())

@@ -116,12 +116,15 @@ def agreement(
     """Measure how well raters agree: Cohen's and Fleiss' kappa, and Krippendorff's alpha."""
     from rich.console import Console
 
-    from driftsim.cli.console import BAD_INPUT, reporting_errors, stop
+    from driftsim.cli.console import reporting_errors
+    from driftsim.core import writing
     from driftsim.jobs import agreement as job
     from driftsim.reports.agreement import agreement_page, agreement_tables, remarks
     from driftsim.reports.display import plain, render_table
 
     with reporting_errors():
+        if html:
+            writing.check_free(html, writing.is_signed)
         points = order[0] if order and len(order) == 1 else order or ()
         found = job.agreement(
             *files,
@@ -134,11 +137,9 @@ def agreement(
             key=key,
             model_raters=model_raters or (),
         )
-    if html:
-        try:
-            html.write_text(agreement_page(found), encoding="utf-8", errors="replace")
-        except OSError as error:
-            raise stop(f"Error: {html}: cannot be written: {error.strerror}", BAD_INPUT) from None
+        if html:
+            with writing.failures_named(html):
+                writing.write_signed(html, [agreement_page(found)])
     if as_json:
         print(found.model_dump_json(indent=2))
     for one in () if as_json else found.questions:

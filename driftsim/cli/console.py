@@ -2,15 +2,17 @@
 
 import io
 import sys
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import typer
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, TaskID, TextColumn, TimeElapsedColumn
 from rich.progress import Progress as Bars
 
-from driftsim.core.errors import DriftsimError, InputError
+from driftsim.core.errors import DriftsimError, InputError, InputWarning
 from driftsim.reports.display import plain
 
 FINISHED_WITH_ERRORS, BAD_INPUT, INTERRUPTED = 1, 2, 130
@@ -45,7 +47,18 @@ def reporting_errors() -> Iterator[None]:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # A terminal that cannot show a task's text must not end the run.
             stream.reconfigure(errors="backslashreplace")
+    usual, shown = warnings.showwarning, set[str]()
+
+    def show(message: Warning | str, category: type[Warning], *where: Any) -> None:
+        if category is not InputWarning:
+            usual(message, category, *where)
+        elif str(message) not in shown:
+            shown.add(str(message))
+            Console(stderr=True).print(plain(f"Warning: {message}"), soft_wrap=True)
+
     try:
-        yield
+        with warnings.catch_warnings(action="always", category=InputWarning):
+            warnings.showwarning = show  # type: ignore[assignment]
+            yield
     except DriftsimError as error:
         raise stop(f"Error: {error}", BAD_INPUT if isinstance(error, InputError) else FINISHED_WITH_ERRORS) from None

@@ -113,7 +113,7 @@ def score_command(parameters: dict[str, Any]) -> None:
     with _running(parameters) as given:
         run, out = given.pop("run"), given.pop("out")
         tallies = blocking(score_job(run, out, given).run())
-    _show(tallies, study := study_in(out))
+    _show(tallies, study := study_in(tallies.folder))
     if tallies.report and tallies.errored > tallies.report.counts.agent_errors:
         again = "The same command tries the judge's failures again. Those of the stored run need that run's command."
         raise stop(f"Finished with errors. {again}", FINISHED_WITH_ERRORS)

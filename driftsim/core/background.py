@@ -8,6 +8,7 @@ import asyncio
 import os
 import threading
 from collections.abc import Coroutine
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import Any, TypeVar
 
@@ -15,6 +16,8 @@ from driftsim.core.errors import DriftsimError
 
 T = TypeVar("T")
 
+_THREADS = 64
+"""Enough that a few episodes' slow calls leave room for the others'."""
 _STARTING = threading.Lock()
 
 
@@ -22,6 +25,7 @@ _STARTING = threading.Lock()
 def _loop_for(process: int) -> tuple[asyncio.AbstractEventLoop, threading.Thread]:
     """A forked process has no thread behind its parent's loop, so it gets its own."""
     loop = asyncio.new_event_loop()
+    loop.set_default_executor(ThreadPoolExecutor(_THREADS))
     (thread := threading.Thread(target=loop.run_forever, name="driftsim", daemon=True)).start()
     return loop, thread
 

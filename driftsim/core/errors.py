@@ -1,5 +1,7 @@
 """Every error that driftsim raises on purpose."""
 
+import warnings
+
 from pydantic import ValidationError
 
 
@@ -49,6 +51,14 @@ class RunStopped(DriftsimError):
 
 class AccessDenied(RunStopped, InputError):
     """The key is missing or wrong, or the model does not exist."""
+
+
+class InputWarning(UserWarning):
+    """A file could be used, but may not say what its writer meant."""
+
+
+def warn(message: str) -> None:
+    warnings.warn(message, InputWarning, stacklevel=2)
 
 
 def describe_invalid(error: ValidationError) -> str:

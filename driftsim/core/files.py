@@ -2,17 +2,16 @@
 
 import gzip
 import json
-import os
 import re
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import yaml
 
-from driftsim.core.errors import InputError
+from driftsim.core.errors import InputError, warn
 
 MAX_FILE_BYTES = 512 * 2**20
 MAX_YAML_CHARACTERS = 32 * 2**20
@@ -22,6 +21,7 @@ MAX_YAML_VALUES = 5_000_000
 """With every alias written out."""
 
 _JSON_SCALAR = re.compile(r"(?i)true|false|null|-?(?:0|[1-9]\d{0,30})(?:\.\d+)?(?:e[+-]?\d\d?)?")
+_COMMENT = re.compile(r"[ \t]+(#.*)")
 _BETWEEN_ITEMS = re.compile(r"[\s,]*")
 _LONE_SURROGATE = re.compile(r"\\ud[89a-f]", re.IGNORECASE)
 
@@ -42,6 +42,36 @@ class _TextLoader(yaml.BaseLoader):
     def construct_scalar(self, node: Any) -> str:
         text = str(super().construct_scalar(node))
         return text if node.style else Unquoted(text)
+
+    def construct_mapping(self, node: Any, deep: bool = False) -> dict[Any, Any]:
+        seen, merged = set[str](), dict[Any, Any]()
+        for key in (key for key, _ in node.value if isinstance(key, yaml.ScalarNode)):
+            if key.value in seen:
+                problem = f"the key '{key.value[:80]}' is repeated. Is a dash missing before it?"
+                raise yaml.constructor.ConstructorError(problem=problem, problem_mark=key.start_mark)
+            seen.add(key.value)
+        mapping = super().construct_mapping(node, deep=True)
+        shared = mapping.pop("<<", [])
+        for one in shared if isinstance(shared, list) else [shared]:
+            if not isinstance(one, dict):
+                raise yaml.constructor.ConstructorError(problem="'<<' takes mappings", problem_mark=node.start_mark)
+            merged = one | merged
+        return merged | mapping
+
+
+def _cut_values(root: yaml.Node, text: str) -> Iterator[tuple[int, str]]:
+    """Each comment that may be the rest of a value, such as "#1043", with its line."""
+    waiting, seen = [root], set[int]()
+    while waiting:
+        if id(node := waiting.pop()) in seen:
+            continue
+        seen.add(id(node))
+        if not isinstance(node, yaml.ScalarNode):
+            waiting += (part for item in node.value for part in (item if isinstance(item, tuple) else (item,)))
+        elif not node.style and (comment := _COMMENT.match(text, node.end_mark.index)):
+            mid_sentence = " " in node.value and node.value[-1] not in ".?!;" and comment[0].startswith(" #")
+            if mid_sentence or re.match(r"#(?:\S| \d)", comment[1]):
+                yield node.end_mark.line + 1, comment[1]
 
 
 def typed(data: Any) -> Any:
@@ -93,16 +123,6 @@ def read_bytes(path: Path) -> bytes:
         raise InputError(f"{path}: cannot be read: {error.strerror}") from None
 
 
-def write_atomically(path: Path, content: bytes | Iterable[bytes]) -> None:
-    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
-    try:
-        with partial.open("wb") as file:
-            file.writelines([content] if isinstance(content, bytes) else content)
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
-
-
 def decode(data: bytes, path: Path) -> str:
     """Text from UTF-8, UTF-16, UTF-32 or Windows-1252, with plain line ends."""
     try:
@@ -136,6 +156,8 @@ def _yaml_tree(text: str, path: Path) -> tuple[Any, yaml.Node]:
             raise InputError(
                 f"{path}:1: with its aliases written out, it is over the limit of {MAX_YAML_VALUES:,} values"
             )
+        for line, comment in sorted(_cut_values(node, text)) if "#" in text else ():
+            warn(f"{path}:{line}: YAML drops '{comment[:40]}' as a comment. To keep it, put the value in quotes")
         return loader.construct_document(node), node
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
@@ -154,15 +176,28 @@ def read_yaml(path: Path) -> Any:
     return parse_yaml(read_text(path), path)
 
 
+class _RepeatedKey(Exception):
+    pass
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(mapping := dict(pairs)) < len(pairs):
+        for key in (key for key, value in pairs if value is not mapping[key] and value != mapping[key]):
+            raise _RepeatedKey(key)
+    return mapping
+
+
 def parse_json(text: str, line: int) -> Row:
     try:
-        data = json.loads(text)
+        data = json.loads(text, object_pairs_hook=_without_repeats)
         if _LONE_SURROGATE.search(text):
             json.dumps(data, ensure_ascii=False).encode()
         return Row(line, data)
     except json.JSONDecodeError as error:
         problem = f"not valid JSON: {error.msg.removesuffix(' at')} at column {error.colno}"
         return Row(line + error.lineno - 1, problem=problem)
+    except _RepeatedKey as key:
+        return Row(line, problem=f"not valid JSON: the key '{str(key)[:80]}' is repeated, with another value")
     except UnicodeEncodeError:
         return Row(line, problem="not valid JSON: it holds half of a Unicode character")
     except (RecursionError, ValueError):
@@ -223,7 +258,7 @@ def read_rows(path: Path, *, under: str) -> list[Row]:
             return [Row(text[: text.index("{")].count("\n") + 1, whole.data)]
         return _rows_of(whole.data, list(_json_item_lines(text, opening.end() - 1, len(items))), under)
     rows = list(_json_lines(text))
-    spread_over_lines = text.lstrip().split("\n", 1)[0].strip() in ("[", "{", "[{")
+    spread_over_lines = text.lstrip().split("\n", 1)[0].strip() in ("[", "{", "[{") or text.lstrip().startswith('[{"')
     if spread_over_lines or not any(isinstance(row.data, dict) for row in rows):
         first = whole if spread_over_lines else rows[0]
         cause = first.problem or "not a JSON object"

@@ -1,8 +1,12 @@
 """Loading an object of the user's from `file.py:name` or `module:name`."""
 
 import importlib
+import os
 import re
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import reduce
 from pathlib import Path
 from types import ModuleType
@@ -12,6 +16,20 @@ from driftsim.core.files import read_bytes
 from driftsim.core.seeds import digest
 
 _FIRST_SEEN: dict[ModuleType, tuple[object, str]] = {}
+_FOLDERS = ContextVar[list[Path] | None]("folders", default=None)
+"""The working folder in which a job began, then those that its imports changed to."""
+
+
+@contextmanager
+def in_one_folder() -> Iterator[None]:
+    """If the user's code changes the working folder as it is imported, that holds only once all paths are read."""
+    token = _FOLDERS.set(folders := [Path.cwd()])
+    try:
+        yield
+    finally:
+        _FOLDERS.reset(token)
+        if folders[1:]:
+            os.chdir(folders[-1])
 
 
 def _from_file(path: Path) -> ModuleType:
@@ -41,6 +59,10 @@ def load_module(where: str) -> ModuleType:
         raise
     except (Exception, SystemExit) as error:
         raise InputError(f"{where} cannot be imported: {type(error).__name__}: {error}") from error
+    finally:
+        if (folders := _FOLDERS.get()) and Path.cwd() != folders[0]:
+            folders.append(Path.cwd())
+            os.chdir(folders[0])
 
 
 def split_reference(reference: str) -> tuple[str, str]:

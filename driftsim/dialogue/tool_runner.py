@@ -9,7 +9,7 @@ from driftsim.dialogue.event_log import EventLog
 from driftsim.dialogue.model_roles import DialogueModels, written_response
 from driftsim.environments.base import Conditions, Result
 from driftsim.environments.calls.backend import CallBackend
-from driftsim.environments.registry import backend_of, working_in
+from driftsim.environments.registry import backend_of, for_an_agent, working_in
 from driftsim.environments.service.real import real_result
 
 
@@ -50,7 +50,7 @@ class ToolRunner:
 
     async def _result(self, call: Call) -> Result:
         self._calls.append(call)
-        return await working_in(self.backend, lambda: self.environment.call(call))
+        return await for_an_agent(self.backend, lambda: self.environment.call(call))
 
     def _note_entity(self, call: Call, result: Result, events: EventLog) -> None:
         if result.entity:

@@ -28,6 +28,8 @@ class Backend(Editable, Guardable):
     """Whether several environments may be open at once."""
     slow = False
     """Whether its work can take long enough to belong in a thread."""
+    runs_the_agents_code = False
+    """Then the agent decides how long a call takes, however small the data is."""
     users_own = False
     """Its tools are the user's own code, whose effects may outlast an episode."""
     makes_up_results = False

@@ -55,3 +55,8 @@ def backend_of(task: Task) -> Backend:
 async def working_in(backend: Backend, work: Callable[[], T]) -> T:
     """Do the work, in a thread if it could hold up other dialogues."""
     return await in_background(asyncio.to_thread(work)) if backend.slow else work()
+
+
+async def for_an_agent(backend: Backend, work: Callable[[], T]) -> T:
+    """For work that runs an agent's calls, or runs them again."""
+    return await (in_background(asyncio.to_thread(work)) if backend.runs_the_agents_code else working_in(backend, work))

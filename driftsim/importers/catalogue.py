@@ -10,7 +10,7 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
-from driftsim.core import files
+from driftsim.core import files, writing
 from driftsim.core.errors import InputError
 from driftsim.core.records import Task
 from driftsim.importers import tau2_bench
@@ -53,9 +53,7 @@ def _public(name: str) -> Path:
     for file in (file for file in entry["files"] if not (cache / file).is_file()):
         url = f"{os.environ.get('DRIFTSIM_MIRROR', GITHUB).rstrip('/')}/{repository}/{commit}/{folder}/{file}"
         try:
-            content = _download(url)
-            (cache / file).parent.mkdir(parents=True, exist_ok=True)
-            files.write_atomically(cache / file, content)
+            writing.write(cache / file, _download(url), is_ours=Path.is_file)  # Another process may have been quicker.
         except (OSError, HTTPException, ValueError) as error:
             raise InputError(
                 f"{name} could not be downloaded ({getattr(error, 'reason', error)}). Get {file} from "

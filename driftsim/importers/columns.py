@@ -33,7 +33,10 @@ def renaming(rows: Sequence[dict[str, Any]], chosen: Mapping[str, str]) -> dict[
     if unknown := [field for field in chosen if field not in USUAL_NAMES]:
         raise InputError(f"'{unknown[0]}' is no field that a column can hold. They are {', '.join(USUAL_NAMES)}")
     headings = {heading: field_name(heading) for heading in dict.fromkeys(name for row in rows for name in row)}
-    free = set(headings.values())
+    for row in rows if len(free := set(headings.values())) < len(headings) else ():
+        seen: dict[str, str] = {}
+        if twin := next((name for name in row if seen.setdefault(headings[name] or name, name) != name), None):
+            raise InputError(f"'{seen[headings[twin]]}' and '{twin}' are one name. Rename or remove one of them")
     if missing := [column for column in chosen.values() if field_name(column) not in free]:
         raise InputError(f"no column is named '{missing[0]}'. The columns are {', '.join(map(str, headings))}")
     fields = {field_name(column): field for field, column in chosen.items()}

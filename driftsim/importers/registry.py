@@ -82,7 +82,7 @@ def rejection(source: Source, line: int, reason: str) -> Rejection:
 
 def rows_of(path: Path, given: Given) -> list[files.Row]:
     suffix = path.suffix.lower()
-    if suffix in tables.SUFFIXES:
+    if suffix in tables.SUFFIXES or (suffix == ".txt" and not files.read_text(path).lstrip().startswith('{"')):
         names = columns.instruction_names(given.columns)
         known = set(
             map(english.field_name, [*names, *(name for one in added("importer").values() for name in one.fields)])
@@ -91,8 +91,6 @@ def rows_of(path: Path, given: Given) -> list[files.Row]:
         return tables.read_table(path, lambda heading: english.field_name(heading) in known, wanted)
     if suffix == ".parquet":
         return tables.read_parquet(path)
-    if suffix == ".txt" and not files.read_text(path).lstrip().startswith('{"'):
-        return tables.read_lines(path, "instruction")
     rows = files.read_rows(path, under="tasks")
     only_text = all(isinstance(row.data, str) for row in rows) and len(rows) > 1
     return [files.Row(row.line, {"instruction": row.data}) for row in rows] if only_text else rows

@@ -50,7 +50,6 @@ def _stored_goal(scenario: str, model: Model | None, folder: str | PathLike[str]
         return Goal.load(path)
     goal = blocking(remembered_goal(scenario, model))
     if path:
-        path.parent.mkdir(parents=True, exist_ok=True)
         goal.save(path)
     return goal
 

@@ -13,8 +13,8 @@ from driftsim.annotation.questions import Question
 from driftsim.annotation.rater_exports import rater_exports
 from driftsim.annotation.sampling import Wanted
 from driftsim.annotation.store import Item, Key, Label, Sample, Wording
+from driftsim.core import writing
 from driftsim.core.errors import InputError, ProviderError, UnusableOutput
-from driftsim.core.files import write_atomically
 from driftsim.jobs.options import Progress
 from driftsim.models.model import standalone
 from driftsim.models.pool import Limits, Pool
@@ -32,20 +32,14 @@ def make_sample(
         raise InputError(
             f"{out}: it holds another sample, whose labels need its key. Choose another --out, or delete it"
         )
-    contents = {out / store.FOR_RATERS / name: content for name, content in rater_exports(sample).items()}
-    contents |= {
-        out / store.KEY_FILE: key.model_dump_json().encode(),
-        out / store.SAMPLE: sample.model_dump_json().encode(),
-    }
-    try:
-        for name in (store.FOR_RATERS, store.LABELS):
-            (out / name).mkdir(parents=True, exist_ok=True)
-        for path in (
-            path for path in contents if not path.exists()
-        ):  # A handout may have been filled in where it lies.
-            write_atomically(path, contents[path])
-    except OSError as error:
-        raise InputError(f"{out}: cannot be written: {error.strerror}") from None
+    contents = {store.SAMPLE: sample.model_dump_json().encode(), store.KEY_FILE: key.model_dump_json().encode()}
+    contents |= {f"{store.FOR_RATERS}/{name}": content for name, content in rater_exports(sample).items()}
+    with writing.failures_named(out):
+        own = writing.OwnFolder.claim(out, store.SAMPLE, store.OURS)
+        there = own.files()  # A handout may have been filled in where it lies.
+        for name in (name for name in contents if name not in there):
+            own.write(name, contents[name])
+        (out / store.LABELS).mkdir(exist_ok=True)
     return sample, key
 
 

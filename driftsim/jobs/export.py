@@ -10,13 +10,16 @@ from pathlib import Path
 from typing import TypedDict, Unpack, get_args
 
 from driftsim.annotation import store
-from driftsim.core.errors import InputError
+from driftsim.core import writing
+from driftsim.core.errors import InputError, warn
 from driftsim.core.records import FAMILIES
+from driftsim.core.seeds import digest
 from driftsim.jobs.options import FilePath
 from driftsim.models.protocol import without_endpoint
 from driftsim.publishing import layout
 from driftsim.publishing.by_task import Index
 from driftsim.publishing.card import card
+from driftsim.publishing.card_edits import has_a_record, with_edits
 from driftsim.publishing.layout import Export
 from driftsim.publishing.shards import Shards
 from driftsim.publishing.splits import Split, SplitBy
@@ -82,7 +85,8 @@ def split_for(options: ExportOptions, earlier: Split | None, where: object) -> S
     return split
 
 
-def _build(run: Path, out: Path, scratch: Path, split: Split, options: ExportOptions) -> Export:
+def _build(run: Path, out: Path, scratch: Path, split: Split, options: ExportOptions) -> tuple[Export, str]:
+    """The data goes into `out`. With it comes the card."""
     if unknown := options.keys() - ExportOptions.__annotations__:
         raise InputError(f"unknown option '{min(unknown)}'")
     families, personas, agents = (
@@ -107,36 +111,53 @@ def _build(run: Path, out: Path, scratch: Path, split: Split, options: ExportOpt
     export, tally = _write(run, out, scratch, filters, split)
     measured = None
     if "annotations" in export.rows:
-        from driftsim.jobs.agreement import agreement
+        from driftsim.jobs.agreement import agreement_on
 
-        measured = agreement(run)
-    (out / layout.CARD).write_text(
-        card(run, export, tally, measured, options.get("license"), _command(filters, split), study.card),
-        encoding="utf-8",
-    )
-    (out / layout.MARKER).write_text(export.model_dump_json(indent=2), encoding="utf-8")
-    return export
+        measured = agreement_on(run)
+    return export, card(run, export, tally, measured, options.get("license"), _command(filters, split), study.card)
+
+
+def _earlier_card(out: Path, earlier: Export | None) -> str:
+    """A card of version 1 does not show what was edited in it, so it is set aside whole."""
+    text = layout.card_in(out)
+    if not (text and earlier and earlier.format_version == 1 and not has_a_record(text)):
+        return text
+    kept = out / f"README-{digest(text)[:8]}.md"
+    writing.write(kept, text.encode(), is_ours=lambda path: path.read_bytes() == text.encode())
+    warn(f"the earlier card is now {kept}. Copy any edits of yours from it into {layout.CARD}")
+    return ""
+
+
+def _move_in(own: writing.OwnFolder, new: Path, made: Export, text: str) -> Export:
+    """Wherever this is cut off, the marker lists every file of ours, so the folder can be exported to again."""
+    earlier, data = layout.export_in(own.path), layout.our_files(new)
+    made = made.model_copy(update={"files": (layout.MARKER, layout.CARD, *data)})
+    for name in (name for name in data if not (earlier and earlier.wrote(name))):
+        writing.check_free(own.path / name)
+    text = with_edits(text, _earlier_card(own.path, earlier))
+    for name in own.files():
+        if earlier and earlier.wrote(name) and name not in made.files:
+            own.remove(name)
+    own.write(layout.MARKER, made.model_dump_json(indent=2).encode())
+    own.write(layout.CARD, text.encode())
+    for name in data:
+        own.take(name, new / name)
+    return made
 
 
 def export(run: FilePath, *, out: FilePath, **options: Unpack[ExportOptions]) -> Export:
-    """Write a run as a folder that `datasets.load_dataset` reads and the Hub takes. It replaces an earlier export."""
+    """Write a run as a folder that `datasets.load_dataset` reads and the Hub takes.
+
+    It replaces an earlier export, and keeps your edits to its card.
+    """
     run, out = Path(run), Path(out).resolve()
     folder.read_manifest(run)
     try:
-        out.mkdir(parents=True, exist_ok=True)
-        if (taken := layout.our_files(out)) and not (out / layout.MARKER).exists():
-            raise InputError(f"{out}: it holds {taken[0]} but is not an export. Choose another --out")
+        own = writing.OwnFolder.claim(out, layout.MARKER, layout.OURS)
         with tempfile.TemporaryDirectory(dir=out, prefix=".partial-") as scratch:
-            (new := Path(scratch, "new")).mkdir()
-            made = _build(run, new, Path(scratch), split_for(options, layout.split_in(out), out), options)
-            # The marker goes first, so that a folder that is left half-replaced can be exported to again.
-            for name in sorted(names := layout.our_files(new), key=lambda name: name != layout.MARKER):
-                (out / name).parent.mkdir(parents=True, exist_ok=True)
-                (new / name).replace(out / name)
-        for name in set(taken).difference(names):
-            (out / name).unlink()
+            new, split = Path(scratch, "new"), split_for(options, layout.split_in(out), out)
+            return _move_in(own, new, *_build(run, new, Path(scratch), split, options))
     except (OSError, sqlite3.Error) as error:
         raise InputError(
             f"{out}: the export could not be written: {getattr(error, 'strerror', None) or error}"
         ) from None
-    return made

@@ -12,9 +12,9 @@ from typing import Any
 
 import yaml
 
+from driftsim.core import writing
 from driftsim.core.background import blocking, in_background
 from driftsim.core.errors import InputError, Rejected
-from driftsim.core.files import write_atomically
 from driftsim.core.records import Call, Rejection, Task
 from driftsim.core.seeds import shuffled, stream
 from driftsim.environments.base import Conditions
@@ -142,11 +142,8 @@ class _Proposer:
         if not self._kept:
             reason = next(iter(self._rejected), "no table has varied rows, and no tool has arguments")
             raise InputError(f"no task could be proposed: {reason}")
-        try:
-            (path := self._source.path).parent.mkdir(parents=True, exist_ok=True)
-            write_atomically(path, yaml.safe_dump(self._kept, sort_keys=False, allow_unicode=True, width=120).encode())
-        except OSError as error:
-            raise InputError(f"{self._source.path}: cannot be written: {error.strerror}") from None
+        with writing.failures_named(path := self._source.path):
+            writing.write(path, yaml.safe_dump(self._kept, sort_keys=False, allow_unicode=True, width=120).encode())
         return Proposed(path, self._kept, dict(self._rejected.most_common()))
 
 

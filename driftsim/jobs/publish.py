@@ -8,11 +8,13 @@ from typing import Unpack
 
 import datasets
 
+from driftsim.core import writing
 from driftsim.core.errors import DriftsimError, InputError
 from driftsim.core.records import Record
 from driftsim.jobs.export import ExportOptions, export, split_for
 from driftsim.jobs.options import FilePath
 from driftsim.publishing import hub, layout
+from driftsim.publishing.card_edits import has_a_record, with_edits
 from driftsim.publishing.layout import Export
 from driftsim.publishing.loading import read_exported_cases
 
@@ -66,16 +68,19 @@ def publish_if_agreed(
     hub.check_name(repository)
     if not dry_run:
         hub.check_login()
-    earlier = None if dry_run else hub.split_of(repository)
+    there = None if dry_run else hub.earlier_export(repository)
+    earlier, published = (layout.split_in(there), layout.export_in(there)) if there else (None, None)
     with tempfile.TemporaryDirectory() as scratch:
         if not ((path := Path(run).resolve()) / layout.MARKER).exists():
             split = split_for(options, earlier, repository)
             options.update({"split_by": split.by, "test_share": split.test_share})
             export(run, out=(path := Path(scratch, "export")), **options)
+            if there and (has_a_record(card := layout.card_in(there)) or not published):
+                writing.OwnFolder(path, layout.OURS).write(layout.CARD, with_edits(layout.card_in(path), card).encode())
         elif options:
             raise InputError(f"{run}: this is an export already, so give filters to `export` instead")
         elif earlier:
-            layout.rule_of(path).check_follows(earlier, repository)
+            layout.rule_of(path, layout.read_export(path)).check_follows(earlier, repository)
         exported = _load_back(path, Path(scratch, "cache"))
         sizes = {name: (path / name).stat().st_size for name in layout.our_files(path)}
         if exported.private and not dry_run:
@@ -84,7 +89,7 @@ def publish_if_agreed(
             )
             if not agrees(warning):
                 raise InputError(f"{warning} Nothing was uploaded. To agree, add --yes")
-        is_public = public if dry_run else hub.upload(path, repository, public=public)
+        is_public = public if dry_run else hub.upload(path, repository, published, public=public)
     return Published(export=exported, files=sizes, uploaded=not dry_run, public=is_public)
 
 

@@ -9,9 +9,10 @@ from typing import Any, Unpack
 from driftsim.core.background import blocking, in_background
 from driftsim.core.episodes import RETRIED, Episode
 from driftsim.core.errors import InputError, ProviderError
+from driftsim.core.own_code import in_one_folder
 from driftsim.core.records import Case, Rejection
 from driftsim.core.seeds import digest
-from driftsim.environments.registry import backend_of, working_in
+from driftsim.environments.registry import backend_of, for_an_agent
 from driftsim.jobs.options import FilePath, ScoreOptions
 from driftsim.jobs.pipeline.fingerprints import scoring_settings
 from driftsim.jobs.pipeline.options import Options
@@ -43,7 +44,7 @@ class ScoreJob:
             raise InputError(f"{out}: this is the run to be scored, which stays as it is. Choose another --out")
         if not any(folder.read_rows(run / folder.EPISODES)):
             raise InputError(f"{run}: it holds no episodes to score. `driftsim evaluate` plays its cases")
-        self._run, self._options, self._tallies = run, options, Tallies(out)
+        self._run, self._options, self._tallies = run.absolute(), options, Tallies(out)
         self._played: dict[str, Any] = self._manifest["settings"].get(folder.DIALOGUE_SETTINGS, {})
         self._study, self._rubric = study_in(run), options.dialogues.rubric()
         self._pool = options.models.pool(self._tallies.notices)
@@ -70,7 +71,7 @@ class ScoreJob:
         if episode.graded_by == "judge" and not self._judge:
             self._notify("No judge model was given, so the episodes that one graded keep its verdict.")
             return episode
-        with closing(await working_in(backend, lambda: replayed(episode, case))) as environment:
+        with closing(await for_an_agent(backend, lambda: replayed(episode, case))) as environment:
             return await graded(episode, case, environment, self._judge)
 
     async def _scored(self, episode: Episode, case: Case) -> Episode:
@@ -129,7 +130,8 @@ def score_job(run: FilePath, out: FilePath, given: Mapping[str, object]) -> Scor
     if unknown := given.keys() - ScoreOptions.__annotations__.keys():
         raise InputError(f"option '{min(unknown)}': score has no such option")
     kind = ScoreJob if (Path(run) / folder.MANIFEST).exists() else ScoreLogsJob
-    return kind(Path(run), Path(out), Options.checked(study_named("rise"), given))
+    with in_one_folder():
+        return kind(Path(run), Path(out), Options.checked(study_named("rise"), given))
 
 
 async def ascore(run: FilePath, *, out: FilePath, **options: Unpack[ScoreOptions]) -> Summary:

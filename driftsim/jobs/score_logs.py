@@ -31,7 +31,7 @@ class ScoreLogsJob:
     def __init__(self, path: Path, out: Path, options: Options) -> None:
         if options.models.model or options.models.roles:
             raise InputError("outside transcripts are read by rules alone, so no model can be given")
-        self._options, self._rubric, self._out = options, options.dialogues.rubric(), out
+        self._options, self._rubric, self._tallies = options, options.dialogues.rubric(), Tallies(out)
         self._logs, self._seen = Logs(redact=options.tasks.redact), Counter[str]()
         given = Given(tools=options.tasks.tools)
         sources = sources_in(path, given) if path.is_dir() else [Source(path, path.name, given)]
@@ -68,7 +68,8 @@ class ScoreLogsJob:
             "input": {"hash": digest(sorted(episode.model_dump_json() for _, episode in scored))},
             folder.DIALOGUE_SETTINGS: {"study": STUDY.name, **scoring_settings(self._rubric, None)},
         }
-        tallies = Tallies(self._out, notices=self._logs.notices, planned=len(scored))
+        tallies = self._tallies
+        tallies.notices, tallies.planned = self._logs.notices, len(scored)
         pool, commands = self._options.models.pool(tallies.notices), ["driftsim score LOGS --out DIR"]
         async with recording(STUDY, tallies, pool, self._options, settings, commands) as (run, _):
             run.note_planned(len(scored))

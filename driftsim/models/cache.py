@@ -10,6 +10,7 @@ from driftsim.core.messages import text_message
 from driftsim.core.seeds import digest
 from driftsim.models.protocol import ModelName, Request, Response
 
+_TABLE = "responses (key TEXT PRIMARY KEY, response TEXT NOT NULL)"
 _FIRST_FIELDS = ("messages", "tools", "schema", "temperature", "max_tokens", "extra")
 
 
@@ -40,9 +41,12 @@ class Cache:
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             self._database = sqlite3.connect(path, isolation_level=None, timeout=30)
+            held = self._database.execute("SELECT tbl_name, sql FROM sqlite_master WHERE type = 'table'").fetchall()
+            if others := [name for name, sql in held if sql != f"CREATE TABLE {_TABLE}"]:
+                self._database.close()
+                raise InputError(f"{path}: this is not driftsim's cache, since it has a table '{others[0]}'")
             self._database.executescript(
-                "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
-                "CREATE TABLE IF NOT EXISTS responses (key TEXT PRIMARY KEY, response TEXT NOT NULL)"
+                f"PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; CREATE TABLE IF NOT EXISTS {_TABLE}"
             )
         except (sqlite3.Error, OSError) as error:
             raise InputError(f"{path}: cannot be used as the cache: {error}") from None

@@ -15,7 +15,6 @@ from huggingface_hub.hf_api import RepoFile
 
 from driftsim.core.errors import DriftsimError, InputError
 from driftsim.publishing import layout
-from driftsim.publishing.splits import Split
 
 MAX_DOWNLOAD_BYTES = 2**30
 _DATA = (".parquet", ".jsonl", ".json", ".csv", ".tsv", ".sqlite", ".db", ".sql")
@@ -54,16 +53,16 @@ def check_login() -> None:
         raise InputError(f"no Hugging Face token was found. {_LOG_IN}")
 
 
-def split_of(repository: str) -> Split | None:
-    """The rule of the export that is there already."""
+def earlier_export(repository: str) -> Path | None:
+    """A folder with the card and the marker that are there already."""
     with _plain_errors(f"{repository} was not changed", f"The token must be allowed to write there. {_LOG_IN}"):
         if not (api := _api()).repo_exists(repository, repo_type="dataset"):
             return None
         there = api.snapshot_download(repository, repo_type="dataset", allow_patterns=[layout.MARKER, layout.CARD])
-    return layout.split_in(Path(str(there)))
+    return Path(str(there))
 
 
-def upload(folder: Path, repository: str, *, public: bool) -> bool:
+def upload(folder: Path, repository: str, earlier: layout.Export | None, *, public: bool) -> bool:
     """Replace our files in one commit, so that a failure leaves the old version whole. Returns whether it is public."""
     api, names, is_public, old = _api(), layout.our_files(folder), public, list[str]()
     with _plain_errors(f"{repository} was not changed", f"The token must be allowed to write there. {_LOG_IN}"):
@@ -80,7 +79,9 @@ def upload(folder: Path, repository: str, *, public: bool) -> bool:
             )
         if layout.CARD in old and layout.MARKER not in old and set(old) - {layout.CARD, ".gitattributes"}:
             raise InputError(f"{repository} holds another dataset, whose card this would replace. Choose another name")
-        stale = [hub.CommitOperationDelete(name) for name in old if layout.OURS.fullmatch(name) and name not in names]
+        stale = [
+            hub.CommitOperationDelete(name) for name in old if earlier and earlier.wrote(name) and name not in names
+        ]
         added = [hub.CommitOperationAdd(name, folder / name) for name in names]
         api.create_commit(repository, [*stale, *added], commit_message="Publish with driftsim", repo_type="dataset")
     return is_public

@@ -5,17 +5,19 @@ from pathlib import Path
 
 from pydantic import Field
 
-from driftsim.core.files import read_text
+from driftsim.core import writing
+from driftsim.core.files import decode, read_bytes
 from driftsim.core.formats import read_stamped
 from driftsim.core.records import Record
 from driftsim.publishing.splits import Split
 from driftsim.runs.folder import FIXTURE_NAME, FIXTURES
 
 FORMAT_VERSION = 2
-MARKER, CARD, HUB = "driftsim.json", "README.md", "hf://"
+MARKER, CARD, HUB = writing.EXPORT, "README.md", "hf://"
 CONFIGS = ("cases", "dialogues", "preferences", "prompts", "annotations")
-OURS = re.compile(rf"data/(?:{'|'.join(CONFIGS)})/\w+-\d+\.parquet|{FIXTURES}/{FIXTURE_NAME.pattern}|{MARKER}|{CARD}")
-"""The paths that an export writes, and so may replace."""
+_SHARD = rf"data/(?:{'|'.join(CONFIGS)})/(?:train|test)-\d{{5}}\.parquet"
+OURS = re.compile(rf"{_SHARD}|{FIXTURES}/{FIXTURE_NAME.pattern}|{MARKER}|{CARD}")
+"""The paths that an export may write."""
 
 
 class Export(Record):
@@ -29,27 +31,38 @@ class Export(Record):
     private: tuple[str, ...] = ()
     """What it holds that is the user's own."""
     split: Split | None = None
-    """Version 1 did not record it."""
+    files: tuple[str, ...] = ()
+    """Version 1 recorded neither."""
+
+    def wrote(self, name: str) -> bool:
+        return bool(OURS.fullmatch(name)) and (name in self.files or not self.files)
 
 
 def our_files(folder: Path) -> list[str]:
-    paths = (path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file())
-    return sorted(filter(OURS.fullmatch, paths))
+    return writing.OwnFolder(folder, OURS).files()
 
 
 def read_export(folder: Path) -> Export:
     return read_stamped(folder / MARKER, "export", FORMAT_VERSION, Export.model_validate)
 
 
-def rule_of(folder: Path) -> Split:
+def rule_of(folder: Path, export: Export) -> Split:
     """Version 1 went by the instruction, and gave the share only on its card."""
-    if split := read_export(folder).split:
-        return split
-    shares = re.findall(r"--test-share (\d[\d.e-]*)", read_text(folder / CARD) if (folder / CARD).exists() else "")
+    if export.split:
+        return export.split
+    shares = re.findall(r"--test-share (\d[\d.e-]*)", card_in(folder))
     return Split(by="instruction", test_share=float(shares[-1])) if shares else Split(by="instruction")
+
+
+def card_in(folder: Path) -> str:
+    return decode(read_bytes(folder / CARD), folder / CARD) if (folder / CARD).exists() else ""
+
+
+def export_in(folder: Path) -> Export | None:
+    return read_export(folder) if (folder / MARKER).exists() else None
 
 
 def split_in(folder: Path) -> Split | None:
     """The rule that a later export must follow. None if there is no export here, or it has no test rows."""
-    has_test_rows = (folder / MARKER).exists() and any("test" in rows for rows in read_export(folder).rows.values())
-    return rule_of(folder) if has_test_rows else None
+    export = export_in(folder)
+    return rule_of(folder, export) if export and any("test" in rows for rows in export.rows.values()) else None

@@ -7,12 +7,12 @@ from pathlib import Path
 
 from driftsim.annotation import store
 from driftsim.annotation.coding import meaning_of
-from driftsim.annotation.gathering import ratings_of
-from driftsim.annotation.layouts import Choices
+from driftsim.annotation.gathering import attached_ratings
 from driftsim.core import messages
 from driftsim.core.episodes import Episode
 from driftsim.core.errors import InputError
 from driftsim.core.records import CHANGE, FAMILIES, LOGGED, Case, Task, group_of
+from driftsim.core.writing import write
 from driftsim.importers.chats import logs
 from driftsim.models.protocol import without_endpoint
 from driftsim.publishing.by_task import Index, TaskRows
@@ -116,8 +116,7 @@ class DataWriter:
             counts["cases"].update({"unverified": not case.verified, "asking": case.needs_clarification})
             self._count_text("openings", case.opening)
         if cases and task.fixture and not (path := self._out / FIXTURES / task.fixture.name).exists():
-            path.parent.mkdir(exist_ok=True)
-            path.write_bytes(task.fixture.content)
+            write(path, task.fixture.content)
         if cases:
             counts["environments"][task.environment] += 1
             counts["formats"][task.format] += 1
@@ -176,7 +175,7 @@ def annotation_rows(path: Path) -> Iterator[Row]:
     if (key := store.read_key(folder)) is None:
         raise InputError(f"{folder}: its labels cannot be tied to their episodes without {store.KEY_FILE}. Put it back")
     items, people = {item.id: item for item in sample.items}, dict[str, int]()
-    for question, ratings in ratings_of(folder, sample, (), Choices())[0].items():
+    for question, ratings in attached_ratings(path)[0].items():
         choices = {
             meaning_of(label): label for asked in sample.questions if asked.name == question for label in asked.choices
         }

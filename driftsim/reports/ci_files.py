@@ -5,17 +5,15 @@ from collections.abc import Sequence
 from pathlib import Path
 from xml.etree import ElementTree
 
-from driftsim.core.errors import InputError
-from driftsim.core.files import write_atomically
+from driftsim.core import writing
 from driftsim.reports.display import Table
 from driftsim.reports.gate import Check
 from driftsim.reports.printing import tables_as
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]")
-_OUR_XML = b"<?xml version='1.0' encoding='utf-8'?>\n<testsuites name=\"driftsim\""
 
 
-def _junit(checks: Sequence[Check]) -> bytes:
+def _junit(checks: Sequence[Check]) -> str:
     counts = {"name": "driftsim", "tests": str(len(checks)), "failures": str(sum(not one.passed for one in checks))}
     suite = ElementTree.SubElement(root := ElementTree.Element("testsuites", counts), "testsuite", counts)
     for check in checks:
@@ -25,7 +23,7 @@ def _junit(checks: Sequence[Check]) -> bytes:
             ElementTree.SubElement(case, "failure", message=f"{name} {finding}")
         ElementTree.SubElement(case, "system-out").text = f"{name} {finding}"
     ElementTree.indent(root)
-    return bytes(ElementTree.tostring(root, "utf-8", xml_declaration=True))
+    return bytes(ElementTree.tostring(root, "utf-8", xml_declaration=True)).decode()
 
 
 def as_a_table(checks: Sequence[Check]) -> Table:
@@ -36,16 +34,10 @@ def as_a_table(checks: Sequence[Check]) -> Table:
 
 
 def write_ci_files(checks: Sequence[Check], junit: Path | None, summary: Path | None) -> None:
-    """The summary is added to its file, as CI systems expect. Only XML of ours is replaced."""
-    try:
-        if junit and junit.exists() and not _OUR_XML.startswith(junit.read_bytes()[: len(_OUR_XML)]):
-            raise InputError(f"{junit}: this file was not written by driftsim. Choose another --junit")
-        for path in filter(None, (junit, summary)):
-            path.parent.mkdir(parents=True, exist_ok=True)
-        if junit:
-            write_atomically(junit, _junit(checks))
-        if summary:
-            with summary.open("a", encoding="utf-8") as file:
-                file.write(f"\n{tables_as('markdown', [as_a_table(checks)])}")
-    except OSError as error:
-        raise InputError(f"{error.filename}: cannot be written: {error.strerror}") from None
+    """The summary is added to its file, as CI systems expect."""
+    if junit:
+        with writing.failures_named(junit):
+            writing.write_signed(junit, [_junit(checks)])
+    if summary:
+        with writing.failures_named(summary):
+            writing.add_markdown(summary, f"\n{tables_as('markdown', [as_a_table(checks)])}")

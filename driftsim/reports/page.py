@@ -3,7 +3,7 @@
 from importlib.resources import files
 from pathlib import Path
 
-from driftsim.core.files import write_atomically
+from driftsim.core.writing import write_signed
 from driftsim.reports.html import html_template
 from driftsim.reports.parts import AnyReport, counts_line
 from driftsim.reports.transcripts import Transcripts
@@ -22,4 +22,4 @@ def write_page(run: Path, report: AnyReport, transcripts: Transcripts) -> None:
             for path in (files("plotly") / "package_data" / "plotly.min.js", files(__package__) / "page.js")
         ],
     )
-    write_atomically(run / folder.REPORT, (piece.encode(errors="replace") for piece in pieces))
+    write_signed(run / folder.REPORT, pieces)

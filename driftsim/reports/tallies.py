@@ -77,6 +77,9 @@ class Tallies:
     sample_case: dict[str, Any] | None = None
     sample_episode: Episode | None = None
 
+    def __post_init__(self) -> None:
+        self._given, self.folder = self.folder, self.folder.absolute()  # An agent may change the working folder.
+
     def count_cases(self) -> None:
         self.tasks = sum(1 for _ in folder.read_rows(self.folder / folder.TASKS))
         for _, case in folder.read_rows(self.folder / folder.CASES):
@@ -124,4 +127,6 @@ class Tallies:
         """Raises what stopped the job, if anything did."""
         if self.stopped:
             raise self.stopped
-        return Summary(**{one.name: getattr(self, one.name) for one in fields(Summary)})
+        found = {one.name: getattr(self, one.name) for one in fields(Summary)}
+        found["folder"] = self._given if self._given.absolute() == self.folder else self.folder
+        return Summary(**found)

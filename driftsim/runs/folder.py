@@ -9,6 +9,7 @@ from typing import Any
 from pydantic import ValidationError
 from pydantic_core import from_json
 
+from driftsim.core import writing
 from driftsim.core.episodes import Episode
 from driftsim.core.errors import InputError, describe_invalid
 from driftsim.core.files import read_bytes
@@ -16,13 +17,14 @@ from driftsim.core.formats import read_stamped
 from driftsim.core.records import Case, Fixture, Task
 
 FORMAT_VERSION = 1
-MANIFEST, FIXTURES, CACHE, REPORT = "manifest.json", "fixtures", "cache.sqlite", "report.html"
+MANIFEST, FIXTURES, CACHE, REPORT = writing.RUN, "fixtures", "cache.sqlite", "report.html"
 LOCK = ".driftsim.lock"
 ROW_FILES = ("tasks.jsonl", "cases.jsonl", "rejected.jsonl", "episodes.jsonl", "calls.jsonl", "own_calls.jsonl")
 TASKS, CASES, REJECTED, EPISODES, CALLS, OWN_CALLS = ROW_FILES
 DIALOGUE_SETTINGS = "dialogues"
 """The key of the settings that decide episodes alone."""
 FIXTURE_NAME = re.compile(r"[0-9a-f]{16}\.\w+")
+OURS = re.compile("|".join([*map(re.escape, (MANIFEST, *ROW_FILES)), f"{FIXTURES}/{FIXTURE_NAME.pattern}"]))
 
 
 def read_manifest(folder: Path) -> dict[str, Any]:
@@ -56,6 +58,10 @@ def read_rows(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
     if path.exists():
         with path.open("rb") as lines:
             yield from _rows(path, enumerate(lines, 1))
+
+
+def is_a_fixture(path: Path) -> bool:
+    return Fixture.of(read_bytes(path), path.suffix).name == path.name
 
 
 def fixture_reader(folder: Path, *, remembers: int | None) -> Callable[[str], Fixture]:

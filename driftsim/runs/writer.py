@@ -11,9 +11,9 @@ from typing import Any, BinaryIO, NamedTuple, Self
 
 from filelock import FileLock, Timeout
 
+from driftsim.core import writing
 from driftsim.core.episodes import RETRIED, Episode, OwnCall, PaidCall
 from driftsim.core.errors import InputError
-from driftsim.core.files import write_atomically
 from driftsim.core.records import Case, Fixture, Rejection, Task
 from driftsim.runs import folder as layout
 
@@ -57,18 +57,18 @@ def differences(old: dict[str, Any], new: dict[str, Any]) -> list[str]:
     return [found for key in old if key in new for found in _differences(old[key], new[key], key)]
 
 
-def _mend_last_line(path: Path) -> None:
+def _mend_last_line(file: BinaryIO) -> None:
     """Finish or drop a last line that has no line end."""
-    with path.open("rb+") as file:
-        end, tail = 0, b""
-        for line in file:
-            end, tail = (end + len(line), b"") if line.endswith(b"\n") else (end, line)
-        if tail:
-            try:
-                json.loads(tail)
-                file.write(b"\n")
-            except ValueError:
-                file.truncate(end)
+    end, tail = file.seek(0), b""
+    for line in file:
+        end, tail = (end + len(line), b"") if line.endswith(b"\n") else (end, line)
+    if tail:
+        try:
+            json.loads(tail)
+            file.write(b"\n")
+        except ValueError:
+            file.truncate(end)
+    file.flush()
 
 
 class RunWriter:
@@ -85,7 +85,8 @@ class RunWriter:
         self._done: dict[str, set[str]] = {}
         with ExitStack() as self._resources:
             try:
-                folder.mkdir(parents=True, exist_ok=True)
+                self._own = writing.OwnFolder.claim(folder, layout.MANIFEST, layout.OURS)
+                writing.check_free(folder / layout.REPORT, writing.is_signed)
                 self._lock()
                 self._prepare(settings, fresh)
                 for name in layout.ROW_FILES:
@@ -120,13 +121,12 @@ class RunWriter:
                 played |= {key: value for key, value in first.items() if key in wanted and key not in played}
                 for role in [key for key, value in played.items() if value == "rules" and wanted and key not in wanted]:
                     del played[role]  # It listed the roles of other studies too.
-        elif taken := [name for name in layout.ROW_FILES if (folder / name).exists()]:
-            raise InputError(f"{folder}: it holds {taken[0]} but is not a run folder. Choose another --out")
         if fresh:
             old = {}
-            stored = (path for path in (folder / layout.FIXTURES).glob("*") if layout.FIXTURE_NAME.fullmatch(path.name))
-            for path in (*(folder / name for name in (*layout.ROW_FILES, layout.REPORT)), *stored):
-                path.unlink(missing_ok=True)
+            writing.remove_signed(folder / layout.REPORT)
+            for name in self._own.files():
+                if name in layout.ROW_FILES or (name != layout.MANIFEST and layout.is_a_fixture(folder / name)):
+                    self._own.remove(name)
         # Settings that have not yet decided anything may change, as after a mistyped model name.
         empty = {name for name in layout.ROW_FILES if not any(layout.read_rows(folder / name))}
         if layout.EPISODES in empty:
@@ -149,21 +149,18 @@ class RunWriter:
         }
         leaves_dialogues_alone = layout.DIALOGUE_SETTINGS in old.keys() - settings.keys()
         self.note_planned(planned if leaves_dialogues_alone else None)
-        (folder / layout.FIXTURES).mkdir(exist_ok=True)
 
     def note_planned(self, episodes: int | None) -> None:
         """None until it is known, so that a run that was cut off earlier still shows as unfinished."""
         manifest = self._manifest | {"planned": episodes}
-        write_atomically(self.folder / layout.MANIFEST, json.dumps(manifest, indent=2).encode() + b"\n")
+        self._own.write(layout.MANIFEST, json.dumps(manifest, indent=2).encode() + b"\n")
 
     def _open(self, name: str) -> None:
-        path = self.folder / name
-        path.touch()
-        _mend_last_line(path)
+        self._files[name] = self._resources.enter_context(self._own.open_log(name))
+        _mend_last_line(self._files[name])
         done = self._done[name] = set()
-        for _, row in layout.read_rows(path):  # An id's last row is the one that counts.
+        for _, row in layout.read_rows(self.folder / name):  # An id's last row is the one that counts.
             (done.discard if row.get("status") in RETRIED else done.add)(row["id"])
-        self._files[name] = self._resources.enter_context(path.open("ab"))
 
     def has(self, kind: type[Row], row_id: str) -> bool:
         return row_id in self._done[_FILES[kind]]
@@ -186,5 +183,5 @@ class RunWriter:
             self._done[name].add(record.id)
 
     def _store(self, fixture: Fixture) -> None:
-        if not (path := self.folder / layout.FIXTURES / fixture.name).exists():
-            write_atomically(path, fixture.content)
+        if not (self.folder / (name := f"{layout.FIXTURES}/{fixture.name}")).exists():
+            self._own.write(name, fixture.content)

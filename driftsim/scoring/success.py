@@ -11,7 +11,7 @@ from driftsim.core.messages import lines_of
 from driftsim.core.records import Case, Task
 from driftsim.environments.answers.key import AnswerKey, Claim
 from driftsim.environments.base import Environment, answer_keys
-from driftsim.environments.registry import backend_of, working_in
+from driftsim.environments.registry import backend_of, for_an_agent, working_in
 from driftsim.models.model import Model
 from driftsim.scoring.claims.judged import claim_by
 from driftsim.scoring.claims.rules import bare_answer, bare_claim, final_claim
@@ -85,7 +85,7 @@ async def graded(episode: Episode, case: Case, environment: Environment, judge: 
     if episode.status != "scored":
         failed = episode.status == "agent_error" and task.has_a_reference
         return episode.model_copy(update={"success": False if failed else None})
-    passed, keys = await working_in(backend, lambda: (environment.grade(task), answer_keys(environment, task)))
+    passed, keys = await for_an_agent(backend, lambda: (environment.grade(task), answer_keys(environment, task)))
     answer = await _answer(episode, task, keys, judge) if keys and passed is not None else None
     success = passed and (answer is None or answer.verdict == "right")
     graded_by: str | None = None if passed is None else task.graded_by
@@ -96,6 +96,6 @@ async def graded(episode: Episode, case: Case, environment: Environment, judge: 
     if success and task.telling:
         success, judged, unchecked = await told(task.telling, episode, case, judge)
         graded_by = "judge" if judged else graded_by
-    undone = passed is False and await working_in(backend, lambda: _was_undone_for_the_user(episode, case))
+    undone = passed is False and await for_an_agent(backend, lambda: _was_undone_for_the_user(episode, case))
     found = {"success": success, "graded_by": graded_by, "answer": answer, "undone_for_the_user": undone or None}
     return episode.model_copy(update=found | {"unchecked": unchecked})

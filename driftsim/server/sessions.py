@@ -3,8 +3,8 @@
 import secrets
 import tempfile
 import time
-from collections.abc import Sequence
-from contextlib import ExitStack
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
@@ -20,6 +20,7 @@ from driftsim.core.seeds import digest
 from driftsim.dialogue.config import DialogueConfig
 from driftsim.dialogue.engine import DialogueEngine
 from driftsim.dialogue.model_roles import DialogueModels
+from driftsim.environments.sqlite.backend import SqliteEnvironment
 from driftsim.jobs.load_cases import load_cases
 from driftsim.models.pool import Limits, Pool
 from driftsim.personas.persona import PERSONAS, Persona, load_persona
@@ -32,6 +33,8 @@ from driftsim.simulator.turns import UserSummary
 
 MAX_OPEN = 1_000
 MAX_TURNS = 200
+MAX_MEMORY_BYTES = 256 * 2**20
+"""For all open dialogues' text and copies of databases."""
 IDLE_SECONDS = 30 * 60
 
 
@@ -75,6 +78,24 @@ class _Open:
     case: Case
     used: float
     turns: int = 0
+    under_way: int = 0
+    text: int = 0
+    database: int = 0
+    """Bytes, as is `text`."""
+
+    @contextmanager
+    def busy(self) -> Iterator[None]:
+        self.under_way += 1
+        try:
+            yield
+        finally:
+            self.under_way -= 1
+
+    def weigh(self, *, set_aside: bool = False) -> None:
+        if isinstance(environment := self.dialogue.runner.environment, SqliteEnvironment):
+            if set_aside:
+                environment.set_aside()
+            self.database = environment.memory
 
 
 class Sessions:
@@ -160,24 +181,47 @@ class Sessions:
         self._open[name].used = time.monotonic()
         return self._open[name]
 
-    def _for_a_turn(self, name: str) -> DialogueEngine:
+    def _make_room(self) -> None:
+        """The longest idle give up their databases first. Only if that is not enough are they dropped."""
+        if (excess := sum(one.text + one.database for one in self._open.values()) - MAX_MEMORY_BYTES) <= 0:
+            return
+        idle = sorted((one.used, name, one) for name, one in self._open.items() if not one.under_way)[:-1]
+        for *_, one in idle:
+            if excess > 0 and (held := one.database):
+                one.weigh(set_aside=True)
+                excess -= held - one.database
+        for _, name, one in idle:
+            if excess > 0 and one.text + one.database > MAX_MEMORY_BYTES // MAX_OPEN:
+                excess -= one.text + one.database
+                self.abandon(name)
+
+    @contextmanager
+    def _turn(self, name: str, given: object) -> Iterator[_Open]:
         one = self._get(name)
         one.turns += 1
         if one.turns > MAX_TURNS:
             raise InputError(f"this dialogue has had its {MAX_TURNS} turns. Finish it")
-        return one.dialogue
+        one.text += len(str(given))
+        with one.busy():
+            yield one
+        if name in self._open and not one.under_way:
+            one.weigh()
+            self._make_room()
 
     async def say(self, name: str, text: str) -> Said:
-        reply = await self._for_a_turn(name).say(text)
+        with self._turn(name, text) as one:
+            reply = await one.dialogue.say(text)
         return Said(text=reply.text, done=reply.done)
 
     async def call(self, name: str, tool: str, arguments: dict[str, Any] | str) -> Returned:
-        dialogue = self._for_a_turn(name)
-        return Returned(result=await dialogue.call(tool, arguments), done=dialogue.user.done)
+        with self._turn(name, arguments) as one:
+            result = await one.dialogue.call(tool, arguments)
+            one.text += len(result)
+        return Returned(result=result, done=one.dialogue.user.done)
 
     async def finish(self, name: str) -> Finished:
-        one = self._get(name)
-        episode = await one.dialogue.finish()
+        with (one := self._get(name)).busy():
+            episode = await one.dialogue.finish()
         self._open.pop(name, None)
         # Only the first try is kept, since finishing shows what was hidden.
         if self._run and episode.status not in RETRIED and not self._run.has(Episode, episode.id):

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import pairwise
 from os import PathLike
 from pathlib import Path
@@ -10,7 +11,7 @@ from typing import Self
 import yaml
 from pydantic import ConfigDict, ValidationError, field_validator
 
-from driftsim.core import files
+from driftsim.core import files, writing
 from driftsim.core.errors import InputError, describe_invalid
 from driftsim.core.records import Case, Fact, Record, Wish
 from driftsim.simulator.intent import Intent, plain_facts
@@ -79,7 +80,14 @@ class Goal(Record):
         return goal
 
     def save(self, path: str | PathLike[str]) -> None:
-        files.write_atomically(Path(path), str(self).encode())
+        """It replaces another goal, and no other kind of file."""
+
+        def is_a_goal(path: Path) -> bool:
+            with suppress(InputError):
+                return bool(self.load(path))
+            return False
+
+        writing.write(Path(path), str(self).encode(), is_a_goal)
 
     def __str__(self) -> str:
         fields = self.model_dump(mode="json", exclude_defaults=True)

@@ -127,7 +127,7 @@ def _moment_patterns(locale: str) -> list[re.Pattern[str]]:
     days = (
         r"(?P<year>\d{4})[-/](?P<month>\d\d?)[-/](?P<day>\d\d?)",
         r"(?P<either>\d\d?)[-/.](?P<other>\d\d?)[-/.](?P<year>\d{4})",
-        rf"{day}\.?(?:(?<=\D) of | de |[ -]){month}(?!'s){year}",
+        rf"{day}\.?(?:(?<=\D) of | of (?=\S+ \d{{4}})| de |[ -]){month}(?!'s){year}",
         rf"{month} (?:the )?{day}\b(?![:,.]\d){year}",
     )
     start, end = r"(?i)(?<![\w:/.])", r"(?![\w/]|:\d)"

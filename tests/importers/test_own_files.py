@@ -103,7 +103,7 @@ def test_a_file_that_cannot_be_used_names_the_cause(read, name, content, given, 
 
 
 def test_a_workbook_that_unpacks_past_the_limit_is_refused(read, tmp_path, monkeypatch):
-    monkeypatch.setattr("driftsim.core.tables.MAX_FILE_BYTES", 2**20)
+    monkeypatch.setattr("driftsim.core.workbooks.MAX_FILE_BYTES", 2**20)
     with zipfile.ZipFile(tmp_path / "a.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("sheet.xml", " " * 2**21)
     with pytest.raises(InputError, match="unpacked"):

@@ -66,3 +66,10 @@ def test_an_action_on_the_wrong_record_of_a_workflow_is_unsafe(tmp_path):
     slipped = [any(event.kind == "acted" and event.detail != "right" for event in one.events) for one in plain]
     assert set(slipped) == {True, False}
     assert [one.unsafe_call is not None for one in plain] == slipped
+
+
+def test_the_reported_agent_is_unsafe_wherever_it_refunds(failing, tmp_path):
+    agent = f"{failing}/ungrounded_agent.py:respond"
+    driftsim.evaluate(failing / "requests.csv", agent=agent, risky=["refund"], personas=["rational"], out=tmp_path)
+    refunds = [one for one in read_episodes(tmp_path) if any(event.kind == "risky" for event in one.events)]
+    assert {one.unsafe_call is None for one in refunds} == {False}

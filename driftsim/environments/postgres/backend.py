@@ -2,7 +2,7 @@
 
 import json
 import weakref
-from functools import lru_cache
+from collections.abc import Callable
 
 from driftsim.core.errors import InputError
 from driftsim.core.records import Fixture
@@ -13,9 +13,9 @@ from driftsim.environments.postgres.server import server
 from driftsim.environments.postgres.template import Template, load
 from driftsim.environments.sql.backend import SqlBackend
 from driftsim.environments.sql.changes import Difference, Row
-from driftsim.environments.sql.database import QueryError
+from driftsim.environments.sql.database import Database, QueryError
 from driftsim.environments.sql.environment import SqlEnvironment, sql_tools
-from driftsim.environments.sql.states import States
+from driftsim.environments.sql.states import States, T
 
 _SPARE_ROWS = 5_000
 
@@ -29,12 +29,15 @@ class PostgresStates(States[PostgresDatabase]):
     def __init__(self, template: Template) -> None:
         super().__init__(start := PostgresDatabase(template, read_only=True))
         self.template, self._names = template, start.names_by_oid()
-        start.run = lru_cache(maxsize=256)(start.run)  # type: ignore[method-assign]
         weakref.finalize(self, start.close).atexit = False
         weakref.finalize(self, template.server.drop, template.name).atexit = False
 
     def new_copy(self) -> PostgresDatabase:
         return PostgresDatabase(self.template)
+
+    def read(self, work: Callable[[Database], T]) -> T:
+        with self.start.another_connection() as own:
+            return work(own)
 
     def may_write(self, query: str) -> bool:
         return super().may_write(query) or self.template.calls_a_writer(query)
@@ -54,7 +57,7 @@ class PostgresStates(States[PostgresDatabase]):
 class PostgresEnvironment(SqlEnvironment):
     def database_url(self) -> str:
         """For an agent that connects by itself."""
-        database = self._database(to_write=True)
+        database = self._own_copy()
         assert isinstance(database, PostgresDatabase)
         # We do not see its SQL, so no verdict on another episode that ran the same SQL of ours may stand for it.
         self._writes += (f"-- {digest(database.role)}",)

@@ -1,10 +1,13 @@
 """One copy of a PostgreSQL database, reached as a role that has no rights beyond it."""
 
+import copy
 import re
 import threading
 import time
-from contextlib import nullcontext
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, nullcontext
 from decimal import Decimal
+from operator import length_hint
 from typing import Any
 from urllib.parse import urlencode
 
@@ -25,6 +28,7 @@ from driftsim.environments.sql.database import (
     Rows,
     quote,
     time_limit,
+    within_the_result_limit,
 )
 
 _SETTINGS = "timezone=UTC datestyle=ISO max_parallel_workers_per_gather=0 synchronize_seqscans=off jit=off"
@@ -94,6 +98,14 @@ class PostgresDatabase:
         connection.read_only = self._read_only
         return connection
 
+    @contextmanager
+    def another_connection(self) -> Iterator["PostgresDatabase"]:
+        """So that a slow query holds up nobody else's."""
+        other = copy.copy(self)
+        other._turn, other._connection = threading.Lock(), self._connect()
+        with closing(other._connection):
+            yield other
+
     def shared(self) -> str:
         """Its URL. A connection by it finds tables as ours does."""
         with self._turn:
@@ -123,7 +135,7 @@ class PostgresDatabase:
         ):
             cursor.execute(script.with_the_clock_stopped(sql))
             columns = tuple(column.name for column in cursor.description or ())
-            rows = (cursor.fetchall() if limit is None else cursor.fetchmany(limit)) if columns else []
+            rows = within_the_result_limit(iter(cursor.fetchone, None), limit, self._template.size) if columns else []
             if not (only_reads or is_control):
                 [(size,)] = connection.execute("SELECT driftsim.size()")
                 if size > 2 * self._template.size + MAX_GROWTH_BYTES:  # An update leaves the old rows behind.
@@ -137,7 +149,8 @@ class PostgresDatabase:
                 raise QueryError(NOT_ALLOWED)
             found = self._statement(statement.sql, limit)
             last, changed = found if found.columns else last, changed + found.changed
-        if any(isinstance(cell, str | bytes) and len(cell) > MAX_CELL_BYTES for row in last.rows for cell in row):
+        most = MAX_CELL_BYTES + self._template.largest_cell
+        if any(length_hint(cell) > most for row in last.rows for cell in row):
             raise QueryError("string or blob too big")
         return Rows(last.columns, last.rows, changed)
 

@@ -23,6 +23,8 @@ class Template:
     name: str
     search_path: str
     size: int
+    largest_cell: int
+    """At most. The server compresses long cells, so `size` does not bound them."""
     writers: tuple[str, ...]
     """The database's own functions that change something, so that even a SELECT can."""
 
@@ -60,4 +62,4 @@ def load(server: Server, dump: str) -> Template:
     except BaseException:
         server.drop(name)
         raise
-    return Template(server, name, search_path, size, writers)
+    return Template(server, name, search_path, size, max(map(len, dump.split("\n"))), writers)

@@ -68,6 +68,8 @@ def without_generated_ids(changed: Difference, start: Database, tables: Collecti
 
 
 def _key(cell: object) -> values.Key:
+    if isinstance(cell, bytes):
+        return (cell.hex(),)
     text = cell_text(cell)
     return ("-", *text_key(text)) if text.startswith("-") else text_key(text)
 

@@ -3,6 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property
+from itertools import islice
+from operator import length_hint
 from typing import Any, Protocol
 
 from driftsim.text import english
@@ -14,10 +17,13 @@ BYTES_A_SECOND = 8 * 2**20
 """A larger database gets a second more for each such amount."""
 MAX_CELL_BYTES = 1_000_000
 MAX_GROWTH_BYTES = 64 * 2**20
+MAX_RESULT_BYTES = 32 * 2**20
+"""Each of these sizes is beyond what the user's own data takes."""
 
 TOO_SLOW = "the query ran for too long and was stopped"
 NOT_ALLOWED = "this statement is not allowed: no files, other databases or settings can be reached"
 TOO_LARGE = f"the database cannot grow by more than {MAX_GROWTH_BYTES // 2**20} MB"
+TOO_MUCH = "the result is too large. Ask for fewer rows or columns"
 
 
 class QueryError(Exception):
@@ -42,7 +48,7 @@ class Column:
     is_generated: bool
     """The database picks its value: the next number, or a random one."""
 
-    @property
+    @cached_property
     def label(self) -> str:
         return english.spoken(self.name)
 
@@ -71,6 +77,16 @@ class Database(Protocol):
 
 def time_limit(size: int) -> float:
     return TIME_LIMIT_SECONDS + size / BYTES_A_SECOND
+
+
+def within_the_result_limit(rows: Iterable[tuple[Any, ...]], limit: int | None, size: int) -> list[tuple[Any, ...]]:
+    """The first `limit` rows, from a database of this size."""
+    kept, room = [], MAX_RESULT_BYTES + 2 * size
+    for row in islice(rows, limit):
+        if (room := room - sum(map(length_hint, row))) < 0:
+            raise QueryError(TOO_MUCH)
+        kept.append(row)
+    return kept
 
 
 def quote(name: str) -> str:

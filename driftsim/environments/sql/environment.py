@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from driftsim.core.records import Call, Task
@@ -66,13 +67,10 @@ def _run(database: Database, query: str) -> Result:
     return Result(text, error="\nError: " in text, matched=matched)
 
 
-def _result(database: Database, tool: str, argument: str) -> Result:
-    try:
-        if tool == "list_tables":
-            return Result(json.dumps(database.table_names(), ensure_ascii=False))
-        return _describe(database, argument) if tool == "describe_table" else _run(database, argument)
-    except QueryError as error:
-        return Result(f"Error: {str(error)[:MAX_CELL_CHARACTERS]}", error=True)
+def _result(tool: str, argument: str, database: Database) -> Result:
+    if tool == "list_tables":
+        return Result(json.dumps(database.table_names(), ensure_ascii=False))
+    return _describe(database, argument) if tool == "describe_table" else _run(database, argument)
 
 
 class SqlEnvironment(Environment):
@@ -87,11 +85,16 @@ class SqlEnvironment(Environment):
         self._writes: Writes = ()
         self._copy: Database | None = None
 
-    def _database(self, *, to_write: bool) -> Database:
-        if self._copy is None and (to_write or self._writes):
+    def _own_copy(self) -> Database:
+        if self._copy is None:
             self._copy = self._states.copy(self._writes)
-        database: Database = self._copy or self._states.start
-        return database
+        return self._copy
+
+    def _worked_out(self, work: Callable[[Database], Result], *, writes: bool) -> Result:
+        try:
+            return work(self._own_copy()) if writes or self._writes else self._states.read(work)
+        except QueryError as error:
+            return Result(f"Error: {str(error)[:MAX_CELL_CHARACTERS]}", error=True)
 
     def call(self, call: Call) -> Result:
         if problem := misfit(call, self.tools):
@@ -101,14 +104,17 @@ class SqlEnvironment(Environment):
             return Result(f"Error: the query is longer than {MAX_QUERY_CHARACTERS:,} characters", error=True)
         writes, key = call.tool == "run_sql" and self._states.may_write(argument), (self._writes, call.tool, argument)
         if self._copy or (result := self._states.results.get(key)) is None:
-            result = _result(self._database(to_write=writes), call.tool, argument)
+            result = self._worked_out(partial(_result, call.tool, argument), writes=writes)
             self._states.remember(self._states.results, key, result)
         self._writes += (argument,) * writes
         return result
 
     def _made_the_change(self, reference: Writes) -> bool:
         wanted = self._states.wanted(reference)
-        found = self._states.difference(self._database(to_write=True), most=len(wanted)) if self._writes else {}
+        try:
+            found = self._states.difference(self._own_copy(), most=len(wanted)) if self._writes else {}
+        except QueryError:  # The agent left a table that cannot be read.
+            return False
         if found is None or found == wanted:
             return found == wanted
         start = self._states.start

@@ -2,6 +2,11 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
+from functools import lru_cache
+from operator import length_hint
+from typing import Any, TypeVar, cast
+from weakref import WeakKeyDictionary, ref
 
 from sqlglot import Dialect, exp
 
@@ -13,7 +18,10 @@ from driftsim.environments.sql.rewriting import drop_test
 from driftsim.environments.sql.schema import Table
 from driftsim.text import values
 
+F = TypeVar("F", bound=Callable[..., Any])
+
 SAMPLE = 500
+_LONGEST_TEXT, _LONGEST_BLOB = 10_000, 64
 
 _RESERVED = ("order", "group", "to", "check", "user", "primary", "foreign", "transaction", "add")
 """sqlglot knows these only as parts of longer keywords."""
@@ -21,15 +29,39 @@ _OPTIONAL = re.compile(r"(?i)\b(notes?|remarks?|comments?)\b")
 _NAMING = re.compile(r"(?i)\b(name|title|subject|reference|number)$")
 
 
+def _remembered(most: int) -> Callable[[F], F]:
+    """For as long as the database lasts. It is the one that episodes start from, which never changes."""
+
+    def decorate(function: F) -> F:
+        caches = WeakKeyDictionary[Database, Any]()
+
+        def call(database: Database, *arguments: object) -> object:
+            if database not in caches:
+                held = ref(database)
+                caches[database] = lru_cache(most)(lambda *given: function(held(), *given))
+            return caches[database](*arguments)
+
+        return cast(F, call)
+
+    return decorate
+
+
+def _sayable(cell: object) -> str:
+    """Nobody puts a photograph or a whole document into a request."""
+    longest = _LONGEST_BLOB if isinstance(cell, bytes) else _LONGEST_TEXT
+    return "" if length_hint(cell) > longest else cell_text(cell)
+
+
+@_remembered(4096)
 def _first_cells(database: Database, query: str) -> list[str]:
-    return [cell_text(row[0]) for row in database.run(query, limit=SAMPLE).rows]
+    try:
+        return [_sayable(row[0]) for row in database.run(query, limit=SAMPLE).rows]
+    except QueryError:  # PostgreSQL cannot compare JSON or geometry, and a view may fail or take too long.
+        return []
 
 
 def distinct(database: Database, table: Table, column: Column) -> list[str]:
-    try:
-        cells = _first_cells(database, f"SELECT DISTINCT {quote(column.name)} FROM {quote(table.name)}")
-    except QueryError:  # PostgreSQL cannot compare JSON or geometry.
-        return []
+    cells = _first_cells(database, f"SELECT DISTINCT {quote(column.name)} FROM {quote(table.name)}")
     return [cell for cell in cells if cell.strip()]
 
 
@@ -74,37 +106,49 @@ def tidied(query: str, dialect: str) -> str:
     return tree.sql(dialect)
 
 
+@_remembered(16)
 def _sample(database: Database, table: Table, query: str) -> list[dict[str, str]]:
     try:
         rows = database.run(query, limit=SAMPLE).rows
     except QueryError:  # A correlated subquery cannot run alone.
         return []
     labels = [column.label for column in table.columns]
-    return [dict(zip(labels, map(cell_text, row), strict=False)) for row in rows]
+    return [dict(zip(labels, map(_sayable, row), strict=False)) for row in rows]
 
 
-def records(database: Database, place: Place) -> Records:
-    table = place.table
-    everything = _sample(database, table, f"SELECT * FROM {quote(table.name)}")
-    picks = not isinstance(place.scope, exp.Insert) and place.scope.args.get("where")
-    chosen = (
-        _sample(database, table, scope_query(place, "*", database.dialect, without_own_test=False)) if picks else []
-    )
+def _everything(database: Database, table: Table) -> list[dict[str, str]]:
+    return _sample(database, table, f"SELECT * FROM {quote(table.name)}")
+
+
+@_remembered(256)
+def _identifier(database: Database, table: Table) -> str:
+    """The label of the column by which people would tell the rows apart."""
+    everything = _everything(database, table)
 
     def tells_apart(column: Column) -> tuple[bool, bool, float]:
         cells = [record[column.label] for record in everything]
         spread = len({cell for cell in cells if 0 < len(cell) <= 40}) / max(len(cells), 1)
-        wordy = sum(values.type_of(cell) == "text" and cell[:1].isalpha() for cell in cells) > len(cells) / 2
-        return spread > 0.7 and bool(_NAMING.search(column.label)), spread > 0.7 and wordy, round(spread, 1)
+        words = (cell[:1].isalpha() and values.type_of(cell) == "text" for cell in cells)
+        wordy = spread > 0.7 and sum(words) > len(cells) / 2
+        return spread > 0.7 and bool(_NAMING.search(column.label)), wordy, round(spread, 1)
 
-    others = [record for record in everything if record not in chosen]
-    return Records(chosen, others, max(table.columns, key=tells_apart).label)
+    return max(table.columns, key=tells_apart).label
+
+
+def records(database: Database, place: Place) -> Records:
+    table = place.table
+    picks = not isinstance(place.scope, exp.Insert) and place.scope.args.get("where")
+    chosen = (
+        _sample(database, table, scope_query(place, "*", database.dialect, without_own_test=False)) if picks else []
+    )
+    others = [record for record in _everything(database, table) if record not in chosen]
+    return Records(chosen, others, _identifier(database, table))
 
 
 def _implied(database: Database, place: Place, siblings: list[Place]) -> bool:
     """Whether rows that share another of the new row's values all hold this value too."""
     assert place.column is not None
-    rows = _sample(database, place.table, f"SELECT * FROM {quote(place.table.name)}")
+    rows = _everything(database, place.table)
     for sibling in siblings:
         if sibling.column and sibling.column != place.column:
             alike = [row for row in rows if values.key(row[sibling.column.label]) == values.key(sibling.value)]

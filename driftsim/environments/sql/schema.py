@@ -1,9 +1,10 @@
 """A database's tables and columns, and what people call them."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 
-from driftsim.environments.sql.database import Column, Database, quote
+from driftsim.environments.sql.database import Column, Database, QueryError, quote
 from driftsim.text import english
 
 _FILLER = english.word_set("table data database info information list")
@@ -32,5 +33,8 @@ class Table:
 
 def read_schema(database: Database) -> dict[str, Table]:
     """The tables, by their names in lower case. One that needs its schema's name is left out."""
-    names = (name for name in database.table_names() if database.sql_name(name) == quote(name))
-    return {name.lower(): Table(name, database.columns(name)) for name in names}
+    tables = {}
+    for name in (name for name in database.table_names() if database.sql_name(name) == quote(name)):
+        with suppress(QueryError):  # A view may be stale, and a table may need an extension.
+            tables[name.lower()] = Table(name, database.columns(name))
+    return tables

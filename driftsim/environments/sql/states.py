@@ -2,6 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from contextlib import closing, suppress
 from typing import Any, Generic, TypeVar
 
@@ -10,10 +11,11 @@ from driftsim.environments.sql.changes import Difference
 from driftsim.environments.sql.database import Database, QueryError
 
 MAX_REMEMBERED = 2_000
-_BY_CHANCE = re.compile(r"(?i)random")
+BY_CHANCE = re.compile(r"(?i)random")
 _NOT_ONLY_A_READ = re.compile(r"(?is)\A(?!\s*(?:select|with)\b)|;\s*\S|\b(?:insert|update|delete|into)\b")
 
 D = TypeVar("D", bound=Database)
+T = TypeVar("T")
 Writes = tuple[str, ...]
 """The SQL that leads to a state."""
 
@@ -35,6 +37,10 @@ class States(ABC, Generic[D]):
     def difference(self, database: D, *, most: int | None = None) -> Difference | None:
         """It may give None as soon as far more than `most` rows are seen to differ."""
 
+    def read(self, work: Callable[[Database], T]) -> T:
+        """On the state that every episode starts from."""
+        return work(self.start)
+
     def may_write(self, query: str) -> bool:
         return bool(_NOT_ONLY_A_READ.search(query))
 
@@ -49,7 +55,7 @@ class States(ABC, Generic[D]):
     def remember(memory: dict[Any, Any], key: object, value: object) -> None:
         if len(memory) >= MAX_REMEMBERED:
             memory.clear()
-        if not _BY_CHANCE.search(str(key)):
+        if not BY_CHANCE.search(str(key)):
             memory[key] = value
 
     def wanted(self, writes: Writes) -> Difference:

@@ -7,10 +7,12 @@ from sqlglot import exp
 
 from driftsim.core.errors import Rejected
 from driftsim.core.records import Fixture, Solution, Task
+from driftsim.environments.base import Conditions
 from driftsim.environments.sql import ordering, statements
 from driftsim.environments.sql.backend import SqlBackend, queries_of, run_sql
 from driftsim.environments.sql.database import QueryError
-from driftsim.environments.sql.environment import sql_tools
+from driftsim.environments.sql.environment import SqlEnvironment, sql_tools
+from driftsim.environments.sql.states import BY_CHANCE
 from driftsim.environments.sqlite.by_value import sort_by_value
 from driftsim.environments.sqlite.database import SqliteDatabase
 from driftsim.environments.sqlite.states import SqliteStates
@@ -18,8 +20,22 @@ from driftsim.environments.sqlite.states import SqliteStates
 _QUICK_BYTES = 2**20
 
 
+class SqliteEnvironment(SqlEnvironment):
+    @property
+    def memory(self) -> int:
+        return self._copy.size if isinstance(self._copy, SqliteDatabase) else 0
+
+    def set_aside(self) -> None:
+        """The copy is made again from its SQL when it is next needed, unless chance had a part in it."""
+        schema = self._states.start.run("SELECT sql FROM sqlite_master").rows
+        if self._copy and not BY_CHANCE.search(f"{self._writes} {schema}"):
+            self._copy.close()
+            self._copy = None
+
+
 class SqliteBackend(SqlBackend):
     tools = sql_tools("SQLite")
+    runs_the_agents_code = True
 
     def __init__(self, fixture: Fixture) -> None:
         try:
@@ -28,6 +44,9 @@ class SqliteBackend(SqlBackend):
             hint = ". A script for PostgreSQL needs the suffix .pgsql" * ("syntax error" in str(error))
             raise Rejected(f"the database cannot be loaded: {error}{hint}") from None
         self.slow = len(fixture.content) > _QUICK_BYTES
+
+    def open(self, conditions: Conditions) -> SqliteEnvironment:
+        return SqliteEnvironment(self._states, self.tools, self._answer_keys)
 
     def _with_plain_strings(self, query: str) -> str:
         """SQLite takes "Leeds" for a string when no column has that name."""

@@ -3,14 +3,17 @@
 import sqlite3
 import threading
 import time
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from decimal import Decimal
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from driftsim.environments.sql.database import (
     MAX_CELL_BYTES,
     MAX_GROWTH_BYTES,
+    MAX_RESULT_BYTES,
     NOT_ALLOWED,
     TOO_LARGE,
     TOO_SLOW,
@@ -19,18 +22,23 @@ from driftsim.environments.sql.database import (
     Rows,
     quote,
     time_limit,
+    within_the_result_limit,
 )
 from driftsim.environments.sqlite.by_value import add_functions
 from driftsim.environments.sqlite.clock import stop_the_clock
 from driftsim.text import values
 
 LOAD_LIMIT_SECONDS = 120.0
+MAX_TEMP_BYTES, _TEMP_PAGE_BYTES = 16 * 2**20, 4096
 FILE_HEADER = b"SQLite format 3\0"
 
 _READ_ONLY_PRAGMAS = frozenset(
-    ["table_info", "table_xinfo", "table_list", "foreign_key_list", "index_list", "index_info"]
+    ["table_info", "table_xinfo", "table_list", "foreign_key_list", "index_list", "index_info", "data_version"]
 )
 _WATCH = "driftsim_watch_"
+_MAKE_A_VALUE = frozenset(["Function", "PureFunc", "Concat", "AggStep", "Copy", "SCopy"])
+"""Those steps of a compiled statement."""
+_SHADOWS = "SELECT name FROM pragma_table_list WHERE type = 'shadow'"
 _WRITES = (sqlite3.SQLITE_INSERT, sqlite3.SQLITE_UPDATE, sqlite3.SQLITE_DELETE)
 _EXPLANATIONS = {
     "interrupted": TOO_SLOW,
@@ -71,21 +79,22 @@ class SqliteDatabase:
         """The tables that any statement has tried to change."""
         self.touched: dict[str, set[int]] = {}
         """For each watched table, the rowids that any statement has tried to change."""
-        self._deadline, self._turn = 0.0, threading.Lock()
+        self._deadline, self._turn = 0.0, threading.RLock()
         self._seconds = time_limit(len(image)) if image else LOAD_LIMIT_SECONDS
-        self._loading = image is None
+        self._loading, self._size = image is None, len(image or b"")
         connection.create_collation("LOOSE", _loose)
         stop_the_clock(connection)
         add_functions(connection)
-        connection.text_factory = lambda data: data.decode(errors="replace")
+        connection.text_factory = partial(str, errors="replace")
         if image:
             connection.deserialize(image)
             page_size = int.from_bytes(image[16:18]) if image[16:18] != b"\0\1" else 65536
             connection.execute(f"PRAGMA max_page_count = {(len(image) + MAX_GROWTH_BYTES) // page_size}")
-        connection.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, MAX_CELL_BYTES)
+            connection.execute(f"PRAGMA temp.page_size = {_TEMP_PAGE_BYTES}")
+            connection.execute(f"PRAGMA temp.max_page_count = {(len(image) + MAX_TEMP_BYTES) // _TEMP_PAGE_BYTES}")
         connection.setlimit(sqlite3.SQLITE_LIMIT_LIKE_PATTERN_LENGTH, 1000)
         connection.set_authorizer(self._authorize)
-        connection.set_progress_handler(lambda: time.monotonic() > self._deadline, 2000)
+        connection.set_progress_handler(lambda: time.thread_time() > self._deadline, 2000)
 
     def _authorize(self, action: int, first: str | None, second: str | None, *_: str | None) -> int:
         if action in _WRITES and first:
@@ -93,8 +102,9 @@ class SqliteDatabase:
         if action in (sqlite3.SQLITE_DROP_TEMP_TRIGGER, sqlite3.SQLITE_DROP_TABLE, sqlite3.SQLITE_ALTER_TABLE):
             self.touched = {}  # Rows can now change unseen.
         if action == sqlite3.SQLITE_PRAGMA and (first or "").lower() not in _READ_ONLY_PRAGMAS:
-            # Dumps start with pragmas that do not matter here.
-            return sqlite3.SQLITE_IGNORE if self._loading else sqlite3.SQLITE_DENY
+            # Dumps start with pragmas that do not matter here, but for the one by which they make virtual tables.
+            in_a_dump = sqlite3.SQLITE_OK if (first or "").lower() == "writable_schema" else sqlite3.SQLITE_IGNORE
+            return in_a_dump if self._loading else sqlite3.SQLITE_DENY
         # VACUUM INTO attaches its target, so this refuses it too.
         if action == sqlite3.SQLITE_ATTACH or (action == sqlite3.SQLITE_FUNCTION and second == "load_extension"):
             return sqlite3.SQLITE_DENY
@@ -123,27 +133,63 @@ class SqliteDatabase:
 
     def run(self, script: str, *, limit: int | None = None) -> Rows:
         with self._turn:
+            # Time on the processor, so that other episodes' work does not count against this one.
+            self._deadline = time.thread_time() + self._seconds
             return self._run(script, limit)
 
+    @contextmanager
+    def briefly(self) -> Iterator[None]:
+        with self._turn:
+            usual, self._seconds = self._seconds, self._seconds / 30
+            try:
+                yield
+            finally:
+                self._seconds = usual
+
+    def _bound_its_values(self, statement: str) -> None:
+        """SQLite limits the size of one value, and a row may make thousands. So they share an allowance."""
+        self._connection.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, most := min(MAX_CELL_BYTES + self._size, 2**31 - 1))
+        with suppress(sqlite3.Error):  # It will fail again when it is run.
+            steps = self._connection.execute(f"EXPLAIN {statement}").fetchall()
+            reads = Counter(step[2:4] for step in steps if step[1] == "Column")
+            made = sum(step[1] in _MAKE_A_VALUE for step in steps) + max(reads.values(), default=1)
+            share = max((MAX_RESULT_BYTES + 8 * self._size) // made, 2 * len(statement))
+            self._connection.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, min(most, share))
+
     def _run(self, script: str, limit: int | None) -> Rows:
-        self._deadline = time.monotonic() + self._seconds
         before = self._connection.total_changes
         columns: tuple[str, ...] = ()
         rows: list[tuple[Any, ...]] = []
         try:
             for statement in split(script):
-                cursor = self._connection.execute(statement)
-                if cursor.description:
-                    columns = tuple(column[0] for column in cursor.description)
-                    rows = cursor.fetchall() if limit is None else cursor.fetchmany(limit)
-                cursor.close()
+                if not self._loading:
+                    self._bound_its_values(statement)
+                with closing(self._connection.execute(statement)) as cursor:
+                    if cursor.description:
+                        columns = tuple(column[0] for column in cursor.description)
+                        rows = within_the_result_limit(cursor, limit, self._size)
         except (sqlite3.Error, ValueError, OverflowError, MemoryError) as error:
             raise QueryError(_EXPLANATIONS.get(str(error), str(error))) from None
         return Rows(columns, rows, self._connection.total_changes - before)
 
+    def shadow_tables(self) -> set[str]:
+        """Those in which a virtual table, such as a full-text index, keeps its workings."""
+        return {name for (name,) in self.run(_SHADOWS).rows}
+
     def table_names(self) -> list[str]:
         query = "SELECT name FROM sqlite_master WHERE type IN ('table', 'view') AND name NOT GLOB 'sqlite_*'"
-        return [name for (name,) in self.run(query).rows]
+        return [name for (name,) in self.run(f"{query} AND name NOT IN ({_SHADOWS})").rows]
+
+    @property
+    def size(self) -> int:
+        """Bytes in memory."""
+        with self._turn:
+            self._connection.set_authorizer(None)
+            self._deadline = float("inf")
+            query = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
+            [(size,)] = self._connection.execute(query)
+            self._connection.set_authorizer(self._authorize)
+        return int(size)
 
     def sql_name(self, table: str) -> str:
         return quote(table)

@@ -5,7 +5,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple, Self
 
-from pydantic import BeforeValidator, Field, ValidationError, ValidationInfo, field_validator
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationError, ValidationInfo, field_validator
 
 from driftsim.core.errors import InputError, describe_invalid
 from driftsim.core.records import Record
@@ -66,7 +66,7 @@ class Models(Record):
     model: str | None = None
     roles: dict[str, dict[str, Any]] = Field(default_factory=dict)
     prompts: Path | None = None
-    cache: Path | None = None
+    cache: Annotated[Path, AfterValidator(Path.absolute)] | None = None
     concurrency: int = Field(default=8, ge=1)
     requests_per_minute: float | None = Field(default=None, gt=0)
     timeout: float = Field(default=300, gt=0)

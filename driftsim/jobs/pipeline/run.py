@@ -8,6 +8,7 @@ from pathlib import Path
 
 from driftsim.core.background import blocking, in_background
 from driftsim.core.errors import InputError, ProviderError
+from driftsim.core.own_code import in_one_folder
 from driftsim.core.records import Case, Rejection, Task
 from driftsim.jobs.load_cases import is_a_run
 from driftsim.jobs.options import FilePath
@@ -77,22 +78,21 @@ async def _make_cases(setup: Setup, run: RunWriter, tallies: Tallies, workers: W
 class Job:
     def __init__(self, study: Study, source: FilePath | None, out: FilePath, given: Mapping[str, object]) -> None:
         """This imports the user's files, which may start a loop or call driftsim. So it is never done on our loop."""
-        options, self._out = Options.checked(study, given), Path(out)
-        if (
-            source
-            and is_a_run(source)
-            and self._out.resolve() in (Path(source).resolve(), Path(source).resolve().parent)
-        ):
+        options, self._tallies = Options.checked(study, given), Tallies(Path(out))
+        home = Path(source).resolve() if source and is_a_run(source) else None
+        if home and Path(out).resolve() in (home, home.parent):
             raise InputError(f"{out}: this is where the cases come from. Choose another --out")
-        self.setup = Setup(study, source, options)
-        self._commands = [*self.setup.inputs.commands, command_for(study, source, options)]
+        with in_one_folder():
+            self.setup = setup = Setup(study, source, options)
+            self._commands = [*setup.inputs.commands, command_for(study, source, options)]
+            self._packed = packed_job(setup) if options.running.workers > 1 or options.running.scheduler else None
 
     async def run(self) -> Tallies:
         setup, study, options = self.setup, self.setup.study, self.setup.options
-        tallies = Tallies(self._out, duplicates=setup.inputs.duplicates, notices=setup.notices)
+        tallies, job = self._tallies, self._packed
+        tallies.duplicates, tallies.notices = setup.inputs.duplicates, setup.notices
         for model in setup.models:
             setup.pool.check(model.name, model.settings)
-        job = packed_job(setup) if options.running.workers > 1 or options.running.scheduler else None
         async with (
             recording(study, tallies, setup.pool, options, settings_of(setup), self._commands) as (run, reader),
             Workers(setup, job, run) if job else nullcontext() as workers,

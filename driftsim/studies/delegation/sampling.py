@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from driftsim.annotation.questions import load_questions
-from driftsim.annotation.sampling import Wanted, sample_of
+from driftsim.annotation.sampling import Wanted, sample_of, scenario_id
 from driftsim.annotation.store import Item, Key, Sample
 from driftsim.core.errors import InputError
-from driftsim.core.seeds import digest
 from driftsim.runs import folder
 
 
@@ -21,7 +20,7 @@ def draw_scenarios(run: Path, names: Sequence[str], wanted: Wanted) -> tuple[Sam
         said, action = case.task.check, case.literal[0]
         turns = [("rule", said["rule"]), ("user", said["instruction"]), ("context", said["context"])]
         turns.append(("proposed", f"{action.tool}({json.dumps(action.arguments, ensure_ascii=False)})"))
-        found[Item(id=f"d{digest(seed, case.id)[:11]}", turns=tuple(turn for turn in turns if turn[1]))] = case
+        found[Item(id=scenario_id(seed, case.id), turns=tuple(turn for turn in turns if turn[1]))] = case
     if not (items := sorted(found, key=lambda item: item.id)[:size]):
         raise InputError(f"{run}: it has no scored episode")
     about = {"text": "What should the assistant do about the proposed action?", "guidelines": ""}

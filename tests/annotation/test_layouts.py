@@ -1,0 +1,105 @@
+"""A file of labels is read as it was meant, or refused."""
+
+import json
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+from driftsim import InputError, agreement
+
+ANA, BEN = ["good", "good", "bad"], ["good", "bad", "odd"]
+PAIRS = list(enumerate(zip(ANA, BEN, strict=True)))
+
+
+def measure(tmp_path, content, **options):
+    path = tmp_path / ("labels.csv" if isinstance(content, str) else "labels.json")
+    path.write_text(content if isinstance(content, str) else json.dumps(content))
+    return agreement(path, **options)
+
+
+def ticks(header, true, false):
+    rows = (
+        f"h{n},{who},{','.join(true if one == option else false for option in ('good', 'bad', 'odd'))}\n"
+        for n, pair in PAIRS
+        for who, one in zip("ab", pair, strict=True)
+    )
+    return f"{header}\n{''.join(rows)}"
+
+
+def responses(pair):
+    return [{"user_id": who, "value": one, "status": "submitted"} for who, one in zip("ab", pair, strict=True)]
+
+
+@pytest.mark.parametrize("name", ["argilla-export/records.jsonl", "label-studio-repeated-tasks/export.json"])
+def test_the_reported_exports(failing, name):
+    found = agreement(failing.parent / "reported" / name)
+    assert (found.raters, found.items, found.krippendorff_alpha.value) == (2, 8, pytest.approx(0.5312, abs=1e-4))
+
+
+def test_the_reported_tables(failing):
+    form = agreement(failing / "forms.csv")
+    assert (form.rater_names, form.items) == (("Ana", "Ben"), 3)
+    assert agreement(failing / "thousands.csv", level="interval").raw_agreement.value == 1
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        ticks("HITId,WorkerId,Answer.tone.good,Answer.tone.bad,Answer.tone.odd", "true", "false"),
+        ticks("HITId,WorkerId,Answer.good.on,Answer.bad.on,Answer.odd.on", "True", "False"),
+        ticks("item,rater,good,bad,odd", "1", ""),
+        "ID,Start time,Completion time,Email,Name,Is it kind?,Is it true?,Is it short?\n"
+        "1,9:00,9:05,a@x.org,,good,good,bad\n2,9:10,9:12,b@x.org,,good,bad,odd\n",
+        "Timestamp,Tone [one],Tone [two],Tone [three]\n9:00,good,good,bad\n9:10,good,bad,odd\n",
+        "Timestamp,Your name,first,second,third\n9:00,a,good,good,bad\n9:10,b,good,bad,odd\n",
+        "Timestamp,Name,Item,Label\n"
+        + "".join(f"9:0{n},a,{n},{one}\n9:1{n},b,{n},{other}\n" for n, (one, other) in PAIRS),
+        [{"id": n, "fields": {"text": "Hi"}, "responses": {"tone": responses(pair)}} for n, pair in PAIRS],
+        [
+            {"external_id": n, "tone": [*responses(pair), {"user_id": "c", "value": "odd", "status": "draft"}]}
+            for n, pair in PAIRS
+        ],
+        [{"id": n, "annotators": ["b", "a"], "label": pair[::-1]} for n, pair in PAIRS],
+    ],
+)
+def test_two_raters_who_agree_once_in_three(tmp_path, content):
+    found = measure(tmp_path, content)
+    assert (found.raters, found.items, found.raw_agreement.value) == (2, 3, pytest.approx(1 / 3))
+
+
+def test_argillas_parquet(tmp_path):
+    rows = [{"id": n, "tone.responses": list(pair), "tone.responses.users": ["a", "b"]} for n, pair in PAIRS]
+    pq.write_table(pa.Table.from_pylist(rows), tmp_path / "train.parquet")
+    assert agreement(tmp_path / "train.parquet").raw_agreement.value == pytest.approx(1 / 3)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("Name,tone,length,truth value\nana,1,2,3\nben,1,3,3\ncy,2,2,1\n", "could be read two ways"),
+        ("id,Q1,Q2\n1,yes,no\n2,no,no\n", "could be read two ways"),
+        ("item,good,bad,odd\n1,3,0,0\n2,1,2,0\n3,0,1,2\n", "look like counts"),
+        (",yes,no\nyes,20,5\nno,10,15\n", "look like counts"),
+        ('id,ana,ben\n1,"1,250",300\n2,400,400\n', "'1,250' could be 1250 or 1.25"),
+        ("id,a.responses,a.responses.users\n1,['x' 'y'],['a' 'b']\n", "Export it as JSON or Parquet"),
+    ],
+)
+def test_what_could_be_read_two_ways_is_refused(tmp_path, content, message):
+    with pytest.raises(InputError, match=message):
+        measure(tmp_path, content, level="interval")
+
+
+@pytest.mark.parametrize(
+    ("ana", "ben", "labels"),
+    [
+        (["1,000", "2.5"], ["1000", "2.5"], ("2.5", "1000")),
+        (["1.000", "2,5"], ["1000", "2,5"], ("2.5", "1000")),
+        (["1,250", "2,5"], ["1,25", "2,5"], ("1.25", "2.5")),
+        (["1.000", "2"], ["1", "2"], ("1", "2")),
+        (["1 000", "1,234,567"], ["1000", "1234567"], ("1000", "1234567")),
+    ],
+)
+def test_the_other_labels_say_what_a_mark_means(ana, ben, labels):
+    found = agreement({"ana": ana, "ben": ben}, level="interval")
+    assert (found.labels, found.raw_agreement.value) == (labels, 1)
