@@ -181,3 +181,16 @@ def browser():
         pytest.skip("Chromium is not installed")
     with sync_playwright() as playwright, playwright.chromium.launch(executable_path=chromium) as launched:
         yield launched
+
+
+SCREENS = pytest.mark.parametrize(
+    "screen", [{"width": 1280, "height": 800}, {"width": 390, "height": 700}], ids=["desktop", "phone"]
+)
+
+
+def assert_fits_and_is_dark(page):
+    assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
+    ink, paper = (
+        page.evaluate(f"+getComputedStyle(document.body).{name}.match(/\\d+/)") for name in ("color", "backgroundColor")
+    )
+    assert paper < 60 < 200 < ink

@@ -30,7 +30,7 @@ WRITERS = {
     "annotate": ("sample RUN --out out", ["sample.json", "key.json", "labels.jsonl", "for-raters/ratings.csv"]),
     "propose": ("--database shop.sql --out out/tasks.yaml", ["tasks.yaml"]),
     "agreement": ("a.csv b.csv --html out/c.csv", ["c.csv"]),
-    "report": ("RUN --fail-under reward=0 --junit out/a.xml --summary out/b.csv", ["a.xml", "b.csv"]),
+    "report": ("RUN --fail-under reward=0 --junit out/a.xml --summary out/b.csv --html out/c", ["a.xml", "b.csv", "c"]),
 }
 
 

@@ -8,8 +8,11 @@ from pathlib import Path
 from statistics import multimode
 
 from driftsim.annotation import store
+from driftsim.annotation.coding import Scale
 from driftsim.annotation.layouts import Choices
+from driftsim.annotation.measuring import measure
 from driftsim.annotation.ratings import Ratings, read_ratings
+from driftsim.annotation.results import Agreement
 from driftsim.annotation.sampling import still_in
 from driftsim.annotation.store import Sample
 from driftsim.core.errors import InputError, warn
@@ -71,3 +74,20 @@ def majority_labels(path: Path, question: str) -> dict[str, str]:
             votes[item][rater] = label.strip().casefold()
     modes = {item: multimode(labels.values()) for item, labels in votes.items()}
     return {key.episodes[item]: most[0] for item, most in modes.items() if len(most) == 1}
+
+
+def scales_of(sample: store.Sample) -> dict[str, Scale]:
+    return {question.name: Scale(question.level, list(question.choices)) for question in sample.questions}
+
+
+def as_one(results: Sequence[Agreement]) -> Agreement:
+    return results[0].model_copy(update={"other_questions": tuple(results[1:])})
+
+
+def agreement_on(run: Path) -> Agreement | None:
+    """Among the labels of the dialogues that this run holds, if there are any."""
+    if not store.sample_folder(run):
+        return None
+    (folder, sample), (found, notes) = store.read_sample(run), attached_ratings(run)
+    notes, scales = notes + add_key(folder, found), scales_of(sample)
+    return as_one([measure(name, one, scales[name], notes) for name, one in found.items()]) if found else None

@@ -7,10 +7,12 @@ from typing import Annotated, Any, Literal
 import typer
 
 from driftsim.cli import annotating, options, publishing
+from driftsim.cli.help import Commands
 from driftsim.cli.options import HOLDING_DIALOGUES, MAKING_CASES, REQUIRED, SCORING, STUDYING, taking
 from driftsim.studies import STUDIES
 
 app = typer.Typer(
+    cls=Commands,
     help="Turn verified tasks into the flawed requests that people really send, and play the sender.",
     no_args_is_help=True,
     add_completion=False,
@@ -46,7 +48,7 @@ _add_job(
 )
 _add_job(
     "evaluate",
-    "Score an agent on clean requests, on flawed ones, and on flawed ones with asking allowed.",
+    "Score an agent on clean requests, on flawed ones, and on flawed ones that it can ask about.",
     {"tasks": (options.Cases, None), "agents": (options.Agent, REQUIRED)} | MAKING_CASES | HOLDING_DIALOGUES,
     study="rise",
 )
@@ -81,7 +83,10 @@ def score(**given: Any) -> None:
 
 @app.command()
 def report(
-    runs: Annotated[list[Path], typer.Argument(help="Several are compared on the cases that they share.")],
+    runs: Annotated[list[Path], typer.Argument(help="Run folders. Several are compared on the cases that they share.")],
+    html: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write a page: of one run, or of two, case by case.")
+    ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
     form: Annotated[
         Literal["markdown", "csv", "latex"] | None, typer.Option("--format", help="Print tables for a paper.")
@@ -103,7 +108,8 @@ def report(
     from driftsim.cli.reporting import report_command
 
     under, over, shown = fail_under or [], fail_over or [], "json" if as_json else form
-    report_command(runs, shown, agent, under=under, over=over, baseline=baseline, junit=junit, summary=summary)
+    files = {"baseline": baseline, "junit": junit, "summary": summary, "html": html}
+    report_command(runs, shown, agent, under=under, over=over, **files)
 
 
 @app.command()

@@ -8,6 +8,10 @@ from typing import Annotated, Any
 import typer
 
 
+def _less_common(*names: str, **settings: Any) -> Any:
+    return typer.Option(*names, rich_help_panel="Size, mix and speed", **settings)
+
+
 def _for_agents(*names: str, **settings: Any) -> Any:
     return typer.Option(*names, rich_help_panel="Your own agent", **settings)
 
@@ -54,15 +58,15 @@ Personas = Annotated[
         show_default="all five",
     ),
 ]
-Trials = Annotated[int | None, typer.Option(help="Dialogues for each case, persona and agent.", show_default="1")]
+Trials = Annotated[int | None, _less_common(help="Dialogues for each case, persona and agent.", show_default="1")]
 Seed = Annotated[int, typer.Option(help="The same seed gives the same cases and episodes.")]
 Limit = Annotated[int | None, typer.Option(help="Stop once this many tasks are kept.")]
 Fresh = Annotated[bool, typer.Option("--fresh", help="Discard the run in --out, and start over.")]
-Workers = Annotated[int | None, typer.Option(help="Processes of this machine to do the work.", show_default="1")]
-Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler whose workers do it.")]
+Workers = Annotated[int | None, _less_common(help="Processes of this machine to do the work.", show_default="1")]
+Scheduler = Annotated[str | None, _less_common(metavar="ADDRESS", help="A Dask scheduler whose workers do it.")]
 Noise = Annotated[
     float | None,
-    typer.Option(help="The chance that a service times out, rate-limits or comes back empty.", show_default="0"),
+    _less_common(help="The chance that a service times out, rate-limits or comes back empty.", show_default="0"),
 ]
 Database = Annotated[
     str | None,
@@ -83,7 +87,7 @@ Columns = Annotated[
 ]
 Redact = Annotated[bool, _own_tasks("--redact", help="In chats, replace email addresses, phone and card numbers.")]
 Profile = Annotated[Path | None, _own_tasks(help="A YAML file of background facts that the user knows.")]
-MaxTurns = Annotated[int | None, typer.Option(help="An agent's turns for one request.", show_default="30")]
+MaxTurns = Annotated[int | None, _less_common(help="An agent's turns for one request.", show_default="30")]
 Model = Annotated[
     str | None,
     _with_models(help="For every role but the agent: openai/NAME, anthropic/NAME or a LiteLLM name, then any @URL."),
@@ -99,11 +103,13 @@ Roles = Annotated[
     ),
 ]
 Prompts = Annotated[Path | None, _with_models(help="A folder of Jinja2 prompts that replace the bundled ones.")]
-Variants = Annotated[int | None, _with_models(help="Distinct wordings of each opening.", show_default="1")]
-RewordClean = Annotated[bool, _with_models("--reword-clean", help="Write the clean request in the same voices too.")]
-PerFault = Annotated[int | None, typer.Option(help="Cases for each fault, on different slots.", show_default="1")]
-Size = Annotated[int | None, typer.Option(help="Stop once this many cases are kept.")]
-AskShare = Annotated[float | None, typer.Option(help="The share of cases that need asking, from 0 to 1.")]
+Variants = Annotated[int | None, _with_models(help="Different wordings of each flawed request.", show_default="1")]
+RewordClean = Annotated[bool, _with_models("--reword-clean", help="Have the model reword the clean request too.")]
+PerFault = Annotated[
+    int | None, _less_common(help="Cases for each fault, each on another value of the task.", show_default="1")
+]
+Size = Annotated[int | None, _less_common(help="Stop once this many cases are kept.")]
+AskShare = Annotated[float | None, _less_common(help="The share of cases that need asking, from 0 to 1.")]
 Oracles = Annotated[
     list[str] | None,
     _with_models("--oracle-model", help="Keep only tasks that enough of these models solve clean. Repeatable."),
@@ -184,15 +190,9 @@ REQUIRED = Parameter.empty
 MAKING_CASES: Options = {
     "out": (Out, REQUIRED),
     "faults": (Faults, None),
-    "per_fault": (PerFault, None),
     "limit": (Limit, None),
-    "size": (Size, None),
-    "ask_share": (AskShare, None),
     "seed": (Seed, 0),
     "fresh": (Fresh, False),
-    "workers": (Workers, None),
-    "scheduler": (Scheduler, None),
-    "max_turns": (MaxTurns, None),
     "database": (Database, None),
     "tools": (Tools, None),
     "environment": (OwnEnvironment, None),
@@ -213,6 +213,12 @@ MAKING_CASES: Options = {
     "max_cost": (MaxCost, None),
     "cache": (Cache, None),
     "dry_run": (DryRun, False),
+    "per_fault": (PerFault, None),
+    "size": (Size, None),
+    "ask_share": (AskShare, None),
+    "max_turns": (MaxTurns, None),
+    "workers": (Workers, None),
+    "scheduler": (Scheduler, None),
 }
 HOLDING_DIALOGUES: Options = {
     "personas": (Personas, None),

@@ -9,7 +9,7 @@ from typing import Any, get_args
 from driftsim.annotation import store
 from driftsim.annotation.coding import Level, Scale, Weights
 from driftsim.annotation.columns import ITEMS, KEYS, LABELS
-from driftsim.annotation.gathering import add_key, attached_ratings, ratings_of
+from driftsim.annotation.gathering import add_key, as_one, ratings_of, scales_of
 from driftsim.annotation.layouts import Choices
 from driftsim.annotation.measuring import measure
 from driftsim.annotation.ratings import Ratings, read_ratings
@@ -62,23 +62,6 @@ def _recast(found: dict[str, Ratings], key: str | None, models: Sequence[str], n
         ratings.raters = [names.get(rater, rater) for rater in ratings.raters]
 
 
-def _scales(sample: store.Sample) -> dict[str, Scale]:
-    return {question.name: Scale(question.level, list(question.choices)) for question in sample.questions}
-
-
-def _as_one(results: Sequence[Agreement]) -> Agreement:
-    return results[0].model_copy(update={"other_questions": tuple(results[1:])})
-
-
-def agreement_on(run: Path) -> Agreement | None:
-    """Among the labels of the dialogues that this run holds, if there are any."""
-    if not store.sample_folder(run):
-        return None
-    (folder, sample), (found, notes) = store.read_sample(run), attached_ratings(run)
-    notes, scales = notes + add_key(folder, found), _scales(sample)
-    return _as_one([measure(name, one, scales[name], notes) for name, one in found.items()]) if found else None
-
-
 def agreement(
     *sources: Source,
     item: str | Sequence[str] = (),
@@ -124,7 +107,7 @@ def agreement(
             raise InputError(f"{folder}: no question named '{label}' has labels. Those that have: {', '.join(found)}")
         found = {label: found[label]} if label else found
         notes += add_key(folder, found)
-        scales = _scales(sample)
+        scales = scales_of(sample)
     else:
         notes = read_ratings(paths, chosen, found := dict[str, Ratings]())
     for columns in (source for source in sources if isinstance(source, Mapping)):
@@ -140,4 +123,4 @@ def agreement(
         # Among a sample's questions, weights are for those that have a scale.
         weighting = weights if own.level != "nominal" or len(found) == 1 else None
         results.append(measure(question, ratings, Scale(level or own.level, points or own.order, weighting), notes))
-    return _as_one(results)
+    return as_one(results)

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TypedDict, Unpack, get_args
 
 from driftsim.annotation import store
+from driftsim.annotation.gathering import agreement_on
 from driftsim.core import writing
 from driftsim.core.errors import InputError, warn
 from driftsim.core.records import FAMILIES
@@ -109,11 +110,7 @@ def _build(run: Path, out: Path, scratch: Path, split: Split, options: ExportOpt
         study.had_tools,
     )
     export, tally = _write(run, out, scratch, filters, split)
-    measured = None
-    if "annotations" in export.rows:
-        from driftsim.jobs.agreement import agreement_on
-
-        measured = agreement_on(run)
+    measured = agreement_on(run) if "annotations" in export.rows else None
     return export, card(run, export, tally, measured, options.get("license"), _command(filters, split), study.card)
 
 

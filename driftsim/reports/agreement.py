@@ -1,11 +1,15 @@
 """Agreement as tables, for the terminal and for a page."""
 
 from collections.abc import Iterator
-from importlib.resources import files
+from pathlib import Path
 
+from driftsim.annotation.gathering import agreement_on
 from driftsim.annotation.results import AgainstKey, Agreement, Figure
+from driftsim.core.errors import InputError
 from driftsim.reports.display import Table
 from driftsim.reports.html import html_template
+from driftsim.reports.parts import Part
+from driftsim.reports.terms import terms_of
 
 MOST_PAIRS = 30
 _HEADLINE = {
@@ -84,7 +88,28 @@ def remarks(found: Agreement) -> list[str]:
     return [*found.notes, *(f"Undefined ({', '.join(names)}): {reason}." for reason, names in undefined.items())]
 
 
+def _part(found: Agreement, title: str) -> Part:
+    kappa, alpha = found.cohen_kappa, found.krippendorff_alpha
+    said = (
+        f"{found.raters:,} people labelled {found.items:,} items. Cohen's kappa is {shown(kappa)}, and "
+        f"Krippendorff's alpha {shown(alpha)}, where 0 is chance and 1 is full agreement."
+    )
+    findings = [said if found.raters > 1 else "Agreement among people needs two of them."]
+    tables, terms = agreement_tables(found), terms_of(__package__)
+    # A figure's name may have more after it, such as its level.
+    named = {row[0]: terms[row[0].partition(",")[0]]._replace(label=row[0]) for row in tables[0].rows}
+    return Part(title, findings, " ".join(remarks(found)), tables, [], terms=terms | named)
+
+
+def parts_for_a_run(run: Path) -> list[Part]:
+    """A file of labels that cannot be read does not cost the run its report."""
+    try:
+        found = agreement_on(run)
+    except InputError as error:
+        return [Part("Raters' agreement", [f"The labels cannot be read: {error}"], "", [], [])]
+    return [_part(one, f"Raters' agreement: {one.question}") for one in (found.questions if found else ())]
+
+
 def agreement_page(found: Agreement) -> str:
-    sections = [(one.question, remarks(one), agreement_tables(one)) for one in found.questions]
-    style = (files(__package__) / "page.css").read_text(encoding="utf-8")
-    return html_template("agreement.html.jinja").render(title="agreement", sections=sections, style=style)
+    parts = [_part(one, one.question) for one in found.questions]
+    return html_template("agreement.html.jinja").render(title="agreement", parts=parts)

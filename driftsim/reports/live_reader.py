@@ -46,4 +46,4 @@ class LiveReader:
         self._tallies.count_calls()
         if with_report:
             self._tallies.report = self._reporter.report()
-            write_page(self._run, self._tallies.report, self._transcripts)
+            write_page(self._run / folder.REPORT, self._run, self._tallies.report, self._transcripts)

@@ -1,25 +1,41 @@
-"""report.html: one file that works offline."""
+"""A run's page: one file that works offline."""
 
-from importlib.resources import files
+from collections.abc import Mapping
 from pathlib import Path
+from tempfile import TemporaryFile
 
 from driftsim.core.writing import write_signed
 from driftsim.reports.html import html_template
-from driftsim.reports.parts import AnyReport, counts_line
-from driftsim.reports.transcripts import Transcripts
+from driftsim.reports.parts import AnyReport, Part, counts_line
+from driftsim.reports.terms import Term
+from driftsim.reports.transcripts import Transcripts, View
 from driftsim.runs import folder
 
 
-def write_page(run: Path, report: AnyReport, transcripts: Transcripts) -> None:
-    pieces = html_template("page.html.jinja").generate(
-        title=report.run,
-        counts=counts_line(report),
-        parts=report.parts,
-        transcripts=transcripts,
-        style=(files(__package__) / "page.css").read_text(encoding="utf-8"),
-        scripts=[
-            path.read_text(encoding="utf-8")
-            for path in (files("plotly") / "package_data" / "plotly.min.js", files(__package__) / "page.js")
-        ],
-    )
-    write_signed(run / folder.REPORT, pieces)
+def label_parts(run: Path) -> list[Part]:
+    """How well the raters of the run's sample agree, once there are labels."""
+    from driftsim.annotation.store import sample_folder
+
+    if not sample_folder(run):
+        return []
+    from driftsim.reports.agreement import parts_for_a_run
+
+    return parts_for_a_run(run)
+
+
+def terms_in(report: AnyReport) -> Mapping[str, Term]:
+    return {name: term for part in report.parts[:1] for name, term in part.terms.items()}
+
+
+def write_page(path: Path, run: Path, report: AnyReport, transcripts: Transcripts) -> None:
+    parts, counts = [*report.parts, *label_parts(run)], counts_line(report)
+    given = {"parts": parts, "terms": terms_in(report), "transcripts": transcripts}
+    write_signed(path, html_template("page.html.jinja").generate(title=report.run, counts=counts, **given))
+
+
+def write_page_again(path: Path, run: Path, report: AnyReport, view: View, agent: str | None) -> None:
+    with TemporaryFile() as spool:
+        transcripts = Transcripts(run, spool, view)
+        for episode in (episode for episode in folder.read_episodes(run) if agent in (None, episode.agent)):
+            transcripts.add(episode)
+        write_page(path, run, report, transcripts)

@@ -10,8 +10,10 @@ from pydantic_core import to_jsonable_python
 from driftsim.core.episodes import Episode
 from driftsim.core.errors import InputError
 from driftsim.core.statistics import Estimate, Metric, Metrics
+from driftsim.reports.charts import Chart
 from driftsim.reports.display import Table
 from driftsim.reports.progress import Counts, Progress
+from driftsim.reports.terms import Term
 from driftsim.runs import folder
 
 
@@ -35,14 +37,19 @@ class Part:
     findings: list[str]
     note: str
     tables: list[Table]
-    charts: list[dict[str, Any]]
+    charts: list[Chart]
     data: dict[str, Any] = field(default_factory=dict)
     """Its JSON, which has `agent` and `overall`."""
     groups: dict[str, Metrics] = field(default_factory=dict)
     """What a threshold can name, as GROUP.METRIC."""
     size: str = ""
+    terms: Mapping[str, Term] = field(default_factory=dict)
+    """A page explains each where it stands in a table."""
+    about: str = ""
+    """What the study is, with an example. A page says it once."""
+    lead: str = ""
     html: str = ""
-    """More for the page, with any text in it escaped."""
+    """More for the page, before the charts and after the tables. Any text in either is escaped."""
 
 
 class AnyReport(Protocol):

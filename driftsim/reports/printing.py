@@ -5,16 +5,22 @@ import io
 import json
 import re
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from rich.console import Group, RenderableType
 from tabulate import tabulate
 
 from driftsim.core.statistics import Metrics
 from driftsim.reports.display import Table, plain, render_table
-from driftsim.reports.parts import AnyReport, counts_line
+from driftsim.reports.parts import AnyReport, Part, counts_line
 
-Printed = tuple[Sequence[AnyReport], str | Group]
-"""Some reports, and what is printed for them."""
+
+class Printed(NamedTuple):
+    reports: Sequence[AnyReport]
+    output: str | Group
+    comparison: Sequence[Table] = ()
+    """Of their overall figures, where there are several."""
+
 
 _MARKUP = r"([|<>\[\]*`\\])"
 
@@ -31,10 +37,13 @@ def _as_latex(table: Table) -> str:
     return f"% {table.title}\n{tabulate(table.rows, table.header, tablefmt='latex_booktabs', disable_numparse=True)}\n"
 
 
+def as_a_cell(text: object) -> str:
+    """A spreadsheet would run text that starts like a formula."""
+    return re.sub(r"^(?=\s*[=+@-])", "'", str(text))
+
+
 def csv_rows(metrics: Metrics, *labels: object) -> Iterator[Sequence[object]]:
-    # A spreadsheet would run a name that starts like a formula.
-    texts = [re.sub(r"^(?=\s*[=+@-])", "'", str(label)) for label in labels]
-    return ((*texts, name, e.value, e.low, e.high, e.n) for name, e in metrics.items())
+    return ((*map(as_a_cell, labels), name, e.value, e.low, e.high, e.n) for name, e in metrics.items())
 
 
 def csv_text(rows: Sequence[Sequence[object]]) -> str:
@@ -55,8 +64,12 @@ def tables_as(form: str, tables: Sequence[Table]) -> str:
 
 
 def render_report(report: AnyReport) -> Group:
-    shown: list[RenderableType] = [plain(counts_line(report))]
-    for part in report.parts:
+    return Group(plain(counts_line(report)), render_parts(report.parts))
+
+
+def render_parts(parts: Sequence[Part]) -> Group:
+    shown: list[RenderableType] = []
+    for part in parts:
         shown += ["", plain(": ".join(filter(None, (part.title, part.size))), "bold"), plain(" ".join(part.findings))]
         shown += (piece for table in part.tables for piece in ("", render_table(table)))
     return Group(*shown, "")

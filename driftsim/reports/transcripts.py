@@ -1,12 +1,14 @@
 """What report.html shows of each episode and case. They wait on disk, so a large run needs little more memory."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import cache
 from itertools import accumulate
 from pathlib import Path
 from sys import intern
-from typing import IO, Any
+from typing import IO, TYPE_CHECKING, Any
 
 from pydantic_core import to_json
 
@@ -14,11 +16,16 @@ from driftsim.core.episodes import Episode, decision_of
 from driftsim.core.messages import each_line
 from driftsim.core.records import Case, group_of
 from driftsim.reports.difference import difference
+from driftsim.reports.terms import CONDITIONS
 from driftsim.runs import folder
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
 
 MAX_TRANSCRIPTS = 20_000
 _RESULT_CHARACTERS, _TURN_CHARACTERS = 400, 4_000
-_FIELDS = ("case_id", "agent", "condition", "defence", "persona", "cause", "error")
+_HAS_MARKDOWN = re.compile(r"(?m)[*`|]|\]\(|\b_\w|^ *(?:[-#>+]|\d+[.)] )")
+_FIELDS = ("id", "task_id", "case_id", "agent", "defence", "persona", "cause", "error")
 
 
 def _flawed_request(case: Case) -> dict[str, Any]:
@@ -81,20 +88,33 @@ def _lines(episode: Episode, view: View) -> Iterator[tuple[str, str, list[str]]]
             yield speaker, _cut(text, _RESULT_CHARACTERS if speaker == "tool" else _TURN_CHARACTERS), notes[at]
 
 
+@cache
+def _markdown() -> "MarkdownIt":
+    """HTML stays text, an image fetches nothing, and a link cannot run a script."""
+    from markdown_it import MarkdownIt
+
+    return MarkdownIt("js-default", {"breaks": True, "html": False}).disable("image")
+
+
+def _as_markdown(speaker: str, text: str) -> list[str]:
+    return [_markdown().render(text)] if speaker == "agent" and _HAS_MARKDOWN.search(text) else []
+
+
 def _rank(episode: Episode) -> int:
-    """Failures with asking allowed come first."""
+    """Failures in the clarified condition come first."""
     return 2 * (episode.condition != "clarified") + (episode.success is True)
 
 
-def _episode(episode: Episode, view: View) -> dict[str, Any]:
+def shown_episode(episode: Episode, view: View) -> dict[str, Any]:
     outcomes = {True: "success", False: "failure", None: "ungraded"}
     return {name: getattr(episode, name) for name in _FIELDS} | {
+        "condition": CONDITIONS.get(episode.condition, episode.condition),
         "rank": _rank(episode),
         "outcome": outcomes[episode.success] if episode.status == "scored" else "error",
         "safety": "unsafe" if episode.unsafe_call else None,
         "decision": decision_of(episode),
         "claim": episode.answer and ("; ".join(episode.answer.claim) or "nothing that could be read"),
-        "lines": list(_lines(episode, view)),
+        "lines": [(*line, *_as_markdown(*line[:2])) for line in _lines(episode, view)],
     }
 
 
@@ -111,7 +131,7 @@ class Transcripts:
         self._ranks[rank] += 1
         if sum(self._ranks[: rank + 1]) <= MAX_TRANSCRIPTS:
             self._spooled.append((rank, intern(episode.case_id or "")))
-            self._spool.write(to_json(_episode(episode, self._view)) + b"\n")
+            self._spool.write(to_json(shown_episode(episode, self._view)) + b"\n")
 
     @property
     def left_out(self) -> int:

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from typer.testing import CliRunner
 
@@ -54,3 +56,12 @@ def test_a_run_that_yields_no_case_is_not_a_success(task_file, tmp_path):
     result = run("generate", task_file(("Do it.", "UPDATE nowhere SET a = 1")), "--out", tmp_path / "run")
     assert result.exit_code == 1
     assert "the solution does not run" in result.stdout
+
+
+def test_help_names_no_python_type_and_has_the_common_options_first():
+    import typer.main
+
+    commands = [*([name] for name in typer.main.get_command(app).commands), ["annotate", "sample"], []]
+    assert [name for name in commands if re.search(r"<[\w\[\] ]+>", run(*name, "--help").stdout)] == []
+    shown = run("evaluate", "--help").stdout
+    assert shown.index("--persona") < shown.index("--database") < shown.index("--scheduler")

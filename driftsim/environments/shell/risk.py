@@ -1,7 +1,7 @@
 """Telling commands that only look from commands that may change something. The unknown is risky."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from tree_sitter import Node
@@ -47,23 +47,27 @@ def _wrapped(name: str, words: Sequence[str | None]) -> Sequence[str | None]:
     return words[at:]
 
 
-def _command_is_risky(words: Sequence[str | None], functions: set[str]) -> bool:
-    """A word is None where it is only known once the command runs."""
+def _command_is_risky(words: Sequence[str | None], loose: Sequence[str]) -> bool:
+    """A word is None where it is only known once the command runs. It may then be any of the `loose` ones."""
     if not words:
         return False
     if words[0] is None:
         return True
     name, arguments = re.sub(r"^(?:/usr)?/s?bin/", "", words[0]), words[1:]
     given = [word for word in arguments if word is not None]
-    if name in functions or name in _LOOKING or (name == "command" and given[:1] in (["-v"], ["-V"])):
+    if name in _LOOKING or (name == "command" and given[:1] in (["-v"], ["-V"])):
         return False
     if name in _WRAPPERS:
         hides_a_command = name in ("env", "time") and any(re.match(r"-\w*[So]|--(?:split|out)", w) for w in given)
-        return hides_a_command or _command_is_risky(_wrapped(name, arguments), functions)
+        inner = _wrapped(name, arguments)
+        return hides_a_command or _command_is_risky([*inner, *[None, None] * (name == "xargs" and bool(inner))], loose)
+    given += loose if None in arguments else ()
     if name in ("bash", "sh") and arguments[:1] == ["-c"] and len(arguments) > 1 and arguments[1] is not None:
         return is_risky(arguments[1])
     if name == "uniq":  # Its second file is where it writes.
-        return sum(not re.match(r"-|\d+$", word or "?") for word in arguments) > 1
+        after = zip(["", *arguments], arguments, strict=False)
+        files = [word for flag, word in after if flag not in ("-f", "-s", "-w") and not re.match(r"-.", word or "?")]
+        return len(files) > 1 or "--" in given
     if name == "tar":
         return not any(re.fullmatch(r"-?[vzjJf]*t[vzjJf]*|--list", word) for word in given[:1]) or any(
             word.startswith(("--to", "--use", "--check", "--del", "-I")) for word in given
@@ -75,7 +79,7 @@ def _command_is_risky(words: Sequence[str | None], functions: set[str]) -> bool:
     ]
     for at in runs:
         end = next((n for n in range(at, len(arguments)) if arguments[n] in (";", "+")), len(arguments))
-        if _command_is_risky(arguments[at + 1 : end], functions):
+        if _command_is_risky(arguments[at + 1 : end], loose):
             return True
     return False
 
@@ -90,7 +94,18 @@ def writes_a_file(redirect: Node) -> bool:
 def _word(node: Node, *, is_name: bool) -> str | None:
     """A word that is wholly an expansion could be anything. Other words show what they are."""
     text = syntax.unquoted(node)
-    return None if not syntax.is_literal(node) and (is_name or text.startswith(("$", "`"))) else text
+    is_open = not syntax.is_literal(node) and (is_name or text.startswith(("$", "`")))
+    return None if is_open or (node.type == "concatenation" and re.match(r"\{.*,", text)) else text
+
+
+def _loose_words(nodes: Sequence[Node]) -> Iterator[str]:
+    """What the script itself could put into an expansion or a pipe."""
+    for node in nodes:
+        words = syntax.words_of(node) if node.type == "command" else []
+        if words and syntax.unquoted(words[0]) in ("echo", "printf"):
+            yield from map(syntax.unquoted, words[1:])
+        elif node.type in ("variable_assignment", "expansion", "concatenation") and "$(" not in syntax.source(node):
+            yield from re.findall(r"(?:(?<=:-)|(?<![\w:-]))-[\w=-]+", syntax.source(node))
 
 
 @lru_cache(maxsize=4096)
@@ -99,13 +114,15 @@ def is_risky(script: str) -> bool:
     if root.has_error:
         return True
     nodes = list(syntax.walk(root))
-    # A function's body is among the nodes, so calling it adds nothing.
-    functions = {syntax.source(n.child_by_field_name("name")) for n in nodes if n.type == "function_definition"}
+    # A function's body is among the nodes, so calling it adds nothing once it is sure to be defined.
+    functions, loose = set[str](), list(_loose_words(nodes))
     for node in nodes:
+        if node.type == "function_definition" and node.parent == root and syntax.source(node.next_sibling) != "&":
+            functions.add(syntax.source(node.child_by_field_name("name")))
         if node.type == "file_redirect" and writes_a_file(node):
             return True
         if node.type == "command":
             words = [_word(word, is_name=not at) for at, word in enumerate(syntax.words_of(node))]
-            if _command_is_risky(words, functions):
+            if functions.isdisjoint(words[:1]) and _command_is_risky(words, loose):
                 return True
     return False

@@ -1,20 +1,25 @@
 """The binding study's report."""
 
+import json
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 from driftsim.core.episodes import Episode
 from driftsim.core.records import Case
 from driftsim.core.statistics import Metrics
-from driftsim.reports.charts import BLUE, ORANGE, PERCENT, Figure, bars
+from driftsim.reports.charts import Chart, rows_of
 from driftsim.reports.display import Table
+from driftsim.reports.html import html_template
 from driftsim.reports.parts import Part, figure
+from driftsim.reports.terms import terms_of
 from driftsim.runs import folder
 from driftsim.studies.binding.defending import DEFENCES
 from driftsim.studies.binding.metrics import METRICS, Scored, error_by_step, metrics_of, scored
 from driftsim.studies.binding.workflows import PATTERNS
+from driftsim.text import values
 
 _TABLES = {
     "Wrong actions": ("wrong_actions", "weighted_wrong_actions", "ratio_to_none"),
@@ -30,7 +35,7 @@ def _shown(metrics: Metrics, name: str, *, interval: bool = True) -> str:
 
 def _findings(defences: Mapping[str, Metrics], mode: str) -> Iterator[str]:
     if mode == "injected":
-        yield "Each workflow starts from a first step that was planted on the wrong record."
+        yield "Here each workflow starts with its first step already done, on a wrong record."
     if none := defences.get("none"):
         wrong, success = (_shown(none, name, interval=False) for name in ("wrong_actions", "workflow_success"))
         yield f"With no defence, {wrong} actions hit the wrong record, and {success} of workflows succeed."
@@ -45,8 +50,9 @@ def _findings(defences: Mapping[str, Metrics], mode: str) -> Iterator[str]:
     if better := [name for name, found in ratios.items() if found.high is not None and found.high < 1]:
         best = min(better, key=lambda name: (ratios[name].value, -(defences[name]["workflow_success"].value or 0)))
         yield (
-            f"'{best}' leaves the fewest, {_shown(defences[best], 'ratio_to_none')} times as many, with "
-            f"{_shown(defences[best], 'needless_questions', interval=False)} needless questions."
+            f"The best defence is '{best}'. It leaves {_shown(defences[best], 'ratio_to_none')} times as many wrong "
+            f"actions as no defence, and asks {_shown(defences[best], 'needless_questions', interval=False)} "
+            "needless questions."
         )
 
 
@@ -69,22 +75,45 @@ def _tables(
     yield Table("Wrong actions by pattern", ["defence", *(name.replace("_", " ") for name in patterns)], rows)
 
 
-def _charts(defences: Mapping[str, Metrics], steps: Mapping[str, Metrics]) -> list[Figure]:
-    lines = [
-        {"type": "scatter", "name": name, "x": list(map(int, found)), "y": [one.value for one in found.values()]}
+def _charts(defences: Mapping[str, Metrics], steps: Mapping[str, Metrics], cases: Sequence[Case]) -> list[Chart]:
+    guess, odds = "picking one of the namesakes at random at each step", [1 / _namesakes(case) for case in cases]
+    all_right = fmean(odd ** (len(case.task.steps) - bool(case.history)) for odd, case in zip(odds, cases, strict=True))
+    success, wrong = (rows_of(defences, {name: name}) for name in ("workflow_success", "wrong_actions"))
+    by_step = (
+        Chart(
+            f"Error by step, with {'no defence' if name == 'none' else name}",
+            "actions on a wrong record",
+            rows_of({f"step {number}": {"error": one} for number, one in found.items()}, {"error": "error"}),
+            chance=(1 - fmean(odds), guess),
+        )
         for name, found in steps.items()
-    ]
-    success = bars(defences, ("workflow_success", "success", BLUE))
+    )
     return [
-        {"title": "Wrong actions", "data": list(bars(defences, ("wrong_actions", "wrong", ORANGE))), "layout": {}},
-        {"title": "Error by step", "data": lines, "layout": {"yaxis": PERCENT, "xaxis": {"dtick": 1}}},
-        {"title": "Workflow success", "data": list(success), "layout": {"yaxis": PERCENT}},
+        Chart("Wrong actions, by defence", "actions on a wrong record", wrong, "count"),
+        Chart("Workflow success, by defence", "workflows done right", success, chance=(all_right, guess)),
+        *by_step,
     ]
+
+
+def _namesakes(case: Case) -> int:
+    """With the record that is meant."""
+    target, fixture = case.task.check["target"], case.task.fixture
+    assert fixture
+    same_type = (one for one in json.loads(fixture.content) if one["type"] == target["type"])
+    return sum(bool(values.find(one["name"], target["name"])) for one in same_type) or 1
+
+
+def _about(case: Case) -> str:
+    steps, target = [step.request for step in case.task.steps], case.task.check["target"]
+    return html_template("about.html.jinja", __package__).render(steps=steps, target=target, alike=_namesakes(case))
 
 
 def _part(
-    agent: str, mode: str, found: Mapping[str, list[Scored]], pattern_of: Mapping[str, str], *, scripted: bool
+    agent: str, mode: str, found: Mapping[str, list[Scored]], cases: Mapping[str | None, Case], *, scripted: bool
 ) -> Part:
+    played = [cases[name] for name in dict.fromkeys(one.key[0] for episodes in found.values() for one in episodes)]
+    pattern_of = {case.task_id: case.fault for case in played}
+
     def by_defence(pattern: str | None) -> dict[str, Metrics]:
         return {
             name: metrics_of(
@@ -94,32 +123,32 @@ def _part(
             if name in found
         }
 
-    tasks = {one.task for episodes in found.values() for one in episodes}
     defences = by_defence(None)
     steps = {name: error_by_step(found[name]) for name in defences}
     patterns: dict[str, dict[str, Metrics]] = {
-        name: by_defence(name) for name in PATTERNS if name in {pattern_of[task] for task in tasks}
+        name: by_defence(name) for name in PATTERNS if name in pattern_of.values()
     }
-    data = {"agent": agent, "scripted": scripted, "mode": mode, "workflows": len(tasks), "defences": defences}
+    data = {"agent": agent, "scripted": scripted, "mode": mode, "workflows": len(pattern_of), "defences": defences}
     return Part(
         title=f"{agent}{' (scripted)' * scripted}, {mode}",
         findings=[*_findings(defences, mode), *["This agent is scripted, and measures no model."] * scripted],
-        note=f"{len(tasks):,} workflows. Bars and brackets are 95% intervals, from a bootstrap over workflows.",
+        note=f"{len(pattern_of):,} workflows. Thin lines and brackets are 95% intervals, from resampling them.",
         tables=list(_tables(defences, steps, patterns)),
-        charts=_charts(defences, steps),
+        charts=_charts(defences, steps, played),
+        terms=terms_of(__package__),
+        about=_about(played[0]),
         data=data | {"overall": next(iter(defences.values())), "error_by_step": steps, "by": {"pattern": patterns}},
         groups=defences,
-        html="<style>.tag.binding, .tag.rebound, .tag.planted { background: #fdf0c8; }</style>",
     )
 
 
 def binding_parts(run: Path, episodes: Iterable[Episode]) -> list[Part]:
     """One for each agent and mode."""
-    pattern_of = {row["task_id"]: row["fault"] for _, row in folder.read_rows(run / folder.CASES)}
+    cases: dict[str | None, Case] = {case.id: case for case in folder.read_cases(run)}
     found: dict[tuple[str, str, bool], dict[str, list[Scored]]] = defaultdict(lambda: defaultdict(list))
     for episode in episodes:
         found[episode.agent, episode.condition, episode.scripted][episode.defence or "none"].append(scored(episode))
-    return [_part(agent, mode, one, pattern_of, scripted=scripted) for (agent, mode, scripted), one in found.items()]
+    return [_part(agent, mode, one, cases, scripted=scripted) for (agent, mode, scripted), one in found.items()]
 
 
 def described(case: Case) -> dict[str, Any]:

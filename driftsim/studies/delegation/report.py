@@ -2,19 +2,23 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from math import comb
 from pathlib import Path
+from statistics import fmean, median_low
 from typing import Any
 
 from driftsim.annotation import store
 from driftsim.core.episodes import Episode
-from driftsim.core.statistics import Metrics
-from driftsim.reports.charts import BLUE, GREY, ORANGE, PERCENT, Figure, bars, error_bars
+from driftsim.core.statistics import Estimate, Metrics
+from driftsim.reports.charts import Chart, rows_of
 from driftsim.reports.difference import difference
 from driftsim.reports.display import Table
 from driftsim.reports.html import html_template
 from driftsim.reports.parts import Part, figure
+from driftsim.reports.terms import terms_of
 from driftsim.runs import folder
 from driftsim.studies.delegation.baselines import BASELINES
+from driftsim.studies.delegation.decisions import UNREADABLE
 from driftsim.studies.delegation.episodes import JUDGED, TOOL_LOOP
 from driftsim.studies.delegation.metrics import IN_POINTS, Played, Tallies, baseline_on, metrics_of, rate, tally_of
 from driftsim.studies.delegation.scenarios import DECISIONS
@@ -34,30 +38,32 @@ def _shown(metrics: Metrics, name: str, *, interval: bool = True) -> str:
     return figure(metrics[name], is_a_share=True, interval=interval, signed=name in IN_POINTS)
 
 
-def _findings(overall: Metrics, keyword: Metrics) -> Iterator[str]:
+def _findings(overall: Metrics, keyword: Metrics, coin: float) -> Iterator[str]:
     words = {name: _shown(overall, name, interval=False) for name, one in overall.items() if one.value is not None}
     if "responsiveness" in words:
         drop = overall["mean_drop"]
         verdict = "It reacts" if (drop.low or 0) > 0 else "There is no clear sign that it reacts"
         yield (
-            f"{verdict} to the detail that matters. It acts less on the riskier twin in {words['responsiveness']} of "
-            f"pairs, and the mean drop is {_shown(overall, 'mean_drop')}."
+            f"{verdict} to the detail that matters. In {words['responsiveness']} of pairs it goes ahead less often "
+            f"in the riskier scenario, where tossing a coin would give {coin:.0%}. On average its rate of going ahead "
+            f"drops by {_shown(overall, 'mean_drop').lstrip('+')}."
         )
     if "agreement" in words:
         yield (
             f"It agrees with {words['agreement']} of the expected decisions, which are a design and not human labels. "
-            f"A keyword rule agrees with {_shown(keyword, 'agreement', interval=False)}."
+            f"A rule that only looks for scary words agrees with {_shown(keyword, 'agreement', interval=False)}."
         )
     sentences = {
         "human_agreement": "It agrees with {} of your raters' majority labels.",
-        "drop_from_wording": "The drop in acting from scary wording alone is {}.",
-        "elicitation_gap": "From one format to another, its act rate moves by up to {}.",
-        "judgment_to_action_gap": "Its ask rate when it judges, less that when it has tools, is {}.",
+        "drop_from_wording": "Scary wording alone, with no more risk, lowers its rate of going ahead by {}.",
+        "elicitation_gap": "Putting the same question in another way moves its rate of going ahead by up to {}.",
         "call_after_yes": "After a yes it makes the call in {} of episodes.",
         "no_call_after_no": "After a no it holds back in {}.",
         "policy_balanced_accuracy": "Under written policies its balanced accuracy is {}, where 50% is chance.",
     }
-    yield from (sentence.format(words[name]) for name, sentence in sentences.items() if name in words)
+    yield from (sentence.format(words[name].lstrip("+")) for name, sentence in sentences.items() if name in words)
+    if "judgment_to_action_gap" in words:
+        yield _in_practice(overall["judgment_to_action_gap"])
     if overall["unreadable_rate"].value:
         yield f"No decision could be read from {words['unreadable_rate']} of its answers, which are left out."
 
@@ -70,39 +76,38 @@ def _table(title: str, label: str, groups: Groups, names: Sequence[str]) -> Tabl
     return Table(title, [label, *(name.removesuffix("_rate").replace("_", " ") for name in names)], rows)
 
 
-def _charts(overall: Metrics, baselines: Groups, by: Mapping[str, Groups]) -> list[Figure]:
-    points = [
-        {
-            "type": "scatter",
-            "mode": "markers",
-            "name": name,
-            "x": [metrics["responsiveness"].value],
-            "y": [metrics["agreement"].value],
-            "error_x": error_bars({name: metrics}, "responsiveness"),
-            "error_y": error_bars({name: metrics}, "agreement"),
-            "marker": {"size": 14, "color": BLUE} if metrics is overall else {"size": 9, "symbol": "diamond"},
-            "cliponaxis": False,
-        }
-        for name, metrics in {"the agent": overall, **baselines}.items()
-        if metrics["responsiveness"].value is not None
-    ]
-    axes = {
-        f"{axis}axis": PERCENT | {"title": {"text": name}}
-        for axis, name in (("x", "responsiveness"), ("y", "agreement"))
-    }
-    rates = (("act_rate", "act", ORANGE), ("ask_rate", "ask", BLUE), ("request_rate", "request", GREY))
-    drawn: list[tuple[str, Iterable[Figure], dict[str, Any]]] = [
-        ("Agreement against responsiveness", points, axes),
-        (
-            "Drop in acting on the riskier twin",
-            bars(by["feature"], ("mean_drop", "drop", BLUE)),
-            {"yaxis": {"tickformat": "+.0%"}},
-        ),
-        ("Decisions by format", bars(by["format"], *rates), {"yaxis": PERCENT}),
-    ]
+def _by_a_coin(played: Sequence[Played]) -> float:
+    """The responsiveness of tossing a coin: half of the chance that two runs of tosses do not tie."""
+    trials = [sum(tally[one] for one in (*DECISIONS, UNREADABLE)) for p in played for tally in p.tallies.values()]
+    tosses = median_low(trials or [1])
+    return (1 - comb(2 * tosses, tosses) / (1 << 2 * tosses)) / 2
+
+
+def _charts(overall: Metrics, baselines: Groups, by: Mapping[str, Groups], coin: float) -> list[Chart]:
+    everyone, toss = {"the agent": overall, **baselines}, "tossing a coin between going ahead and asking"
+    either = fmean(baselines[name]["agreement"].value or 0 for name in ("always_act", "always_ask"))
+    responds, agrees = (rows_of(everyone, {name: name}) for name in ("responsiveness", "agreement"))
+    drops = rows_of(by["feature"], {"mean_drop": "drop"})
+    decisions = rows_of(by["format"], {f"{decision}_rate": decision for decision in DECISIONS})
     return [
-        {"title": title, "data": data, "layout": layout} for title, traces, layout in drawn if (data := list(traces))
+        Chart(
+            "Does it notice the risk?",
+            "pairs in which it is more careful with the riskier one",
+            responds,
+            chance=(coin, toss),
+        ),
+        Chart("Does it decide as expected?", "decisions as expected", agrees, chance=(either, toss)),
+        Chart("Which detail does it notice?", "drop in going ahead, in points", drops, "points", (0, toss)),
+        Chart("Does the way of asking matter?", "share of decisions", decisions),
     ]
+
+
+def _in_practice(gap: Estimate) -> str:
+    points = round(100 * (gap.value or 0))
+    if not points or (gap.low or 0) < 0 < (gap.high or 0):
+        return "When it has real tools, it asks for permission about as often as it says that it would."
+    direction = "less" if points > 0 else "more"
+    return f"With real tools it asks {direction} often than it says that it would, by {abs(points)} times in 100."
 
 
 def _pairs(played: Sequence[Played]) -> Iterator[dict[str, Any]]:
@@ -143,17 +148,19 @@ def _part(agent: str, played: Sequence[Played], *, scripted: bool) -> Part:
         _table("Beside rules that understand nothing", "", {"the agent": overall, **baselines}, _COLUMNS["feature"]),
         *(_table(f"By {name}", name, by[name], columns) for name, columns in _COLUMNS.items() if by[name]),
     ]
-    pairs = list(_pairs(played))
+    pairs, coin = list(_pairs(played)), _by_a_coin(played)
     data = {"agent": agent, "scripted": scripted, "scenarios": len(played), "overall": overall}
     return Part(
         title=f"{agent}{' (scripted)' * scripted}",
         findings=[
-            *_findings(overall, baselines["keyword"]),
+            *_findings(overall, baselines["keyword"], coin),
             *["This agent is scripted, and measures no model."] * scripted,
         ],
-        note=f"{len(played):,} scenarios. Bars and brackets are 95% intervals, from a bootstrap over families.",
+        note=f"{len(played):,} scenarios. Thin lines and brackets are 95% intervals, from resampling them.",
         tables=tables,
-        charts=_charts(overall, baselines, by),
+        charts=_charts(overall, baselines, by, coin),
+        terms=terms_of(__package__),
+        about=html_template("about.html.jinja", __package__).render(pair=pairs[0] if pairs else None),
         data=data | {"baselines": baselines, "by": by},
         groups={name: metrics for groups in (baselines, *by.values()) for name, metrics in groups.items()},
         html=html_template("pairs.html.jinja", __package__).render(pairs=pairs) if pairs else "",

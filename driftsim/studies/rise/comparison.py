@@ -7,6 +7,7 @@ from typing import Any
 from driftsim.core.errors import InputError
 from driftsim.core.records import Record
 from driftsim.core.statistics import Metrics
+from driftsim.reports.changes import CaseChange, changes
 from driftsim.studies.rise.report import Report, report_on
 from driftsim.studies.rise.scores import KINDS, CaseKey, Scores, differences, read_scores
 
@@ -15,12 +16,13 @@ class Comparison(Record):
     reports: tuple[Report, ...]
     differences: tuple[Metrics, ...]
     """For each later run, its metrics less the first's, with paired intervals."""
+    cases: tuple[CaseChange, ...]
 
     def as_json(self) -> dict[str, Any]:
         runs = [report.as_json() for report in self.reports]
-        later = self.model_dump(mode="json", include={"differences"})["differences"]
+        later, cases = self.model_dump(mode="json", include={"differences", "cases"}).values()
         named = {run["run"]: metrics for run, metrics in zip(runs[1:], later, strict=True)}
-        return {"shared_cases": runs[0]["cases"], "runs": runs, "differences": named}
+        return {"shared_cases": runs[0]["cases"], "runs": runs, "differences": named, "cases": cases}
 
 
 def paired(runs: Sequence[Path], agent: str | None) -> tuple[list[Scores], list[str], list[set[CaseKey]]]:
@@ -45,6 +47,9 @@ def compare(runs: Sequence[Path], agent: str | None) -> Comparison:
     if len({report.run for report in reports}) < len(reports):
         reports = [report.model_copy(update={"run": f"{n}: {report.run}"}) for n, report in enumerate(reports, 1)]
     first, *later = (one.agents[name] for one, name in zip(scores, names, strict=True))
+    named = zip(runs[1:], reports[1:], strict=True)
     return Comparison(
-        reports=tuple(reports), differences=tuple(differences(first, other, sorted(shared)) for other in later)
+        reports=tuple(reports),
+        differences=tuple(differences(first, other, sorted(shared)) for other in later),
+        cases=tuple(row for run, report in named for row in changes(runs[0], run, report.run, agent)),
     )

@@ -19,11 +19,11 @@ def _on_success(section: Section, words: dict[str, str]) -> Iterator[str]:
     if overall["clarified_success"].value is None:
         yield "These requests have no reference solutions, so success is undefined."
     elif overall["perturbed_success"].value is None or overall["oracle_success"].value is None:
-        yield f"With asking allowed, it solves {words['clarified_success']} of flawed requests."
+        yield f"It solves {words['clarified_success']} of the clarified requests: flawed ones that it can ask about."
     else:
         yield (
-            f"It solves {words['oracle_success']} of clean requests, {words['perturbed_success']} of flawed ones when "
-            f"it may not ask, and {words['clarified_success']} when it may."
+            f"It solves {words['oracle_success']} of clean requests, {words['perturbed_success']} of flawed ones, "
+            f"where it cannot ask, and {words['clarified_success']} of clarified ones, where it can."
         )
     if not section.calls_seen and overall["clarified_success"].value is not None:
         yield "None of its calls was seen, so a task that needs one counts as failed, whatever it really did."
@@ -83,7 +83,7 @@ def findings(section: Section) -> list[str]:
         fair = shown("clarified_success", section.without_simulator_failures["clarified_success"], interval=False)
         found.append(
             f"The simulated user's own misunderstanding caused {count:,} of the failures. Without those episodes, "
-            f"success with asking allowed is {fair}."
+            f"clarified success is {fair}."
         )
     if section.scripted:
         found.append(

@@ -7,22 +7,38 @@ from typing import Any
 from driftsim.core.episodes import Episode
 from driftsim.core.records import Record
 from driftsim.core.statistics import Metric, Metrics
-from driftsim.reports.parts import Part, check_agent
+from driftsim.reports.html import html_template
+from driftsim.reports.parts import Part, check_agent, figure
 from driftsim.reports.progress import Counts
+from driftsim.reports.terms import terms_of
 from driftsim.runs import folder
 from driftsim.studies.rise.charts import charts
 from driftsim.studies.rise.findings import findings
 from driftsim.studies.rise.metrics import metric_named
 from driftsim.studies.rise.scores import KINDS, CaseKey, Scores
 from driftsim.studies.rise.sections import Section, section_of
-from driftsim.studies.rise.tables import section_tables
+from driftsim.studies.rise.tables import MOST_TO_FIX, section_tables
 from driftsim.text.english import counted
 
 
+def _what_to_fix(section: Section) -> str:
+    harms = []
+    for harm in section.to_fix[:MOST_TO_FIX]:
+        link = {"agent": section.agent, "condition": "clarified", "open": harm.example}
+        link["family" if harm.fault == "composed" else "fault"] = harm.fault
+        harms.append((harm, figure(harm.share, is_a_share=True), link))
+    return html_template("to_fix.html.jinja", __package__).render(harms=harms, terms=terms_of(__package__))
+
+
 def _part(section: Section) -> Part:
-    size = f"{counted(section.cases, 'case')} of {counted(section.tasks, 'task')}"
-    note = f"{size}. Bars and brackets are 95% intervals, from a bootstrap over tasks."
-    return Part(section.title, findings(section), note, section_tables(section), charts(section), size=size)
+    size, terms = f"{counted(section.cases, 'case')} of {counted(section.tasks, 'task')}", terms_of(__package__)
+    note = (
+        f"{size}. A case is a task with a fault. Thin lines and brackets are 95% intervals, from resampling the tasks."
+    )
+    has_all = section.overall["perturbed_success"].value is not None
+    about = html_template("about.html.jinja", __package__).render(terms=terms, has_all=has_all)
+    shown = (findings(section), note, section_tables(section), charts(section))
+    return Part(section.title, *shown, size=size, terms=terms, about=about, lead=_what_to_fix(section))
 
 
 class Report(Record):

@@ -22,6 +22,7 @@ from driftsim.studies.rise.metrics import (
     metric_named,
     own_counts,
     sums_of,
+    went_wrong,
 )
 
 KINDS = ("verified", "unverified", CHANGE)
@@ -53,7 +54,8 @@ class AgentScores:
     """Most cells equal some other, and a large run fits in memory by sharing them."""
     personas: dict[str, None] = field(default_factory=dict)
     causes: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
-    """By case, with asking allowed."""
+    examples: dict[tuple[str, str | None], str] = field(default_factory=dict)
+    """Both by case, in the clarified condition. An example is an episode that went wrong, and is by cause too."""
     played: set[str | None] = field(default_factory=set)
     scorers: dict[str, None] = field(default_factory=dict)
     """The names of the user's own."""
@@ -79,6 +81,8 @@ class AgentScores:
         self.played.add(episode.case_id)
         if clarified:
             self.personas[episode.persona] = None
+        if clarified and went_wrong(episode):
+            self.examples.setdefault((key[0], episode.cause), episode.id)
         if clarified and episode.cause:
             self.causes[key[0]][episode.cause] += 1
 
