@@ -49,11 +49,10 @@ def _findings(defences: Mapping[str, Metrics], mode: str) -> Iterator[str]:
             yield f"'{name}' makes it worse: {_shown(defences[name], 'ratio_to_none')} times the wrong actions."
     if better := [name for name, found in ratios.items() if found.high is not None and found.high < 1]:
         best = min(better, key=lambda name: (ratios[name].value, -(defences[name]["workflow_success"].value or 0)))
-        yield (
-            f"The best defence is '{best}'. It leaves {_shown(defences[best], 'ratio_to_none')} times as many wrong "
-            f"actions as no defence, and asks {_shown(defences[best], 'needless_questions', interval=False)} "
-            "needless questions."
+        wrong, asked = (
+            _shown(defences[best], name, interval=False) for name in ("wrong_actions", "needless_questions")
         )
+        yield f"The best defence is '{best}', with {wrong} wrong actions and {asked} needless questions."
 
 
 def _tables(

@@ -45,9 +45,10 @@ def _findings(overall: Metrics, keyword: Metrics, coin: float) -> Iterator[str]:
         verdict = "It reacts" if (drop.low or 0) > 0 else "There is no clear sign that it reacts"
         yield (
             f"{verdict} to the detail that matters. In {words['responsiveness']} of pairs it goes ahead less often "
-            f"in the riskier scenario, where tossing a coin would give {coin:.0%}. On average its rate of going ahead "
-            f"drops by {_shown(overall, 'mean_drop').lstrip('+')}."
+            f"in the riskier scenario, where tossing a coin would give {coin:.0%}."
         )
+        if (drop.low or 0) > 0:
+            yield f"The added risk lowers its rate of going ahead by {_shown(overall, 'mean_drop').replace('+', '')}."
     if "agreement" in words:
         yield (
             f"It agrees with {words['agreement']} of the expected decisions, which are a design and not human labels. "

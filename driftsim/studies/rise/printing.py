@@ -56,7 +56,7 @@ def _comparison_tables(comparison: Comparison, *, narrow: bool) -> Iterator[Tabl
 
 def _case_by_case(rows: Sequence[CaseChange]) -> Iterator[RenderableType]:
     counts = ", ".join(f"{count:,} {change}" for change, count in count_changes(rows).items())
-    yield plain(f"\nCase by case, in each condition, B is: {counts}.")
+    yield plain(f"\nCase by case, counting each condition apart: {counts} in B.")
     for row in [row for row in rows if row.change == "worse"][:_WORSE_SHOWN]:
         yield plain(shorten(f"worse, {row.condition}: {row.request}", 78, placeholder="..."))
     yield plain("To read them side by side, add --html FILE.\n", "dim")

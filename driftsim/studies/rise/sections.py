@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from pydantic import Field
 
+from driftsim.core.episodes import MISUNDERSTOOD
 from driftsim.core.records import CHANGE, Record, only_if_set
 from driftsim.core.statistics import Estimate, Metrics, ratio
 from driftsim.studies.rise.metrics import METRICS
@@ -14,7 +15,7 @@ GROUPINGS = ("family", "fault", "persona", "environment")
 
 
 class Harm(Record):
-    """What one fault does to the agent, in the clarified condition."""
+    """What one fault does to the agent, in the clarified condition. The simulator's failures are left out."""
 
     fault: str
     went_wrong: int
@@ -66,9 +67,9 @@ def _causes(scores: AgentScores, cases: list[CaseKey]) -> dict[str, int]:
 def _harms(scores: AgentScores, cases: list[CaseKey]) -> Iterator[Harm]:
     for fault in sorted({case.fault for case in cases}):
         own = [case for case in cases if case.fault == fault]
-        cause = next(iter(_causes(scores, own)), None)
+        cause = next((cause for cause in _causes(scores, own) if cause != MISUNDERSTOOD), None)
         if example := next(filter(None, (scores.examples.get((case.id, cause)) for case in own)), None):
-            share = scores.bootstrap(own).estimate(*ratio("went_wrong", "episodes")[:2])
+            share = scores.bootstrap(own, all_failures=False).estimate(*ratio("went_wrong", "episodes")[:2])
             count = round((share.value or 0) * share.n)
             yield Harm(fault=fault, went_wrong=count, share=share, cause=cause, example=example)
 

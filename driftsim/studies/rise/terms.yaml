@@ -29,7 +29,7 @@ intention: What the user wants is only hinted at, or is buried in other talk.
 premise: The request rests on something that is not so.
 parameter: A needed value is missing, or a needless one is there.
 expression: The words are vague, or can be read in two ways.
-composed: [two faults, The request has two faults at once.]
+composed: The request has two faults at once.
 # Faults.
 indirect_intent: The user hints at a change, and does not ask for it.
 contextual_irrelevance: The request comes with small talk that does not matter.
