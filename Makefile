@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 SYNC = .tools/bin/uv sync --quiet --locked --compile-bytecode --python $(PYTHON)
 
-.PHONY: demo test test-slow test-tau2 test-verifiers fuzz lint bench install
+.PHONY: demo test test-slow test-tau2 test-verifiers fuzz lint bench docs install
 
 demo: .venv/.product
 	$(BIN)/driftsim generate --out runs/demo --fresh --workers 2
@@ -40,6 +40,10 @@ bench: install
 	$(BIN)/python -m benchmarks.speed
 	$(BIN)/python -m benchmarks.agreement
 	$(BIN)/python -m benchmarks.limits
+
+docs: install
+	$(BIN)/python docs/reference.py
+	$(BIN)/mkdocs build --strict
 
 install: .venv/.everything
 

@@ -26,7 +26,7 @@ def python(tmp_path):
     ((group, points),) = project["entry-points"].items()
     (about / "entry_points.txt").write_text(f"[{group}]\nheating = {points['heating']}\n")
     (site / "heating.py").write_text(CODE)
-    (tmp_path / "terse.yaml").write_text(blocks(PAGE, "yaml")[0])
+    (tmp_path / "terse.yaml").write_text(blocks("docs/user.md", "yaml")[0])
     (tmp_path / "log.jsonl").write_text(blocks(PAGE, "json")[0])
 
     def run(*arguments, installed=True):

@@ -20,6 +20,8 @@ from driftsim.integrations.tau2 import register
 from driftsim.jobs.pipeline.framing import framed_by_rules
 from tests.conftest import rows
 from tests.stand_in import Answer, last_text
+from tests.test_docs import commands, metric
+from tests.test_docs import run as run_command
 
 pytestmark = pytest.mark.tau2
 
@@ -146,6 +148,13 @@ def exchanging_agent(task):
     turns += [Answer(calls=[(call.tool, json.dumps(call.arguments))]) for call in task.solution]
     turns += [Answer("Done, the jacket has been exchanged. ###STOP### Anything else?")]
     return lambda body: turns[sum(message["role"] == "assistant" for message in body["messages"]) - 1]
+
+
+def test_the_manuals_first_command_needs_no_key(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (command,) = commands("docs/tau2.md")
+    run_command(command)
+    assert metric("runs/retail", "clarified_success") == 1
 
 
 def test_the_manuals_command_runs_our_user_with_a_fault_in_tau2_benchs_runner(retail, stand_in, tmp_path):
