@@ -1,5 +1,6 @@
 """Telling which columns of a sheet hold the item, the rater and the label."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -100,12 +101,12 @@ def _rater_column(sheet: Sheet) -> str | None:
     return heading
 
 
-def _wide(sheet: Sheet, free: list[str]) -> list[str]:
-    """A column whose values have nothing in common with any other's is not a rater's."""
+def _alike(sheet: Sheet, free: list[str], telling: re.Pattern[str]) -> list[str]:
+    """A column with no value in common with any other holds no labels, unless its heading is `telling`."""
     cells = sheet.columns
     alike = (h for h in free if any(other != h and columns.share_a_scale(cells[h], cells[other]) for other in free))
-    raters = {*alike, *filter(shapes.A_RATER.fullmatch, free)}
-    return [heading for heading in free if heading in raters or len(raters) < 2]
+    kept = {*alike, *(h for h in free if telling.fullmatch(h) and not columns.is_prose(cells[h]))}
+    return [heading for heading in free if heading in kept or len(kept) < 2]
 
 
 def _label_columns(sheet: Sheet, items: list[str], free: list[str], others: Sequence[Sheet]) -> list[str]:
@@ -157,11 +158,12 @@ def detect(sheet: Sheet, chosen: Choices, others: Sequence[Sheet]) -> Layout:
     has_a_label = label or sheet.find(*columns.LABELS.split())
     asked = [heading for heading in plain if heading not in shapes.about_the_form(sheet)]
     if rater and not (label or chosen.item or sheet.tool) and _has_a_row_for_each_rater(sheet, rater, asked):
+        asked = _alike(sheet, asked, shapes.AN_ITEM)
         return Layout([], rater, across=asked, unused=[heading for heading in rest if heading not in asked])
     if len(named) > 1 or (
         not rater and not label and len(free) + bool(key) > 1 and not (one_of_several and has_a_label)
     ):
-        raters = named or _wide(sheet, free)
+        raters = named or _alike(sheet, free, shapes.A_RATER)
         if not (named or chosen.item):
             shapes.refuse_other_readings(sheet, items, raters)
         return Layout(items, raters=raters, key=key, unused=[h for h in rest if h not in (*items, *raters)])

@@ -12,7 +12,7 @@ from driftsim.text.english import field_name
 
 _WHEN = "timestamp start_time completion_time submitted_at start_date end_date recorded_date last_modified_time"
 _WHO = "name your_name full_name email email_address username respondent respondent_id response_id participant"
-_AN_ITEM = re.compile(r"(?i)(?:q|question|item|dialogue|text|sample|case|task)[\W_]*\d+\b.*|.*\?.*|.+ \[.+\]")
+AN_ITEM = re.compile(r"(?i)(?:q|question|item|dialogue|text|sample|case|task)[\W_]*\d+\b.*|.*\?.*|.+ \[.+\]")
 A_RATER = re.compile(rf"(?i)(?:r|{'|'.join(columns.RATERS.split())})[\W_]*(?:\d+|[a-z])")
 _TRUE, _FALSE = {"true", "1", "on", "yes", "x"}, {"false", "0", "off", "no", ""}
 
@@ -22,7 +22,7 @@ def about_the_form(sheet: Sheet) -> list[str]:
 
 
 def are_items(headings: Sequence[str]) -> bool:
-    return len(headings) > 1 and 2 * sum(bool(_AN_ITEM.fullmatch(heading)) for heading in headings) > len(headings)
+    return len(headings) > 1 and 2 * sum(bool(AN_ITEM.fullmatch(heading)) for heading in headings) > len(headings)
 
 
 def respondent(sheet: Sheet) -> str | None:

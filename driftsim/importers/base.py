@@ -115,7 +115,7 @@ def new_task(
 ) -> Task:
     """An unverified task, with an id that depends on its content and not on where it was found."""
     instruction = cleaned(instruction)
-    if not instruction:
+    if not any(map(str.isalnum, instruction)):
         raise Rejected("the instruction is blank")
     if len(instruction) > MAX_INSTRUCTION_CHARACTERS:
         raise Rejected(f"the instruction is over the limit of {MAX_INSTRUCTION_CHARACTERS:,} characters")

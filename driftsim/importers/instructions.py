@@ -9,7 +9,7 @@ from pydantic import TypeAdapter, ValidationError
 from driftsim.core import files
 from driftsim.core.errors import InputError, Rejected, describe_invalid
 from driftsim.core.records import Fact, Task
-from driftsim.importers.base import Importer, OwnRow, Source, from_cell, new_task
+from driftsim.importers.base import Importer, OwnRow, Source, cleaned, from_cell, new_task
 from driftsim.importers.columns import USUAL_NAMES
 from driftsim.importers.services import given_service
 from driftsim.text import english
@@ -17,7 +17,9 @@ from driftsim.text import english
 
 def _background(fields: dict[str, Any]) -> list[Fact]:
     """Each field that holds one plain value is something that the user knows."""
-    plain = {english.field_name(name): str(v).strip() for name, v in fields.items() if isinstance(v, str | int | float)}
+    plain = {
+        english.field_name(name): cleaned(str(v)) for name, v in fields.items() if isinstance(v, str | int | float)
+    }
     return [
         Fact(name=name, description=english.spoken(name), value=value, hidden=False)
         for name, value in plain.items()
