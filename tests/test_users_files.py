@@ -120,24 +120,33 @@ def test_a_users_database_is_not_taken_for_the_cache(tmp_path):
 def test_exporting_again_keeps_edits_and_added_files_and_renews_the_rest(run, tmp_path):
     driftsim.export(run, out="set")
     card, added = tmp_path / "set/README.md", tmp_path / "set/data/cases/train-00007.parquet"
-    text = card.read_text().replace("license: mit", "license: cc-by-4.0\npretty_name: Ours")
+    text = card.read_text().replace(
+        "license: mit", "# Approved.\nlicense: cc-by-4.0\nlanguage:\n- no\npretty_name: Ours"
+    )
     text = text.replace("## Limits\n", "## Citation\n\nCite us.\n\n## Limits\n\nOnly for tests.\n")
     card.write_text(f"{text}\nThanks to all.\n")
     added.write_text(MINE)
     for _ in range(2):
         driftsim.export(run, out="set", personas=["avoidant"])
     kept = [
-        "license: cc-by-4.0",
+        "# Approved.\nlicense: cc-by-4.0\n",
+        "language:\n- no\n",
         "pretty_name: Ours",
         "Cite us.",
         "Only for tests.",
         "Thanks to all.",
         "--persona avoidant",
     ]
-    assert [card.read_text().count(words) for words in kept] == [1] * 6
+    assert [card.read_text().count(words) for words in kept] == [1] * 7
     assert added.read_text() == MINE
     card.write_text(card.read_text().replace("## Method\n", "## Method\n\nBy hand.\n"))
     assert "may now be out of date: Method" in command("export RUN --out set", run).output
+
+
+def test_an_edited_data_file_stops_the_next_export(run, tmp_path):
+    driftsim.export(run, out="set")
+    (shard := next(tmp_path.glob("set/data/dialogues/*"))).write_text(MINE)
+    assert ("has been edited since" in command("export RUN --out set", run).output, shard.read_text()) == (True, MINE)
 
 
 def test_a_card_of_the_first_release_is_set_aside(run, tmp_path):

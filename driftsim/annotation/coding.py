@@ -18,7 +18,7 @@ Level = Literal["nominal", "ordinal", "interval", "ratio"]
 Weights = Literal["linear", "quadratic"]
 Codes = NDArray[np.intp]
 
-_MISSING = {"", ".", "-", "?", "na", "n/a", "n.a.", "#n/a", "nan", "null", "<na>"}
+_MISSING = {"", ".", "-", "–", "—", "?", "na", "n/a", "n.a.", "#n/a", "nan", "null", "<na>"}
 _MISSING |= {"#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
 _WHOLE = re.compile(r"0*(\d+)(?:[.,]0)?")
 _INVISIBLE = re.compile("[\u200b\ufeff]")

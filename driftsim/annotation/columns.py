@@ -21,6 +21,8 @@ LABELS = "label rating score annotation category code class judgment judgement c
 KEYS = "key gold gold_label truth ground_truth answer_key"
 CONTENT = "text dialogue transcript sentence content prompt image audio video url html"
 SUMMARIES = english.word_set("total sum mean average avg median mode consensus majority final agreement agree match")
+SUMMARIES |= english.word_set("sd std stdev variance adjudicated")
+A_RATER = re.compile(rf"(?i)(?:r|{'|'.join(RATERS.split())})[\W_]*(?:\d+|[a-z])")
 
 _ASIDES = SUMMARIES | english.word_set(
     f"row_name created_at updated_at lead_time date time timestamp batch note notes comment comments {CONTENT} {ITEMS}"
@@ -34,6 +36,11 @@ def is_an_id(heading: str) -> bool:
 
 def is_an_aside(heading: str) -> bool:
     return field_name(heading) in _ASIDES or is_an_id(heading)
+
+
+def sums_others_up(heading: str) -> bool:
+    """As "Final label" and "All agree?" do."""
+    return not SUMMARIES.isdisjoint(field_name(heading).split("_"))
 
 
 def distinct(cells: list[str]) -> set[str]:

@@ -4,9 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from driftsim.annotation import columns, shapes
+from driftsim.annotation import columns, forms, shapes
 from driftsim.annotation.sheets import Sheet
-from driftsim.core.errors import InputError
+from driftsim.core.errors import InputError, warn
+
+_ABOUT_A_LABEL = re.compile(r"(?i)confiden|comment|remark|feedback|reason|explan|justif|consent")
 
 
 @dataclass(frozen=True)
@@ -70,8 +72,6 @@ def _known_items(sheet: Sheet, rater: str | None, label: Sequence[str], others: 
         return [("accept" not in sheet.columns and sheet.find("_task_hash")) or "_input_hash"]
     if sheet.tool == "Label Studio" and any(other.tool == sheet.tool for other in others) and not sheet.find("item"):
         return sheet.data or _content(sheet, label, others)
-    if sheet.tool == "Argilla" and not sheet.find("item", "id"):
-        raise InputError(f"{sheet.path}: its records have no ids, so raters' labels cannot be matched")
     ids = [heading for heading in sheet.columns if heading != rater and columns.is_an_id(heading)]
     inputs = [heading for heading in sheet.columns if heading.startswith("Input.")]
     found = sheet.find(*columns.ITEMS.split())
@@ -105,7 +105,7 @@ def _alike(sheet: Sheet, free: list[str], telling: re.Pattern[str]) -> list[str]
     """A column with no value in common with any other holds no labels, unless its heading is `telling`."""
     cells = sheet.columns
     alike = (h for h in free if any(other != h and columns.share_a_scale(cells[h], cells[other]) for other in free))
-    kept = {*alike, *(h for h in free if telling.fullmatch(h) and not columns.is_prose(cells[h]))}
+    kept = {*alike, *(h for h in free if telling.fullmatch(h) and not _ABOUT_A_LABEL.search(h))}
     return [heading for heading in free if heading in kept or len(kept) < 2]
 
 
@@ -113,9 +113,7 @@ def _label_columns(sheet: Sheet, items: list[str], free: list[str], others: Sequ
     """Best first."""
     if sheet.tool == "MTurk":
         answers = [heading for heading in sheet.columns if heading.startswith("Answer.")]
-        return sorted(
-            answers, key=lambda one: columns.varieties(sheet, [one]) < 2 or columns.is_prose(sheet.columns[one])
-        )
+        return sorted(answers, key=lambda one: columns.varieties(sheet, [one]) < 2 or bool(_ABOUT_A_LABEL.search(one)))
     if sheet.tool == "Argilla":
         return free
     if sheet.tool == "Prodigy":
@@ -135,13 +133,14 @@ def _has_a_row_for_each_rater(sheet: Sheet, rater: str, asked: Sequence[str]) ->
     if item and not (one_each and item == sheet.find("id")):  # A form numbers its responses.
         return False
     has_a_label = sheet.find(*columns.LABELS.split()) not in (None, sheet.find("score") if len(asked) > 1 else None)
-    return shapes.are_items(asked) or (one_each and len(asked) > 2 and not (has_a_label or item))
+    few_repeat = 2 * columns.varieties(sheet, [rater]) > len(sheet.lines)
+    return (few_repeat and forms.are_items(asked)) or (one_each and len(asked) > 2 and not (has_a_label or item))
 
 
 def detect(sheet: Sheet, chosen: Choices, others: Sequence[Sheet]) -> Layout:
     """`others` are the other files that were given with it."""
     one_of_several, named = bool(others or chosen.questions), [sheet.named(name) for name in chosen.rater]
-    rater = named[0] if len(named) == 1 else None if named else _rater_column(sheet) or shapes.respondent(sheet)
+    rater = named[0] if len(named) == 1 else None if named else _rater_column(sheet) or forms.respondent(sheet)
     label = [sheet.named(chosen.label)] if chosen.label and not chosen.questions else []
     label = label or [heading for question in chosen.questions if (heading := sheet.find(question))]
     key = None if chosen.questions else sheet.find(*([chosen.key] if chosen.key else columns.KEYS.split()))
@@ -152,18 +151,19 @@ def detect(sheet: Sheet, chosen: Choices, others: Sequence[Sheet]) -> Layout:
         and rest
         and (len(rest + label) > 1 if rater or one_of_several else columns.names_rows(sheet, rest[0]))
     ):
-        items = [sheet.find(*columns.CONTENT.split()) or rest[0]]
+        first = next((h for h in rest if not (rater and columns.is_an_aside(h))), rest[0])
+        items = [sheet.find(*columns.CONTENT.split()) or first]
     plain = [heading for heading in rest if not columns.is_an_aside(heading)]
     free = [heading for heading in plain if heading not in items and not columns.is_prose(sheet.columns[heading])]
     has_a_label = label or sheet.find(*columns.LABELS.split())
-    asked = [heading for heading in plain if heading not in shapes.about_the_form(sheet)]
+    asked = forms.questions(sheet, plain)
     if rater and not (label or chosen.item or sheet.tool) and _has_a_row_for_each_rater(sheet, rater, asked):
-        asked = _alike(sheet, asked, shapes.AN_ITEM)
+        asked = _alike(sheet, asked, forms.AN_ITEM)
         return Layout([], rater, across=asked, unused=[heading for heading in rest if heading not in asked])
     if len(named) > 1 or (
         not rater and not label and len(free) + bool(key) > 1 and not (one_of_several and has_a_label)
     ):
-        raters = named or _alike(sheet, free, shapes.A_RATER)
+        raters = named or _alike(sheet, [h for h in free if not columns.sums_others_up(h)] or free, columns.A_RATER)
         if not (named or chosen.item):
             shapes.refuse_other_readings(sheet, items, raters)
         return Layout(items, raters=raters, key=key, unused=[h for h in rest if h not in (*items, *raters)])
@@ -174,6 +174,9 @@ def detect(sheet: Sheet, chosen: Choices, others: Sequence[Sheet]) -> Layout:
     if rater and not items and not one_of_several:
         raise InputError(f"{sheet.path}: no column says which item is rated. Name one with --item")
     labels = label or candidates[:1]
+    others_asked = [one for one in candidates[1:] if not _ABOUT_A_LABEL.search(one)]
+    if sheet.tool in ("MTurk", "Argilla") and not label and others_asked:
+        warn(f"{sheet.path}: it has several questions, and {labels[0]} is measured. For another, give --label")
     return Layout(
         items, rater, labels, key=None if key in labels else key, unused=[c for c in candidates if c not in labels]
     )

@@ -1,50 +1,47 @@
-"""Tables whose columns are not simply raters or labels: forms, a column for each option, and counts."""
+"""Tables whose columns are not simply raters or labels, such as a column for each option, or counts."""
 
 import re
+import shlex
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from driftsim.annotation import columns
+from driftsim.annotation import columns, forms
 from driftsim.annotation.sheets import Sheet
 from driftsim.core.errors import InputError
-from driftsim.text.english import field_name
 
-_WHEN = "timestamp start_time completion_time submitted_at start_date end_date recorded_date last_modified_time"
-_WHO = "name your_name full_name email email_address username respondent respondent_id response_id participant"
-AN_ITEM = re.compile(r"(?i)(?:q|question|item|dialogue|text|sample|case|task)[\W_]*\d+\b.*|.*\?.*|.+ \[.+\]")
-A_RATER = re.compile(rf"(?i)(?:r|{'|'.join(columns.RATERS.split())})[\W_]*(?:\d+|[a-z])")
 _TRUE, _FALSE = {"true", "1", "on", "yes", "x"}, {"false", "0", "off", "no", ""}
 
 
-def about_the_form(sheet: Sheet) -> list[str]:
-    return [heading for heading in sheet.columns if field_name(heading) in (*_WHEN.split(), *_WHO.split(), "score")]
+def _are_people(sheet: Sheet, heading: str, others: Sequence[str]) -> bool:
+    """Whether the rows may be raters: it is headed like a name, or a few words stand against many numbered columns."""
+    are_words = not any(character.isdigit() for cell in sheet.columns[heading] for character in cell)
+    against_many = (
+        are_words and len(forms.series_in(others)) > len(sheet.lines) and heading != sheet.find(*columns.ITEMS.split())
+    )
+    return heading == sheet.find(*forms.WHO.split()) or against_many
 
 
-def are_items(headings: Sequence[str]) -> bool:
-    return len(headings) > 1 and 2 * sum(bool(AN_ITEM.fullmatch(heading)) for heading in headings) > len(headings)
-
-
-def respondent(sheet: Sheet) -> str | None:
-    """In what a form collected, the column that says who filled it in."""
-    if not (when := sheet.find(*_WHEN.split())):
-        named = sheet.find(*_WHO.split())
-        return named if named and are_items([one for one in sheet.columns if one != named]) else None
-    filled = (one for name in _WHO.split() if (one := sheet.find(name)) and all(sheet.columns[one]))
-    return next(filled, when if are_items([one for one in sheet.columns if one != when]) else None)
+def _are_crossed(headings: Sequence[str]) -> bool:
+    """As are ann_tone, ann_length, bob_tone and bob_length."""
+    halves = [re.split(r"[ _.:-]+", heading, maxsplit=1) for heading in headings]
+    sizes = [len({half[at] for half in halves}) for at in (0, -1)]
+    return all(len(half) == 2 for half in halves) and min(sizes) > 1 and sizes[0] * sizes[1] == len(headings)
 
 
 def refuse_other_readings(sheet: Sheet, items: Sequence[str], raters: Sequence[str]) -> None:
     """Before a table is taken for one with a column for each rater."""
-    listed = " ".join(f"--rater {name}" for name in raters[:2])
+    listed = " ".join(f"--rater {shlex.quote(name)}" for name in raters[:2])
     if_so = f"If the columns are raters, name them: {listed}{' ...' * (len(raters) > 2)}"
-    named_like_raters = all(map(A_RATER.fullmatch, raters))
-    by_person = len(items) == 1 and items[0] == sheet.find(*_WHO.split()) and not named_like_raters
-    if by_person or are_items(raters):
-        first = items[0] if items else "COLUMN"
+    named_like_raters = all(map(columns.A_RATER.fullmatch, raters))
+    by_person = len(items) == 1 and _are_people(sheet, items[0], raters) and not named_like_raters
+    if by_person or forms.are_items(raters):
+        first = shlex.quote(items[0]) if items else "COLUMN"
         raise InputError(
             f"{sheet.path}: it could be read two ways. If each row is one rater's, give --rater {first}. {if_so}"
         )
+    if _are_crossed(raters):
+        raise InputError(f"{sheet.path}: it seems to hold several questions. Name one question's columns with --rater")
     rows = list(zip(*(sheet.columns[name] for name in raters), strict=True))
     if named_like_raters or not all(cell.isdecimal() and len(cell) < 10 for row in rows for cell in row):
         return
@@ -73,7 +70,7 @@ def with_options_joined(sheet: Sheet, notes: list[str], *, is_long: bool) -> She
         ticked = [[name for name, cell in zip(names, row, strict=True) if cell.lower() in _TRUE] for row in rows]
         takes_one = all(len(row) <= 1 for row in ticked) and 2 * sum(map(bool, ticked)) > len(ticked)
         is_one_question = takes_one or (sheet.tool == "MTurk" and question != "Answer")
-        if len(options) > 1 and is_one_question and (is_long or sheet.tool == "MTurk") and not are_items(options):
+        if len(options) > 1 and is_one_question and (is_long or sheet.tool == "MTurk") and not forms.are_items(options):
             heading = {"": "label", "Answer": "Answer.label"}.get(question, question)
             if heading not in sheet.columns:
                 joined = [" + ".join(row) for row in ticked]

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -91,6 +92,8 @@ def _from_records(path: Path) -> Sheet:
 def _from_table(path: Path, grid: Records) -> Sheet:
     (start, header), *rows = grid
     rows = [(line, cells) for line, cells in rows if cells != header]
+    if "ResponseId" in header:
+        header, rows = tool_exports.qualtrics(header, rows)
     columns: dict[str, list[str]] = {}
     for line, cells in rows:
         if any(cells[len(header) :]) and path.suffix.lower() not in tables.WORKBOOKS:
@@ -110,13 +113,23 @@ def _from_table(path: Path, grid: Records) -> Sheet:
     return Sheet(path, [line for line, _ in rows], columns, header_line=start)
 
 
+def _with_task_answers(columns: dict[str, list[str]]) -> dict[str, list[str]]:
+    """MTurk may put all of a worker's answers into one cell, as JSON."""
+    rows = [files.parse_json(cell, 1).data for cell in columns.get("Answer.taskAnswers", ())]
+    if not rows or not all(isinstance(row, dict) and not files.too_deep(row) for row in rows):
+        return columns
+    flat = [dict(tool_exports.dotted("Answer", row)) for row in rows]
+    answers = {name: [as_text(row.get(name)) for row in flat] for name in dict.fromkeys(chain(*flat))}
+    return {name: cells for name, cells in columns.items() if name != "Answer.taskAnswers"} | answers
+
+
 def _recognised(sheet: Sheet) -> Sheet:
     if not (sheet.lines and sheet.columns):
         raise InputError(f"{sheet.path}:1: it holds no ratings")
     if sheet.find("annotation_id") and sheet.find("annotator"):
         sheet.tool = "Label Studio"
     elif sheet.find("WorkerId") and any(heading.startswith("Answer.") for heading in sheet.columns):
-        sheet.tool = "MTurk"
+        sheet.tool, sheet.columns = "MTurk", _with_task_answers(sheet.columns)
     elif any(heading.endswith(".responses.users") for heading in sheet.columns):
         raise InputError(f"{sheet.path}: a table does not keep Argilla's lists whole. Export it as JSON or Parquet")
     return sheet

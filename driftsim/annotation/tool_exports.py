@@ -4,6 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
+from driftsim.core.seeds import digest
+from driftsim.core.workbooks import Records
+
 Row = dict[str, Any]
 
 VALUE_KEYS = ("choices", "rating", "number", "taxonomy")
@@ -46,8 +49,27 @@ def argilla(row: Row) -> Iterator[Row]:
             answers[one["user_id"]][question] = one["value"]
     fields = row["fields"] if isinstance(row.get("fields"), dict) else row
     ids = {"item": fields.get("item"), "id": row.get("id", row.get("external_id"))}
+    ids["id"] = digest(row) if ids["id"] is None else ids["id"]  # A record holds all of its responses.
     for user, given in answers.items():
         yield {name: one for name, one in ids.items() if one is not None} | {"annotator": user} | given
+
+
+def dotted(name: str, value: Any) -> Iterator[tuple[str, Any]]:
+    if not isinstance(value, dict):
+        yield name, value
+        return
+    for key, inner in value.items():
+        yield from dotted(f"{name}.{key}", inner)
+
+
+def qualtrics(header: list[str], rows: Records) -> tuple[list[str], Records]:
+    """Without its further header rows, its previews, and its columns about the response."""
+    who = header.index("ResponseId")
+    last_own = header.index("UserLanguage") if "UserLanguage" in header else who
+    kept = [who, *(at for at in range(last_own + 1, len(header)) if at != who)]
+    padded = ((line, cells + [""] * len(header)) for line, cells in rows if "Survey Preview" not in cells)
+    responses = [(line, cells) for line, cells in padded if not cells[who].startswith(("Response ID", '{"ImportId"'))]
+    return [header[at] for at in kept], [(line, [cells[at] for at in kept]) for line, cells in responses]
 
 
 def plain(row: Row) -> Iterator[Row]:

@@ -60,7 +60,7 @@ Personas = Annotated[
 ]
 Trials = Annotated[int | None, _less_common(help="Dialogues for each case, persona and agent.", show_default="1")]
 Seed = Annotated[int, typer.Option(help="The same seed gives the same cases and episodes.")]
-Limit = Annotated[int | None, typer.Option(help="Stop once this many tasks are kept.")]
+Limit = Annotated[int | None, typer.Option(help="Use only this many tasks.")]
 Fresh = Annotated[bool, typer.Option("--fresh", help="Discard the run in --out, and start over.")]
 Workers = Annotated[int | None, _less_common(help="Processes of this machine to do the work.", show_default="1")]
 Scheduler = Annotated[str | None, _less_common(metavar="ADDRESS", help="A Dask scheduler whose workers do it.")]
@@ -120,8 +120,8 @@ PerMinute = Annotated[float | None, _paying(help="For each endpoint.")]
 Timeout = Annotated[
     float | None, _paying(help="Seconds for one call, or one turn of your own agent.", show_default="300")
 ]
-MaxCalls = Annotated[int | None, _paying(help="Stop, resumably, after this many calls.")]
-MaxCost = Annotated[float | None, _paying(help="Stop, resumably, after this many US dollars.")]
+MaxCalls = Annotated[int | None, _paying(help="Stop after this many calls. The run can be resumed.")]
+MaxCost = Annotated[float | None, _paying(help="Stop after this many US dollars. The run can be resumed.")]
 Cache = Annotated[Path | None, _paying(help="A cache file to share between runs.", show_default="in --out")]
 DryRun = Annotated[bool, _paying("--dry-run", help="Estimate the calls. Make none, and write nothing.")]
 
@@ -152,7 +152,9 @@ Cases = Annotated[
 ]
 Agent = Annotated[
     list[str],
-    typer.Option("--agent", help="A model, a URL, file.py:function, module:function or a scripted reference."),
+    typer.Option(
+        "--agent", help="A model, a URL, file.py:function, module:function or a scripted agent such as careful."
+    ),
 ]
 Faults = Annotated[
     list[str] | None,

@@ -57,7 +57,7 @@ _CHOOSING: Options = {
 }
 _UPLOADING: Options = {
     "repository": (Annotated[str, typer.Argument(metavar="OWNER/NAME")], REQUIRED),
-    "public": (Annotated[bool, typer.Option("--public", help="It is private otherwise.")], False),
+    "public": (Annotated[bool, typer.Option("--public", help="Let anyone read it. By default it is private.")], False),
     "dry_run": (Annotated[bool, typer.Option("--dry-run", help="List what would go, and upload nothing.")], False),
     "yes": (Annotated[bool, typer.Option("--yes", help="Upload your own data without asking.")], False),
 }

@@ -27,6 +27,8 @@ class Answer(Record):
 
 
 class Episode(Record):
+    """A finished dialogue, with its grade."""
+
     id: str
     study: str
     task_id: str

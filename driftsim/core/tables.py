@@ -53,7 +53,7 @@ def _records(text: str, delimiter: str, path: Path, *, strict: bool) -> Iterator
         for cells in reader:
             if lines and '"' in lines[line - 1]:
                 cells = _as_typed(cells, lines[line - 1 : reader.line_num], delimiter, f"{path}:{line}")
-            if any(cells := [cell.strip() for cell in cells]):
+            if any(cells := [cell.strip().removeprefix("\ufeff") for cell in cells]):
                 yield line, cells
             line = reader.line_num + 1
     except csv.Error:
@@ -137,12 +137,17 @@ def _from_text(path: Path, is_known: IsKnown) -> list[Row] | None:
     return _rows(records, found[delimiter], path)
 
 
+def _unquoted(line: str) -> str:
+    """A spreadsheet quotes a line that has a comma or a quote."""
+    return line[1:-1].replace('""', '"') if re.fullmatch(r'"(?:[^"]|"")*"', line) else line
+
+
 def read_table(path: Path, is_known: IsKnown, wanted: str) -> list[Row]:
     """A text file with no header is a list of instructions, one a line."""
     rows = (_from_a_workbook if path.suffix.lower() in WORKBOOKS else _from_text)(path, is_known)
     if rows is None and path.suffix.lower() == ".txt":
         lines = enumerate(read_text(path).split("\n"), 1)
-        return [Row(number, {"instruction": line.strip()}) for number, line in lines if line.strip()]
+        return [Row(number, {"instruction": _unquoted(line.strip())}) for number, line in lines if line.strip()]
     if rows is None:
         raise _no_header(path, wanted)
     return rows

@@ -121,6 +121,7 @@ class Dialogue:
 
     @property
     def reward(self) -> Reward:
+        """One score for training, with its parts, once the dialogue is finished."""
         if self._engine.episode is None:
             raise DriftsimError("a dialogue has a reward only once it is finished")
         return self._engine.episode.reward

@@ -28,6 +28,18 @@ def instruction_names(chosen: Mapping[str, str]) -> list[str]:
     return [chosen["instruction"]] if "instruction" in chosen else USUAL_NAMES["instruction"].split()
 
 
+def _check_the_instruction(rows: Sequence[dict[str, Any]], headings: dict[str, str], fields: dict[str, str]) -> None:
+    """A column named `request` may hold only a category, beside a `message` that holds the words."""
+
+    def has_sentences(heading: str) -> bool:
+        return any(isinstance(cell := row.get(heading), str) and len(cell.split()) > 2 for row in rows)
+
+    taken = [heading for heading, name in headings.items() if fields.get(name) == "instruction"]
+    rivals = (h for h, name in headings.items() if name in USUAL_NAMES["instruction"].split() and name not in fields)
+    if taken and not any(map(has_sentences, taken)) and (rival := next(filter(has_sentences, rivals), None)):
+        raise InputError(f"'{taken[0]}' and '{rival}' could each be the request. Choose with --column instruction=NAME")
+
+
 def renaming(rows: Sequence[dict[str, Any]], chosen: Mapping[str, str]) -> dict[str, str]:
     """From each heading in the file to the name by which importers know it."""
     if unknown := [field for field in chosen if field not in USUAL_NAMES]:
@@ -50,5 +62,7 @@ def renaming(rows: Sequence[dict[str, Any]], chosen: Mapping[str, str]) -> dict[
         found = next((name for name in names.split() if name in free and name not in fields), None)
         if found and field not in fields.values():
             fields[found] = field
+    if "instruction" not in chosen:
+        _check_the_instruction(rows[:20], headings, fields)
     displaced = {name: f"other_{name}" for name in fields.values()}
     return {heading: fields.get(name) or displaced.get(name, name) for heading, name in headings.items()}

@@ -6,7 +6,7 @@ import math
 import re
 from typing import Any
 
-from driftsim.core import files, tables
+from driftsim.core import files, tables, yaml_text
 from driftsim.core.errors import Rejected
 from driftsim.core.records import Task
 from driftsim.environments.calls import expected
@@ -37,7 +37,9 @@ def _as_python(text: str) -> list[dict[str, Any]]:
 def _as_the_schema_has_it(value: Any, tool: Tool, path: expected.Path) -> Any:
     """YAML and tables do not say whether 007 is a number. The schema does."""
     if expected.is_choice(value):
-        return files.typed(value) | {"any_of": [_as_the_schema_has_it(part, tool, path) for part in value["any_of"]]}
+        return yaml_text.typed(value) | {
+            "any_of": [_as_the_schema_has_it(part, tool, path) for part in value["any_of"]]
+        }
     if expected.is_free(value):
         return {"example": _as_the_schema_has_it(value["example"], tool, path)}
     if isinstance(value, dict):
@@ -48,8 +50,8 @@ def _as_the_schema_has_it(value: Any, tool: Tool, path: expected.Path) -> Any:
         raise Rejected(f"the row is malformed: the argument {path[0]} is {value}")
     kind = tool.schema_at(path).get("type")
     if kind in ("number", "integer", "boolean") and isinstance(value, str):
-        return files.typed(files.Unquoted(value.strip()))
-    return str(value) if kind == "string" and value is not None else files.typed(value)
+        return yaml_text.typed(yaml_text.Unquoted(value.strip()))
+    return str(value) if kind == "string" and value is not None else yaml_text.typed(value)
 
 
 def _wanted(given: object, service: Service) -> list[Wanted]:
@@ -91,7 +93,7 @@ def _for_the_check(data: dict[str, Any], source: Source) -> Any:
         return {
             name: data[name] if cell.problem or files.too_deep(cell.data) else cell.data for name, cell in cells.items()
         }
-    return files.typed(data)
+    return yaml_text.typed(data)
 
 
 def _convert(data: dict[str, Any], source: Source, line: int) -> Task:

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator
 
-from driftsim.core import files
+from driftsim.core import yaml_text
 from driftsim.core.errors import Rejected
 from driftsim.core.plugins import added
 from driftsim.core.records import Call, Fixture, Task
@@ -13,8 +13,8 @@ from driftsim.importers.base import Importer, OwnRow, Source, as_list, from_cell
 
 class _Row(OwnRow):
     environment: str
-    state: Annotated[Any, BeforeValidator(lambda value: files.typed(from_cell(value)))]
-    calls: Annotated[tuple[Call, ...], BeforeValidator(lambda value: as_list(files.typed(from_cell(value))))] = ()
+    state: Annotated[Any, BeforeValidator(lambda value: yaml_text.typed(from_cell(value)))]
+    calls: Annotated[tuple[Call, ...], BeforeValidator(lambda value: as_list(yaml_text.typed(from_cell(value))))] = ()
 
 
 def _convert(data: dict[str, Any], source: Source, line: int) -> Task:

@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from driftsim.core import files, tables
+from driftsim.core import files, tables, yaml_text
 from driftsim.core.errors import InputError, Rejected, describe_invalid
 from driftsim.core.plugins import added
 from driftsim.core.records import Rejection, Task
@@ -61,7 +61,7 @@ def _convert(importer: Importer, row: files.Row, names: dict[str, str], source: 
     if row.problem or not isinstance(row.data, dict):
         raise Rejected(row.problem or "the row is not a mapping of fields")
     if files.too_deep(row.data):
-        raise Rejected(f"the row is nested over the limit of {files.MAX_DEPTH} levels")
+        raise Rejected(f"the row is nested over the limit of {yaml_text.MAX_DEPTH} levels")
     data = _as_it_reads(importer, row.data, names)
     return importer.convert(data, source, row.line).model_copy(update={"format": importer.name})
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from driftsim.core import files, remote
+from driftsim.core import files, remote, yaml_text
 from driftsim.core.background import blocking
 from driftsim.core.errors import InputError, ProviderError, Rejected, describe_invalid
 from driftsim.core.records import Call, Fixture, Solution
@@ -63,8 +63,8 @@ def _tool(given: Any) -> Any:
 
 def service_from(fields: dict[str, Any], *, wary: bool = True) -> tuple[Service, Fixture]:
     """From `tools`, and any `state` and `responses`. If `wary`, a tool is risky unless it says that it only looks."""
-    parts = {name: files.typed(from_cell(fields[name])) for name in ("state", "responses") if fields.get(name)}
-    tools = as_list(files.typed(from_cell(fields.get("tools"))))
+    parts = {name: yaml_text.typed(from_cell(fields[name])) for name in ("state", "responses") if fields.get(name)}
+    tools = as_list(yaml_text.typed(from_cell(fields.get("tools"))))
     service = Service.model_validate(parts | {"tools": list(map(_tool, tools))})
     for tool in (tool for tool in service.tools if wary and tool.risky is None and not tool.says_it_looks):
         tool.risky = True
@@ -82,7 +82,7 @@ def _fetched(url: str) -> files.Row:
         raise Rejected(f"the server answered with status {status}")
     if text.lstrip().startswith(("{", "[")):
         return files.parse_json(text, 1)
-    return files.Row(1, files.parse_yaml(text, Path(remote.without_secrets(url))))
+    return files.Row(1, yaml_text.parse_yaml(text, Path(remote.without_secrets(url))))
 
 
 def _described(given: str | Path) -> dict[str, Any]:
@@ -95,10 +95,10 @@ def _described(given: str | Path) -> dict[str, Any]:
         rows = files.read_rows(Path(given), under="no list")
     for row in rows:
         if row.problem or files.too_deep(row.data):
-            raise Rejected(row.problem or f"it is nested over the limit of {files.MAX_DEPTH} levels")
+            raise Rejected(row.problem or f"it is nested over the limit of {yaml_text.MAX_DEPTH} levels")
     whole = rows[0].data if len(rows) == 1 and isinstance(rows[0].data, dict) else {}
     if openapi.is_openapi(whole):
-        return {"tools": list(openapi.tools_in(files.typed(whole)))}
+        return {"tools": list(openapi.tools_in(yaml_text.typed(whole)))}
     return whole if "tools" in whole else {"tools": [row.data for row in rows]}
 
 

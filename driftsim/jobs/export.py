@@ -6,6 +6,7 @@ import sqlite3
 import tempfile
 from collections.abc import Sequence
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import TypedDict, Unpack, get_args
 
@@ -128,13 +129,13 @@ def _earlier_card(out: Path, earlier: Export | None) -> str:
 def _move_in(own: writing.OwnFolder, new: Path, made: Export, text: str) -> Export:
     """Wherever this is cut off, the marker lists every file of ours, so the folder can be exported to again."""
     earlier, data = layout.export_in(own.path), layout.our_files(new)
-    made = made.model_copy(update={"files": (layout.MARKER, layout.CARD, *data)})
-    for name in (name for name in data if not (earlier and earlier.wrote(name))):
-        writing.check_free(own.path / name)
+    made = made.model_copy(update={"files": {name: layout.hash_of(new / name) for name in data}})
+    replaced = [name for name in own.files() if name in data or (earlier and earlier.wrote(name))]
+    for name in replaced:
+        writing.check_free(own.path / name, partial(earlier.is_unchanged, name) if earlier else lambda path: False)
     text = with_edits(text, _earlier_card(own.path, earlier))
-    for name in own.files():
-        if earlier and earlier.wrote(name) and name not in made.files:
-            own.remove(name)
+    for name in replaced:
+        own.remove(name)
     own.write(layout.MARKER, made.model_dump_json(indent=2).encode())
     own.write(layout.CARD, text.encode())
     for name in data:

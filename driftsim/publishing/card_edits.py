@@ -4,7 +4,6 @@ A card's parts are its metadata's keys and its sections. A comment at its end ha
 """
 
 import re
-from typing import Any
 
 import yaml
 
@@ -17,14 +16,15 @@ _FRONT_MATTER = re.compile(r"(?s)\A\s*---\n(.*?)^---$", re.MULTILINE)
 _OPENING = "# the opening"
 
 
-def _parts(card: str) -> tuple[dict[str, Any], str]:
-    """By key or by heading, and whatever follows the record."""
+def _parts(card: str) -> tuple[dict[str, str], str]:
+    """The text of each key and each section, and whatever follows the record."""
     text, *rest = _RECORD.split(card)
     front = _FRONT_MATTER.match(text)
-    try:
-        parts = dict(yaml.safe_load(front[1]) or {}) if front else {}
-    except (yaml.YAMLError, TypeError, ValueError):
-        raise InputError("the metadata at the top of the dataset's README.md is not valid YAML. Mend it") from None
+    # A comment above a key goes with it.
+    keys = re.finditer(
+        r"(?m)^(?:#.*\n|\n)*(?:([^\s#-][^:\n]*):.*\n(?:(?:#.*\n|\n)*[ \t-].*\n)*|\Z)", front[1] if front else ""
+    )
+    parts = {key[1] or "closing comments": key[0].strip() for key in keys if key[0].strip()}
     opening, *sections = re.split(r"(?m)^(?=## )", text[front.end() if front else 0 :])
     parts[_OPENING] = opening.strip()
     for section in map(str.strip, sections):
@@ -33,18 +33,23 @@ def _parts(card: str) -> tuple[dict[str, Any], str]:
     return parts, "".join(rest[1::2]).strip()
 
 
-def _hash(part: object) -> str:
-    return digest(str(part))[:6]
+def _hash(part: str) -> str:
+    return digest(part)[:6]
 
 
 def has_a_record(card: str) -> bool:
     return bool(_RECORD.search(card))
 
 
-def _configs(ours: list[Any], theirs: Any) -> list[Any]:
+def _configs(ours: str, theirs: str) -> str:
     """Ours must match the data."""
-    listed = theirs if isinstance(theirs, list) else []
-    return [*ours, *(one for one in listed if isinstance(one, dict) and one.get("config_name") not in CONFIGS)]
+    try:
+        added = (
+            [one for one in yaml.safe_load(theirs)["configs"] if one["config_name"] not in CONFIGS] if theirs else []
+        )
+    except (yaml.YAMLError, TypeError, KeyError):
+        raise InputError("the `configs` at the top of the dataset's README.md cannot be read. Mend them") from None
+    return "\n".join([ours, *[yaml.safe_dump(added, sort_keys=False, allow_unicode=True).strip()] * bool(added)])
 
 
 def with_edits(card: str, earlier: str) -> str:
@@ -54,12 +59,12 @@ def with_edits(card: str, earlier: str) -> str:
     written = dict(re.findall(r"(\w+)=(\w+)", record[1])) if record else {}
     edited = {name: part for name, part in old.items() if part != "" and _hash(part) != written.get(_hash(name))}
     parts = {name: part for name, part in new.items() if name in old or _hash(name) not in written} | edited
-    parts["configs"] = _configs(new["configs"], old.get("configs"))
+    parts["configs"] = _configs(new["configs"], old.get("configs", ""))
     changed = (name for name in edited if name in new and name != "configs")
     if outdated := [name.lstrip("# ") for name in changed if _hash(new[name]) != written.get(_hash(name))]:
         warn(f"README.md keeps your version of these parts, which may now be out of date: {', '.join(outdated)}")
-    metadata = {name: part for name, part in parts.items() if not str(name).startswith("#")}
+    metadata = {name: part for name, part in parts.items() if not name.startswith("#")}
     sections = [part for name, part in parts.items() if name not in metadata]
     hashes = " ".join(f"{_hash(name)}={_hash(part)}" for name, part in new.items())
-    front = f"---\n{yaml.safe_dump(metadata, sort_keys=False, allow_unicode=True)}---"
+    front = "\n".join(["---", *metadata.values(), "---"])
     return "\n\n".join([front, *sections, f"<!-- driftsim wrote: {hashes} -->", *filter(None, [ending])]) + "\n"

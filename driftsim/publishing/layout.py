@@ -1,5 +1,6 @@
 """An exported folder's files."""
 
+import hashlib
 import re
 from pathlib import Path
 
@@ -31,11 +32,19 @@ class Export(Record):
     private: tuple[str, ...] = ()
     """What it holds that is the user's own."""
     split: Split | None = None
-    files: tuple[str, ...] = ()
-    """Version 1 recorded neither."""
+    files: dict[str, str] = Field(default_factory=dict)
+    """Each data file's hash. Version 1 recorded neither this nor the split."""
 
     def wrote(self, name: str) -> bool:
-        return bool(OURS.fullmatch(name)) and (name in self.files or not self.files)
+        return name not in (MARKER, CARD) and bool(OURS.fullmatch(name)) and (name in self.files or not self.files)
+
+    def is_unchanged(self, name: str, path: Path) -> bool:
+        return self.wrote(name) and self.files.get(name) in (None, hash_of(path))
+
+
+def hash_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:16]
 
 
 def our_files(folder: Path) -> list[str]:

@@ -147,6 +147,7 @@ class SimulatedUser:
         return [as_function(ASK_USER_TOOL, self._asked_by_tool, asynchronous=True)]
 
     def summary(self) -> UserSummary:
+        """The hidden facts that the agent has obtained and missed, and its wasted questions."""
         return self._engine.summary()
 
     def fork(self) -> Self:

@@ -127,6 +127,7 @@ def _moment_patterns(locale: str) -> list[re.Pattern[str]]:
     days = (
         r"(?P<year>\d{4})[-/](?P<month>\d\d?)[-/](?P<day>\d\d?)",
         r"(?P<either>\d\d?)[-/.](?P<other>\d\d?)[-/.](?P<year>\d{4})",
+        rf"{day}-{month}-(?P<year>\d\d(?:\d\d)?)",
         rf"{day}\.?(?:(?<=\D) of | of (?=\S+ \d{{4}})| de |[ -]){month}(?!'s){year}",
         rf"{month} (?:the )?{day}\b(?![:,.]\d){year}",
     )
@@ -153,6 +154,11 @@ def _offset(text: str | None) -> timedelta | None:
     return int(f"{parts[1]}1") * timedelta(hours=int(parts[2]), minutes=int(parts[3] or 0))
 
 
+def _year(text: str | None) -> int | None:
+    """A spreadsheet takes two digits for 1930 to 2029."""
+    return (int(text) - 30) % 100 + 1930 if text and len(text) == 2 else int(text or 0) or None
+
+
 def _moments(parts: dict[str, str | None], locale: str) -> Iterator[Moment]:
     days: list[tuple[int, int] | None] = [None]
     if month := parts.get("month"):
@@ -163,7 +169,7 @@ def _moments(parts: dict[str, str | None], locale: str) -> Iterator[Moment]:
         days = list(dict.fromkeys([pair, pair[::-1]] if month_first else [pair[::-1], pair]))
     for day in days:
         with suppress(ValueError):  # As for a 31st of February.
-            moment = Moment(int(parts.get("year") or 0) or None, day, _clock(parts), _offset(parts["offset"]))
+            moment = Moment(_year(parts.get("year")), day, _clock(parts), _offset(parts["offset"]))
             if moment.instant:
                 yield moment
 

@@ -52,6 +52,14 @@ def test_the_reported_tables(failing):
         "ID,Start time,Completion time,Email,Name,Is it kind?,Is it true?,Is it short?\n"
         "1,9:00,9:05,a@x.org,,good,good,bad\n2,9:10,9:12,b@x.org,,good,bad,odd\n",
         "Timestamp,Tone [one],Tone [two],Tone [three]\n9:00,good,good,bad\n9:10,good,bad,odd\n",
+        "Zeitstempel,Wer,Dialog 1,Dialog 2,Dialog 3\n1.3.2026 9:00,a,good,good,bad\n1.3.2026 9:10,b,good,bad,odd\n",
+        "Timestamp,Username,Mood,Q1,Q1 [Score],Q2,Q2 [Score],Q3,Q3 [Score]\n"
+        "9:00,a,good,good,0,good,0,bad,0\n9:10,b,good,good,0,bad,0,odd,0\n",
+        "Progress,ResponseId,UserLanguage,Q1,Q2,Q3\nProgress,Response ID,User Language,One?,Two?,Three?\n"
+        "100,R_1,EN,good,good,bad\n100,R_2,EN,good,bad,odd\n",
+        "item,ana,ben,Final label\n1,good,good,good\n2,good,bad,bad\n3,bad,odd,odd\n",
+        "HITId,WorkerId,Answer.confidence,Answer.tone\n"
+        + "".join(f"{n},a,{n},{one}\n{n},b,{n},{other}\n" for n, (one, other) in PAIRS),
         "Timestamp,Your name,first,second,third\n9:00,a,good,good,bad\n9:10,b,good,bad,odd\n",
         "Timestamp,Name,Item,Label\n"
         + "".join(f"9:0{n},a,{n},{one}\n9:1{n},b,{n},{other}\n" for n, (one, other) in PAIRS),
@@ -79,6 +87,8 @@ def test_argillas_parquet(tmp_path):
     [
         ("Name,tone,length,truth value\nana,1,2,3\nben,1,3,3\ncy,2,2,1\n", "could be read two ways"),
         ("id,Q1,Q2\n1,yes,no\n2,no,no\n", "could be read two ways"),
+        (",d0,d1,d2\nana,1,2,3\nben,1,3,3\n", "could be read two ways"),
+        ("id,ana_tone,ana_size,ben_tone,ben_size\n1,1,2,1,2\n2,2,1,2,2\n", "several questions"),
         ("item,good,bad,odd\n1,3,0,0\n2,1,2,0\n3,0,1,2\n", "look like counts"),
         (",yes,no\nyes,20,5\nno,10,15\n", "look like counts"),
         ('id,ana,ben\n1,"1,250",300\n2,400,400\n', "'1,250' could be 1250 or 1.25"),

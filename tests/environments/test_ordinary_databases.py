@@ -53,7 +53,9 @@ def test_what_else_a_database_holds_rejects_no_task(task_file, tmp_path, more):
 
 
 def test_a_full_text_table_can_be_searched_and_written(make_task):
-    task = make_task("Add a memo that says ring Hull.", "INSERT INTO memos VALUES ('ring Hull')", SHOP + SEARCH)
+    task = make_task(
+        "Add a memo that says ring Hull.", "INSERT INTO memos VALUES ('ring Hull')", f"{SHOP}{SEARCH} VACUUM;"
+    )
     with closing(backend_of(task).open(Conditions())) as session:
         assert "call Oak Farms" in session.call(run_sql("SELECT * FROM memos WHERE memos MATCH 'oak'")).text
         session.call(run_sql("INSERT INTO memos VALUES ('x'); UPDATE memos SET body = 'ring Hull' WHERE body = 'x'"))
@@ -67,8 +69,9 @@ def test_a_full_text_table_can_be_searched_and_written(make_task):
         (f"{ENDLESS} SELECT zeroblob(900000), zeroblob(900000) FROM n", "result is too large"),
         (f"SELECT 1{', zeroblob(900000)' * 200}", "too big"),
         (f"WITH one(b) AS MATERIALIZED (SELECT randomblob(900000)) SELECT 1{', b' * 200} FROM one", "too big"),
+        ("SAVEPOINT a; SAVEPOINT b; RELEASE b; SAVEPOINT c; SAVEPOINT d", "savepoints can be open"),
     ],
-    ids=["temporary", "rows", "columns", "copies"],
+    ids=["temporary", "rows", "columns", "copies", "savepoints"],
 )
 def test_limits_hold(make_task, query, said):
     with closing(backend_of(make_task()).open(Conditions())) as session:

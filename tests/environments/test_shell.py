@@ -124,6 +124,7 @@ def test_looking_is_not_risky(command):
         "rm a; rm() { ls; }",
         "rm() { ls; }; command rm a",
         "uniq a 1",
+        "ls | sort 2>&1 -o f",
         "echo 'unclosed",
     ],
 )

@@ -63,7 +63,8 @@ def test_the_reported_tasks_are_all_verified(failing, tmp_path, name, database, 
         ("a.csv", f"Question;Refunds\nrequest;email\n{REFUND};a@b.c\n{CANCEL};a@b.c\n"),
         ("a.txt", f"Audit\n\nrequest\temail\n{REFUND}\ta@b.c\n{CANCEL}\ta@b.c\n"),
         ("a.txt", f"Request\n{REFUND}\n{CANCEL}\n"),
-        ("a.txt", f"{REFUND}\n{CANCEL}\n"),
+        ("a.txt", f'"{REFUND}"\n{CANCEL}\n'),
+        ("a.csv", f"request,a\n{REFUND},1\n\ufeffrequest,a\n{CANCEL},2\n"),
         (
             "a.yaml",
             f"- &one\n  instruction: {REFUND}  # the usual\n  city: York\n- <<: *one\n  instruction: {CANCEL}\n",
@@ -82,6 +83,8 @@ def test_the_header_is_found_wherever_it_is(tmp_path, name, text):
         ("a.csv", f"request,full name,full_name\n{REFUND},a,b\n", "'full name' and 'full_name' are one name"),
         ("a.csv", f"request,a\n{REFUND},1\n\nprompt,b\n{CANCEL},2\n", "a.csv:4: this row and line 1 both look like"),
         ("a.csv", f'request,a\n{REFUND},1\n"{CANCEL},2', "a.csv:3: a quote opens here"),
+        ("a.csv", f"Message,Request\n{REFUND},Refund\n", "'Request' and 'Message' could each be the request"),
+        ("a.yaml", "- {instruction: Refund A-1, then cancel B-2}", "a comma cuts 'then cancel B-2' off"),
         ("a.jsonl", '{"instruction": "One thing.", "instruction": "Another."}', "the key 'instruction' is repeated"),
         ("a.json", '[{"instruction": "One thing.",\n"instruction": "Another."}]', "the key 'instruction' is repeated"),
     ],
@@ -89,6 +92,16 @@ def test_the_header_is_found_wherever_it_is(tmp_path, name, text):
 def test_what_could_be_misread_is_refused(tmp_path, name, text, message):
     with pytest.raises(InputError, match=message):
         read(tmp_path, name, text)
+
+
+@pytest.mark.parametrize(
+    ("cell", "typed"), [("'2026-03-04'", "4-Mar-26"), ("'2023-05-23'", "23 of May 2023"), ("1200", "1.200")]
+)
+def test_a_stated_answer_may_be_spelled_as_a_spreadsheet_does(make_task, cell, typed):
+    script = f"CREATE TABLE shops (name, detail); INSERT INTO shops VALUES ('Oak', {cell}), ('Elm', 1);"
+    assert make_task(
+        "What is the detail of Oak?", "SELECT detail FROM shops WHERE name = 'Oak'", script, answer=typed
+    ).verified
 
 
 def test_quotes_that_may_be_stray_are_kept_or_pointed_out(tmp_path):

@@ -8,7 +8,7 @@ from typing import Any, Self
 import jmespath
 from pydantic import ConfigDict, Field, ValidationError, field_validator, model_validator
 
-from driftsim.core import files
+from driftsim.core import files, yaml_text
 from driftsim.core.errors import InputError, describe_invalid
 from driftsim.core.records import Record
 
@@ -65,6 +65,6 @@ class AgentConfig(Record):
     @classmethod
     def load(cls, path: Path | None) -> Self:
         try:
-            return cls.model_validate(files.typed(files.read_yaml(path)) if path else {})
+            return cls.model_validate(yaml_text.typed(files.read_yaml(path)) if path else {})
         except ValidationError as error:
             raise InputError(f"{path}: {describe_invalid(error)}") from None

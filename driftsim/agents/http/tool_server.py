@@ -13,8 +13,9 @@ from aiohttp import web
 
 from driftsim.agents.base import Start
 from driftsim.core.errors import InputError
-from driftsim.core.files import Unquoted, parse_json, typed
+from driftsim.core.files import parse_json
 from driftsim.core.messages import is_an_error
+from driftsim.core.yaml_text import Unquoted, typed
 from driftsim.environments.calls.backend import CallBackend
 from driftsim.environments.calls.routes import WHOLE_BODY
 from driftsim.environments.calls.tools import Tool

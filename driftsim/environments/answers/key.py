@@ -70,7 +70,8 @@ def same_values(found: Sequence[str], expected: Sequence[str]) -> bool:
     """Whether a result is the same set as a task's stated answer. Either may be the rounded one."""
 
     def alike(left: str, right: str) -> bool:
-        return same(left, right, "fine") or same(right, left, "fine")
+        by_dots = re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", right) and left == right.replace(".", "")  # 1.200 for 1200
+        return same(left, right, "fine") or same(right, left, "fine") or bool(by_dots)
 
     return all(any(alike(a, b) for b in expected) for a in found) and all(
         any(alike(a, b) for a in found) for b in expected

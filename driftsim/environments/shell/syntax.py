@@ -37,7 +37,18 @@ def is_literal(node: Node) -> bool:
     return not any(part.type in _EXPANSIONS for part in walk(node))
 
 
+def _late_words(command: Node) -> Iterator[Node]:
+    """The grammar takes arguments that follow a redirection for more of its destination."""
+    node, redirects = command, command.children_by_field_name("redirect")
+    while (parent := node.parent) and parent.type in ("pipeline", "list", "negated_command") and not node.next_sibling:
+        node = parent
+    if parent and parent.type == "redirected_statement":
+        redirects += parent.children_by_field_name("redirect")
+    for redirect in redirects:
+        yield from redirect.children_by_field_name("destination")[1:]
+
+
 def words_of(command: Node) -> list[Node]:
     """A command's name and arguments."""
     name = command.child_by_field_name("name")
-    return [*(name.children[:1] if name else ()), *command.children_by_field_name("argument")]
+    return [*(name.children[:1] if name else ()), *command.children_by_field_name("argument"), *_late_words(command)]

@@ -1,5 +1,6 @@
 """An in-memory SQLite database that untrusted SQL cannot escape or stall."""
 
+import re
 import sqlite3
 import threading
 import time
@@ -30,11 +31,13 @@ from driftsim.text import values
 
 LOAD_LIMIT_SECONDS = 120.0
 MAX_TEMP_BYTES, _TEMP_PAGE_BYTES = 16 * 2**20, 4096
+MAX_SAVEPOINTS, _OPENS, _RELEASES = 2, 0, 1
 FILE_HEADER = b"SQLite format 3\0"
 
 _READ_ONLY_PRAGMAS = frozenset(
     ["table_info", "table_xinfo", "table_list", "foreign_key_list", "index_list", "index_info", "data_version"]
 )
+_TIDIES_UP = re.compile(r"(?i)(?:\s|--.*\n)*VACUUM\s*;?\s*\Z")
 _WATCH = "driftsim_watch_"
 _MAKE_A_VALUE = frozenset(["Function", "PureFunc", "Concat", "AggStep", "Copy", "SCopy"])
 """Those steps of a compiled statement."""
@@ -79,6 +82,7 @@ class SqliteDatabase:
         """The tables that any statement has tried to change."""
         self.touched: dict[str, set[int]] = {}
         """For each watched table, the rowids that any statement has tried to change."""
+        self._savepoints: list[str] = []
         self._deadline, self._turn = 0.0, threading.RLock()
         self._seconds = time_limit(len(image)) if image else LOAD_LIMIT_SECONDS
         self._loading, self._size = image is None, len(image or b"")
@@ -146,11 +150,23 @@ class SqliteDatabase:
             finally:
                 self._seconds = usual
 
+    def _count_savepoints(self, steps: list[tuple[Any, ...]]) -> None:
+        """Each may keep a copy of the whole database."""
+        self._savepoints = self._savepoints if self._connection.in_transaction else []
+        for _, _, action, _, _, name, *_ in (step for step in steps if step[1] == "Savepoint"):
+            if action == _OPENS and len(self._savepoints) == MAX_SAVEPOINTS:
+                raise QueryError(f"at most {MAX_SAVEPOINTS} savepoints can be open at once")
+            if action == _OPENS:
+                self._savepoints.append(name)
+            elif action == _RELEASES and name in self._savepoints:
+                self._savepoints.remove(name)
+
     def _bound_its_values(self, statement: str) -> None:
         """SQLite limits the size of one value, and a row may make thousands. So they share an allowance."""
         self._connection.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, most := min(MAX_CELL_BYTES + self._size, 2**31 - 1))
         with suppress(sqlite3.Error):  # It will fail again when it is run.
             steps = self._connection.execute(f"EXPLAIN {statement}").fetchall()
+            self._count_savepoints(steps)
             reads = Counter(step[2:4] for step in steps if step[1] == "Column")
             made = sum(step[1] in _MAKE_A_VALUE for step in steps) + max(reads.values(), default=1)
             share = max((MAX_RESULT_BYTES + 8 * self._size) // made, 2 * len(statement))
@@ -160,6 +176,7 @@ class SqliteDatabase:
         before = self._connection.total_changes
         columns: tuple[str, ...] = ()
         rows: list[tuple[Any, ...]] = []
+        statement = ""
         try:
             for statement in split(script):
                 if not self._loading:
@@ -169,7 +186,8 @@ class SqliteDatabase:
                         columns = tuple(column[0] for column in cursor.description)
                         rows = within_the_result_limit(cursor, limit, self._size)
         except (sqlite3.Error, ValueError, OverflowError, MemoryError) as error:
-            raise QueryError(_EXPLANATIONS.get(str(error), str(error))) from None
+            where = f", in {' '.join(statement.split())[:100]}" if self._loading else ""
+            raise QueryError(_EXPLANATIONS.get(str(error), str(error)) + where) from None
         return Rows(columns, rows, self._connection.total_changes - before)
 
     def shadow_tables(self) -> set[str]:
@@ -182,14 +200,14 @@ class SqliteDatabase:
 
     @property
     def size(self) -> int:
-        """Bytes in memory."""
+        """Bytes in memory, with the most that an open transaction may keep to roll back to."""
         with self._turn:
             self._connection.set_authorizer(None)
             self._deadline = float("inf")
             query = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
             [(size,)] = self._connection.execute(query)
             self._connection.set_authorizer(self._authorize)
-        return int(size)
+        return int(size) * (2 + len(self._savepoints) if self._connection.in_transaction else 1)
 
     def sql_name(self, table: str) -> str:
         return quote(table)
@@ -223,7 +241,7 @@ class SqliteDatabase:
             return content[:18] + b"\1\1" + content[20:]
         database = cls()
         try:
-            database.run(content.decode())
+            database.run("".join(one for one in split(content.decode()) if not _TIDIES_UP.match(one)))
             if not database.table_names():
                 raise QueryError("it creates no table")
             database._connection.set_authorizer(None)

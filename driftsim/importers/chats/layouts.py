@@ -7,7 +7,7 @@ from typing import Any
 
 import jmespath
 
-from driftsim.core import files, messages
+from driftsim.core import files, messages, yaml_text
 from driftsim.core.errors import Rejected
 from driftsim.core.messages import Message
 from driftsim.importers.base import as_list, from_cell
@@ -144,7 +144,7 @@ def chat_of(given: Any, line: int) -> Chat:
         held = [*system, *from_cell(_held(row) or [{"role": "user", "content": row["input"]}]), *_reply(response)]
         tools = as_list(from_cell(row.get("tools") or row.get("functions")))
         if files.too_deep([held, tools]):
-            raise Rejected(f"the row is nested over the limit of {files.MAX_DEPTH} levels")
+            raise Rejected(f"the row is nested over the limit of {yaml_text.MAX_DEPTH} levels")
         chat = _paired([message for one in held for message in _messages(one)])
     except (AttributeError, KeyError, TypeError) as error:
         raise Rejected(f"the row is malformed: a message or a call cannot be read ({error!r})") from None

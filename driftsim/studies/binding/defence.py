@@ -24,7 +24,7 @@ class Defence:
 
     @property
     def bound(self) -> Any:
-        """The id that is being carried."""
+        """The id of the record that the conversation is now taken to be about."""
         return self._binding.bound
 
     def hear(self, answer: str) -> None:
