@@ -56,10 +56,7 @@ async def _played(case: Case, persona: str, agent: Model, user: UserModels) -> E
     async def policy(history, tools):
         in_words = [tool for tool in tools if tool["function"]["name"] != messages.ASK_USER]
         said = await agent.respond([{"role": "system", "content": SYSTEM}, *history], draw=0, tools=in_words)
-        if not said.tool_calls:
-            return messages.text_message(said.text)
-        calls = [messages.call_message(*call, f"call_{len(history)}_{at}") for at, call in enumerate(said.tool_calls)]
-        return calls[0] | {"tool_calls": [one["tool_calls"][0] for one in calls]}
+        return messages.with_distinct_ids([said.message], history)[0]
 
     config = DialogueConfig(models=DialogueModels(user))
     return await play(DialogueEngine(case, load_persona(persona), config), policy, MAX_TURNS)
