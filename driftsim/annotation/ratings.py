@@ -121,8 +121,9 @@ def _file_names(paths: Sequence[Path]) -> Iterator[str]:
 
 
 def _is_long(sheet: Sheet, sheets: Sequence[Sheet]) -> bool:
-    """Whether each row is one rater's, about one item."""
-    return bool(sheet.find(*ITEMS.split()) and (len(sheets) > 1 or sheet.find(*RATERS.split())))
+    """Whether it is a plain table in which each row is one rater's, about one item."""
+    has_a_rater = len(sheets) > 1 or sheet.find(*RATERS.split())
+    return bool(not sheet.tool and sheet.find(*ITEMS.split()) and has_a_rater)
 
 
 def read_ratings(paths: Sequence[Path], chosen: Choices, into: dict[str, Ratings]) -> list[str]:
