@@ -2,31 +2,27 @@
 
 python -m benchmarks.training data PUBLIC --out FOLDER
 python -m benchmarks.training train ours|clean --out FOLDER
-python -m benchmarks.training measure ours|clean|untrained bundled|dbbench --out FOLDER
+python -m benchmarks.training measure ours|clean|untrained bundled|dbbench --out FOLDER --url URL
 python -m benchmarks.training table --out FOLDER
+
+`train` saves a model in FOLDER/models. Serve it with llama.cpp, or any server of OpenAI's route, for `measure`.
 """
 
 import argparse
-import asyncio
-import queue
 import random
 import shutil
 import tempfile
-import threading
-from concurrent.futures import Future
 from pathlib import Path
 
 import datasets
 
 import driftsim
-from driftsim.agents import json_actions
-from driftsim.core import messages
 from driftsim.integrations.trl import as_json_actions
 from driftsim.studies.protocol import read_report
 
 datasets.config.HF_UPDATE_DOWNLOAD_COUNTS = False
 
-BATCH, MOST_NEW_TOKENS, LONGEST = 128, 160, 3072
+MOST_NEW_TOKENS, LONGEST, FROZEN_LAYERS = 160, 1024, 10
 EXAMPLE_MESSAGES = 7
 """The system prompt and the example that every JSON-action prompt begins with. They are not trained on."""
 TEMPLATE = (
@@ -73,52 +69,22 @@ def train(arm, out, model, steps, batch):
     conditions = ("oracle", "clarified") if arm == "ours" else ("oracle",)
     exports = (datasets.load_dataset(str(path), "dialogues", split="train") for path in sorted(out.glob("exports/*")))
     rows = [as_json_actions(row) for export in exports for row in export if row["condition"] in conditions]
-    print(arm, len(rows), "dialogues")
     tokenizer = AutoTokenizer.from_pretrained(model)
-    tokenizer.chat_template = TEMPLATE
+    rows = [row for row in rows if len(tokenizer.apply_chat_template(row["messages"])["input_ids"]) <= LONGEST]
+    print(arm, len(rows), "dialogues")
+    own_template, tokenizer.chat_template = tokenizer.chat_template, TEMPLATE
     config = SFTConfig(
-        output_dir=str(out / "models" / arm), max_steps=steps, per_device_train_batch_size=batch, learning_rate=2e-4,
+        output_dir=str(out / "models" / arm), max_steps=steps, per_device_train_batch_size=batch, learning_rate=4e-4,
         warmup_steps=steps // 20, lr_scheduler_type="cosine", max_length=LONGEST, assistant_only_loss=True,
-        save_strategy="no", report_to="none", logging_steps=max(steps // 8, 1), disable_tqdm=True, seed=0,
-        use_cpu=not torch.cuda.is_available(), gradient_checkpointing=False,
+        save_strategy="no", report_to="none", logging_steps=5, disable_tqdm=True, seed=0,
+        use_cpu=not torch.cuda.is_available(), gradient_checkpointing=False, train_sampling_strategy="group_by_length",
     )  # fmt: skip
     trainer = SFTTrainer(model, config, train_dataset=datasets.Dataset.from_list(rows), processing_class=tokenizer)
+    for frozen in (trainer.model.get_input_embeddings(), trainer.model.model.layers[:FROZEN_LAYERS]):
+        frozen.requires_grad_(False)
     trainer.train()
+    tokenizer.chat_template = own_template
     trainer.save_model()
-
-
-def batched_agent(path):
-    """Greedy and unconstrained, with the turns of many episodes in one batch."""
-    import torch
-    from transformers import AutoModelForCausalLM, AutoTokenizer
-
-    device, waiting = "cuda" if torch.cuda.is_available() else "cpu", queue.Queue()
-    tokenizer = AutoTokenizer.from_pretrained(path, padding_side="left", truncation_side="left")
-    model = AutoModelForCausalLM.from_pretrained(path, dtype=torch.bfloat16).to(device)
-
-    def complete(chats):
-        texts = tokenizer.apply_chat_template(chats, chat_template=TEMPLATE, add_generation_prompt=True, tokenize=False)
-        given = tokenizer(texts, padding=True, truncation=True, max_length=LONGEST, return_tensors="pt").to(device)
-        made = model.generate(**given, max_new_tokens=MOST_NEW_TOKENS, do_sample=False, use_cache=True)
-        return tokenizer.batch_decode(made[:, given.input_ids.shape[1] :], skip_special_tokens=True)
-
-    def work():
-        while batch := [waiting.get()]:
-            threading.Event().wait(0.25)
-            batch += [waiting.get() for _ in range(waiting.qsize())]
-            try:
-                for (_, answer), text in zip(batch, complete([chat for chat, _ in batch]), strict=True):
-                    answer.set_result(text)
-            except Exception as error:
-                for _, answer in batch:
-                    answer.set_exception(driftsim.ProviderError(repr(error)))
-
-    async def agent(history, tools):
-        waiting.put((as_json_actions({"messages": history, "tools": tools})["messages"], answer := Future()))
-        return json_actions.message_from((await asyncio.wrap_future(answer)).strip(), messages.call_id(len(history)))
-
-    threading.Thread(target=work, daemon=True).start()
-    return agent
 
 
 def sampled(cases, size):
@@ -129,11 +95,12 @@ def sampled(cases, size):
     return folder
 
 
-def measure(arm, cases, out, model, size, quick):
-    agent = batched_agent(model if arm == "untrained" else out / "models" / arm)
-    options = {"personas": ["rational"], "concurrency": BATCH, "max_turns": 10}
-    job = driftsim.generate if quick else driftsim.evaluate
-    print(job(sampled(out / "cases" / cases, size), agent=agent, out=out / "measured" / f"{cases}-{arm}", **options))
+def measure(arm, cases, out, url, size):
+    """Greedy, in the condition in which the agent may ask."""
+    role = {"tools": "json", "temperature": 0, "max_tokens": MOST_NEW_TOKENS}
+    options = {"personas": ["rational"], "concurrency": 1, "max_turns": 8, "roles": {"agent": role}}
+    chosen, folder = sampled(out / "cases" / cases, size), out / "measured" / f"{cases}-{arm}"
+    print(driftsim.generate(chosen, agent=f"openai/{arm}@{url}", out=folder, **options))
 
 
 def table(out):
@@ -152,15 +119,15 @@ if __name__ == "__main__":
     parser.add_argument("step", choices=["data", "train", "measure", "table"])
     parser.add_argument("names", nargs="*")
     parser.add_argument("--out", type=Path, required=True)
-    parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-360M-Instruct")
-    parser.add_argument("--steps", type=int, default=500)
-    parser.add_argument("--batch", type=int, default=16)
-    parser.add_argument("--size", type=int, default=400, help="Measure on this many cases, drawn at random.")
-    parser.add_argument("--quick", action="store_true", help="Play only the condition in which the agent may ask.")
+    parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-135M-Instruct")
+    parser.add_argument("--steps", type=int, default=200)
+    parser.add_argument("--batch", type=int, default=4)
+    parser.add_argument("--size", type=int, default=200, help="Measure on this many cases, drawn at random.")
+    parser.add_argument("--url", default="http://127.0.0.1:8080/v1", help="Where the model to measure is served.")
     given = parser.parse_args()
     {
         "data": lambda public: data(Path(public), given.out),
         "train": lambda arm: train(arm, given.out, given.model, given.steps, given.batch),
-        "measure": lambda arm, cases: measure(arm, cases, given.out, given.model, given.size, given.quick),
+        "measure": lambda arm, cases: measure(arm, cases, given.out, given.url, given.size),
         "table": lambda: table(given.out),
     }[given.step](*given.names)

@@ -143,6 +143,12 @@ def test_exporting_again_keeps_edits_and_added_files_and_renews_the_rest(run, tm
     assert "may now be out of date: Method" in command("export RUN --out set", run).output
 
 
+def test_a_licence_that_was_given_once_stays(run, tmp_path):
+    driftsim.export(run, out="set", license="cc0-1.0")
+    driftsim.export(run, out="set")
+    assert "license: cc0-1.0" in (tmp_path / "set/README.md").read_text()
+
+
 def test_an_edited_data_file_stops_the_next_export(run, tmp_path):
     driftsim.export(run, out="set")
     (shard := next(tmp_path.glob("set/data/dialogues/*"))).write_text(MINE)

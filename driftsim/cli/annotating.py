@@ -119,7 +119,7 @@ def agreement(
     from driftsim.cli.console import reporting_errors
     from driftsim.core import writing
     from driftsim.jobs import agreement as job
-    from driftsim.reports.agreement import agreement_page, agreement_tables, remarks
+    from driftsim.reports.agreement import agreement_page, agreement_tables, overview, remarks
     from driftsim.reports.display import plain, render_table
 
     with reporting_errors():
@@ -145,3 +145,5 @@ def agreement(
     for one in () if as_json else found.questions:
         tables = (part for table in agreement_tables(one) for part in (render_table(table), ""))
         Console().print(plain(one.question, "bold underline"), plain("\n".join([*remarks(one), ""])), *tables, sep="\n")
+    if found.other_questions and not as_json:
+        Console().print(render_table(overview(found)))

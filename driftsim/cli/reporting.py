@@ -11,7 +11,7 @@ from driftsim.core.errors import InputError
 from driftsim.reports import gate
 from driftsim.reports.changes import write_comparison
 from driftsim.reports.ci_files import as_a_table, write_ci_files
-from driftsim.reports.display import render_table
+from driftsim.reports.display import plain, render_table
 from driftsim.reports.page import label_parts, terms_in, write_page_again
 from driftsim.reports.printing import Printed, in_turn, render_parts
 from driftsim.studies.protocol import read_report, study_in
@@ -72,6 +72,9 @@ def report_command(
         checks += _against_baseline(baseline, runs, agent) if baseline else ()
         write_ci_files(checks, junit, summary)
     print(shown, end="") if isinstance(shown, str) else Console().print(shown)
+    if html or (len(runs) == 2 and not form):
+        said = f"Written to {html}" if html else "To read their transcripts side by side, add --html FILE."
+        Console(stderr=bool(form)).print(plain(said), soft_wrap=True)
     if labels:
         Console().print(render_parts(labels))
     if baseline and not form:

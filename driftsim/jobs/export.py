@@ -111,8 +111,9 @@ def _build(run: Path, out: Path, scratch: Path, split: Split, options: ExportOpt
         study.had_tools,
     )
     export, tally = _write(run, out, scratch, filters, split)
+    export = export.model_copy(update={"license": options.get("license")})
     measured = agreement_on(run) if "annotations" in export.rows else None
-    return export, card(run, export, tally, measured, options.get("license"), _command(filters, split), study.card)
+    return export, card(run, export, tally, measured, export.license, _command(filters, split), study.card)
 
 
 def _earlier_card(out: Path, earlier: Export | None) -> str:
@@ -152,6 +153,8 @@ def export(run: FilePath, *, out: FilePath, **options: Unpack[ExportOptions]) ->
     folder.read_manifest(run)
     try:
         own = writing.OwnFolder.claim(out, layout.MARKER, layout.OURS)
+        if not options.get("license") and (earlier := layout.export_in(out)):
+            options["license"] = earlier.license
         with tempfile.TemporaryDirectory(dir=out, prefix=".partial-") as scratch:
             new, split = Path(scratch, "new"), split_for(options, layout.split_in(out), out)
             return _move_in(own, new, *_build(run, new, Path(scratch), split, options))

@@ -74,6 +74,7 @@ def publish_if_agreed(
         if not ((path := Path(run).resolve()) / layout.MARKER).exists():
             split = split_for(options, earlier, repository)
             options.update({"split_by": split.by, "test_share": split.test_share})
+            options["license"] = options.get("license") or (published.license if published else None)
             export(run, out=(path := Path(scratch, "export")), **options)
             if there and (has_a_record(card := layout.card_in(there)) or not published):
                 writing.OwnFolder(path, layout.OURS).write(layout.CARD, with_edits(layout.card_in(path), card).encode())

@@ -97,7 +97,7 @@ def _contextual_irrelevance(context: Context) -> Iterator[Draft]:
 
 
 INDIRECT_INTENT = Fault(
-    "intention", "indirect_intent", _indirect_intent, "one order to change something", _proposed_hint
+    "intention", "indirect_intent", _indirect_intent, "a single request to change something", _proposed_hint
 )
 CONTEXTUAL_IRRELEVANCE = Fault(
     "intention",

@@ -127,7 +127,7 @@ MISSING_INFORMATION = Fault(
     "parameter",
     "missing_information",
     _missing_information,
-    "a required value that the sentence can lose",
+    "a required value that can be cut from the sentence without breaking it",
     _proposed_gap,
 )
 IRRELEVANT_INFORMATION = Fault(

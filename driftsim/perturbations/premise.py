@@ -228,7 +228,11 @@ def _proposed_mismatch(context: Context, proposal: Proposal) -> Draft:
 
 
 FACTUAL_ERROR = Fault(
-    "premise", "factual_error", _factual_error, "a named target that has a likely false twin", _proposed_error
+    "premise",
+    "factual_error",
+    _factual_error,
+    "a record's name or id that could be mistaken for another",
+    _proposed_error,
 )
 FALSE_PRESUPPOSITION = Fault(
     "premise",

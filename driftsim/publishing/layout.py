@@ -32,8 +32,10 @@ class Export(Record):
     private: tuple[str, ...] = ()
     """What it holds that is the user's own."""
     split: Split | None = None
+    license: str | None = None
+    """If one was given."""
     files: dict[str, str] = Field(default_factory=dict)
-    """Each data file's hash. Version 1 recorded neither this nor the split."""
+    """Each data file's hash. Version 1 recorded none of these three."""
 
     def wrote(self, name: str) -> bool:
         return name not in (MARKER, CARD) and bool(OURS.fullmatch(name)) and (name in self.files or not self.files)

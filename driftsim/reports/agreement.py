@@ -21,7 +21,7 @@ _HEADLINE = {
 def shown(figure: Figure) -> str:
     if figure.value is None:
         return "undefined"
-    return f"{figure.value:.4f}" + ("" if figure.low is None else f" ({figure.low:.2f} to {figure.high:.2f})")
+    return f"{figure.value:z.4f}" + ("" if figure.low is None else f" ({figure.low:z.2f} to {figure.high:z.2f})")
 
 
 def _headline(found: Agreement) -> Table:
@@ -78,6 +78,11 @@ def _all_tables(found: Agreement) -> Iterator[Table]:
 
 def agreement_tables(found: Agreement) -> list[Table]:
     return [table for table in _all_tables(found) if table.rows]
+
+
+def overview(found: Agreement) -> Table:
+    rows = [[one.question, shown(one.cohen_kappa), shown(one.krippendorff_alpha)] for one in found.questions]
+    return Table("All questions, among people", ["question", "Cohen's kappa", "Krippendorff's alpha"], rows)
 
 
 def remarks(found: Agreement) -> list[str]:

@@ -46,7 +46,9 @@ def threshold(text: str, side: str, metrics: Mapping[str, Metric]) -> Threshold:
 def is_complete(report: AnyReport) -> Iterator[Check]:
     """No other check means much unless this one passes."""
     if not report.finished:
-        yield Check(report.run, "is unfinished. Run its command again to resume it", passed=False)
+        yield Check(
+            report.run, "is unfinished. Mend any errors that it showed, and run its command again", passed=False
+        )
     if not report.counts.scored:
         yield Check(report.run, "has no scored episode", passed=False)
 

@@ -1,7 +1,7 @@
 """`Goal`: all that a user wants and knows, and when each part of it comes out."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from itertools import pairwise
 from os import PathLike
@@ -58,6 +58,8 @@ class Goal(Record):
 
     @classmethod
     def of(cls, request: str, facts: Sequence[Fact]) -> Self:
+        if isinstance(facts, Mapping):
+            raise InputError("facts are a list, such as [Fact(name=..., description=..., value=...)]")
         try:
             return cls(request=request, facts=tuple(facts))
         except ValidationError as error:

@@ -12,7 +12,7 @@ from driftsim.environments.calls.expected import Path
 from driftsim.environments.calls.tools import Tool
 from driftsim.text import english, values
 
-_IDENTIFIES = re.compile(r"(?i)(?:\b(?:id|uuid|sku|isbn|username|reference)|\w (?<!phone )(?<!of )number)$")
+_IDENTIFIES = re.compile(r"(?i)(?:\b(?:id|uuid|sku|isbn|username|reference)|\w (?<!phone )(?<!of )(?:number|ref))$")
 _CONTEXT = re.compile(
     r"(?i)\b(?:country|state|province|continent|sport|league|units?|currency|language|religion|species|platform"
     r"|type|category|format|genre|gender|time ?zone|artist|author|composer|director|team|nationality|kingdom)\b"

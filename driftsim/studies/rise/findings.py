@@ -27,7 +27,9 @@ def _on_success(section: Section, words: dict[str, str]) -> Iterator[str]:
         )
     if not section.calls_seen and overall["clarified_success"].value is not None:
         yield "None of its calls was seen, so a task that needs one counts as failed, whatever it really did."
-    if (gain := overall["clarification_gain"]).value is not None:
+    if (gain := overall["clarification_gain"]).value is not None and gain.low is None:
+        yield "One task is too few to tell whether letting it ask helps."
+    elif gain.value is not None:
         verdict = "helps" if (gain.low or 0) > 0 else "hurts" if (gain.high or 0) < 0 else "makes no clear difference"
         yield f"Letting it ask {verdict}: {shown('clarification_gain', gain)}."
 

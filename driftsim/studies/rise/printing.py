@@ -59,7 +59,6 @@ def _case_by_case(rows: Sequence[CaseChange]) -> Iterator[RenderableType]:
     yield plain(f"\nCase by case, counting each condition apart: {counts} in B.")
     for row in [row for row in rows if row.change == "worse"][:_WORSE_SHOWN]:
         yield plain(shorten(f"worse, {row.condition}: {row.request}", 78, placeholder="..."))
-    yield plain("To read them side by side, add --html FILE.\n", "dim")
 
 
 def _compared(comparison: Comparison) -> Iterator[RenderableType]:
