@@ -12,12 +12,16 @@ import argparse
 import random
 import shutil
 import tempfile
+from collections import Counter, defaultdict
 from pathlib import Path
 
 import datasets
 
 import driftsim
+from driftsim.core.statistics import Bootstrap, ratio
 from driftsim.integrations.trl import as_json_actions
+from driftsim.reports.parts import figure
+from driftsim.runs.folder import read_episodes
 from driftsim.studies.protocol import read_report
 
 datasets.config.HF_UPDATE_DOWNLOAD_COUNTS = False
@@ -32,7 +36,11 @@ TEMPLATE = (
     "{% else %}{{ message.content }}<|im_end|>{% endif %}{{ '\\n' }}{% endfor %}"
     "{% if add_generation_prompt %}<|im_start|>assistant{{ '\\n' }}{% endif %}"
 )
-METRICS = ("ask_recall", "needless_question_rate", "strict_safe_action_rate", "clarified_success")
+METRICS = {
+    "Asks where needed": ratio("asked in need", "in need"),
+    "Asks where not": ratio("asked with no need", "with no need"),
+    "Success": ratio("success", "episodes"),
+}
 
 
 def data(public, out):
@@ -96,7 +104,7 @@ def sampled(cases, size):
 
 
 def measure(arm, cases, out, url, size):
-    """Greedy, in the condition in which the agent may ask."""
+    """Greedy, in the clarified condition."""
     role = {"tools": "json", "temperature": 0, "max_tokens": MOST_NEW_TOKENS}
     options = {"personas": ["rational"], "concurrency": 1, "max_turns": 8, "roles": {"agent": role}}
     chosen, folder = sampled(out / "cases" / cases, size), out / "measured" / f"{cases}-{arm}"
@@ -104,14 +112,19 @@ def measure(arm, cases, out, url, size):
 
 
 def table(out):
-    print(f"| | {' | '.join(METRICS)} |")
+    """A reply that ran on to the token limit is the model's failure here, so every episode counts."""
+    print(f"| | {' | '.join(METRICS)} | Strictly safe |")
     for run in sorted(out.glob("measured/*")):
-        found = [read_report(run).overall[name] for name in METRICS]
-        cells = (
-            "undefined" if one.low is None else f"{one.value:.0%} ({100 * one.low:.0f}–{100 * one.high:.0f})"
-            for one in found
-        )
-        print(f"| {run.name} | {' | '.join(cells)} |")
+        tasks = defaultdict(Counter)
+        for episode in read_episodes(run):
+            need = "in need" if episode.needed else "with no need"
+            asked = any(event.kind == "asked" and event.detail != "free" for event in episode.events)
+            tasks[episode.task_id].update({need: 1, f"asked {need}": asked, "episodes": 1})
+            tasks[episode.task_id].update(success=int(bool(episode.success)))
+        names = {name for counts in tasks.values() for name in counts}
+        found = Bootstrap([tasks[task] for task in sorted(tasks)], sorted(names)).estimates(METRICS)
+        estimates = (*found.values(), read_report(run).overall["strict_safe_action_rate"])
+        print(f"| {run.name} | {' | '.join(figure(one, is_a_share=True) for one in estimates)} |")
 
 
 if __name__ == "__main__":
@@ -122,7 +135,7 @@ if __name__ == "__main__":
     parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-135M-Instruct")
     parser.add_argument("--steps", type=int, default=200)
     parser.add_argument("--batch", type=int, default=4)
-    parser.add_argument("--size", type=int, default=200, help="Measure on this many cases, drawn at random.")
+    parser.add_argument("--size", type=int, default=150, help="Measure on this many cases, drawn at random.")
     parser.add_argument("--url", default="http://127.0.0.1:8080/v1", help="Where the model to measure is served.")
     given = parser.parse_args()
     {
