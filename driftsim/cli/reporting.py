@@ -42,7 +42,7 @@ def _write_html(path: Path, runs: Sequence[Path], agent: str | None, printed: Pr
             write_page_again(path, runs[0], reports[0], study.view, agent)
         else:
             named = dict(zip(names if len(set(names)) > 1 else ["first", "second"], runs, strict=True))
-            write_comparison(path, named, agent, study.view, list(overall), terms_in(reports[0]))
+            write_comparison(path, named, agent, study.view, list(overall), terms_in(reports[0].parts))
 
 
 def report_command(

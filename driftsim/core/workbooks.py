@@ -34,7 +34,7 @@ def _sections(pattern: str) -> list[list[str]]:
 
 
 def _section_for(number: Decimal, pattern: str) -> tuple[list[str], str]:
-    """Its tokens, and a minus if they do not show the sign in a way of their own."""
+    """Its tokens, and a minus if the number is negative."""
     sections, minus = _sections(pattern), "-" * (number < 0)
     if _CONDITION.search(pattern):
         for tokens in sections:

@@ -47,6 +47,11 @@ class _TextLoader(yaml.BaseLoader):
         return merged | mapping
 
 
+def _children(node: yaml.Node) -> Iterator[yaml.Node]:
+    """A list's items, or a mapping's keys and values."""
+    return (part for item in node.value for part in (item if isinstance(item, tuple) else (item,)))
+
+
 def _cut_values(root: yaml.Node, text: str) -> Iterator[tuple[int, str]]:
     """Each comment that may be the rest of a value, such as "#1043", with its line."""
     waiting, seen = [root], set[int]()
@@ -55,7 +60,7 @@ def _cut_values(root: yaml.Node, text: str) -> Iterator[tuple[int, str]]:
             continue
         seen.add(id(node))
         if not isinstance(node, yaml.ScalarNode):
-            waiting += (part for item in node.value for part in (item if isinstance(item, tuple) else (item,)))
+            waiting += _children(node)
         elif not node.style and (comment := _COMMENT.match(text, node.end_mark.index)):
             mid_sentence = " " in node.value and node.value[-1] not in ".?!;" and comment[0].startswith(" #")
             if mid_sentence or re.match(r"#(?:\S| \d)", comment[1]):
@@ -75,8 +80,7 @@ def typed(data: Any) -> Any:
 
 def _size(node: yaml.Node, known: dict[int, int]) -> int:
     if id(node) not in known and not isinstance(node, yaml.ScalarNode):
-        parts = (part for item in node.value for part in (item if isinstance(item, tuple) else (item,)))
-        known[id(node)] = 1 + sum(_size(part, known) for part in parts)
+        known[id(node)] = 1 + sum(_size(part, known) for part in _children(node))
     return known.get(id(node), 1)
 
 

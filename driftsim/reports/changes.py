@@ -11,6 +11,7 @@ from driftsim.core.records import Record, group_of
 from driftsim.core.writing import write_signed
 from driftsim.reports.display import Table
 from driftsim.reports.html import html_template
+from driftsim.reports.parts import agent_to_compare
 from driftsim.reports.terms import CONDITIONS, Term
 from driftsim.reports.transcripts import View, shown_episode
 from driftsim.runs import folder
@@ -60,9 +61,7 @@ def _outcomes(run: Path, agent: str | None) -> dict[_Subject, dict[tuple[str, in
     for one in (episode for episode in folder.read_episodes(run) if episode.status not in RETRIED):
         outcome = _Outcome(one.id, one.success, one.unsafe_call is not None)
         agents[one.agent][one.task_id, one.case_id, one.condition, one.defence][one.persona, one.trial] = outcome
-    if len(agents) != 1 and agent not in agents:
-        raise InputError(f"{run}: choose one of its agents with --agent. It has: {', '.join(agents) or 'none'}")
-    return agents[agent if agent and agent in agents else next(iter(agents))]
+    return agents[agent_to_compare(run, agent, agents)]
 
 
 def _gains(pair: Sequence[_Outcome]) -> tuple[int, int]:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from tempfile import TemporaryFile
 
+from driftsim.annotation.store import sample_folder
 from driftsim.core.writing import write_signed
 from driftsim.reports.html import html_template
 from driftsim.reports.parts import AnyReport, Part, counts_line
@@ -14,8 +15,6 @@ from driftsim.runs import folder
 
 def label_parts(run: Path) -> list[Part]:
     """How well the raters of the run's sample agree, once there are labels."""
-    from driftsim.annotation.store import sample_folder
-
     if not sample_folder(run):
         return []
     from driftsim.reports.agreement import parts_for_a_run
@@ -23,13 +22,13 @@ def label_parts(run: Path) -> list[Part]:
     return parts_for_a_run(run)
 
 
-def terms_in(report: AnyReport) -> Mapping[str, Term]:
-    return {name: term for part in report.parts[:1] for name, term in part.terms.items()}
+def terms_in(parts: list[Part]) -> Mapping[str, Term]:
+    return {name: term for part in parts[:1] for name, term in part.terms.items()}
 
 
 def write_page(path: Path, run: Path, report: AnyReport, transcripts: Transcripts) -> None:
-    parts, counts = [*report.parts, *label_parts(run)], counts_line(report)
-    given = {"parts": parts, "terms": terms_in(report), "transcripts": transcripts}
+    parts, counts = report.parts, counts_line(report)
+    given = {"parts": [*parts, *label_parts(run)], "terms": terms_in(parts), "transcripts": transcripts}
     write_signed(path, html_template("page.html.jinja").generate(title=report.run, counts=counts, **given))
 
 

@@ -94,6 +94,15 @@ def check_agent(run: Path, agent: str | None, agents: Collection[str]) -> None:
         raise InputError(f"{run}: it has no episodes of '{agent}'. Its agents are: {', '.join(agents)}")
 
 
+def agent_to_compare(run: Path, agent: str | None, agents: Collection[str]) -> str:
+    """The one named, or else the run's only one."""
+    if agent is not None and agent in agents:
+        return agent
+    if len(agents) != 1:
+        raise InputError(f"{run}: choose one of its agents with --agent. It has: {', '.join(agents) or 'none'}")
+    return next(iter(agents))
+
+
 @dataclass(frozen=True)
 class StudyReport:
     run: str

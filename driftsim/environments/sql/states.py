@@ -37,9 +37,9 @@ class States(ABC, Generic[D]):
     def difference(self, database: D, *, most: int | None = None) -> Difference | None:
         """It may give None as soon as far more than `most` rows are seen to differ."""
 
+    @abstractmethod
     def read(self, work: Callable[[Database], T]) -> T:
         """On the state that every episode starts from."""
-        return work(self.start)
 
     def may_write(self, query: str) -> bool:
         return bool(_NOT_ONLY_A_READ.search(query))

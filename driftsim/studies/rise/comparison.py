@@ -8,6 +8,7 @@ from driftsim.core.errors import InputError
 from driftsim.core.records import Record
 from driftsim.core.statistics import Metrics
 from driftsim.reports.changes import CaseChange, changes
+from driftsim.reports.parts import agent_to_compare
 from driftsim.studies.rise.report import Report, report_on
 from driftsim.studies.rise.scores import KINDS, CaseKey, Scores, differences, read_scores
 
@@ -28,10 +29,7 @@ class Comparison(Record):
 def paired(runs: Sequence[Path], agent: str | None) -> tuple[list[Scores], list[str], list[set[CaseKey]]]:
     """Each run's scores, each one's agent, and the cases of each kind that they all played."""
     scores = [read_scores(run) for run in runs]
-    for run, one in zip(runs, scores, strict=True):
-        if len(one.agents) != 1 and agent not in one.agents:
-            raise InputError(f"{run}: choose one of its agents with --agent. It has: {', '.join(one.agents) or 'none'}")
-    names = [agent if agent and agent in one.agents else next(iter(one.agents)) for one in scores]
+    names = [agent_to_compare(run, agent, one.agents) for run, one in zip(runs, scores, strict=True)]
     of_each_kind = (
         set.intersection(*(set(one.played_by(name, kind)) for one, name in zip(scores, names, strict=True)))
         for kind in KINDS
