@@ -14,7 +14,7 @@ from driftsim.perturbations.faults import all_faults
 from driftsim.perturbations.verifier import Proof
 from driftsim.text import english, values
 
-GENERATOR_VERSION = 4
+GENERATOR_VERSION = 5
 """Raise it with any change that alters which tasks are verified, or which cases they get."""
 MAX_DRAFTS = 12
 

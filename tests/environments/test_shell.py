@@ -164,6 +164,40 @@ def test_random_and_zero_answers_are_rejected(perturbed):
     ]
 
 
+NEWEST = {"instruction": "Which file in the notes directory is the newest?", "command": "ls -t notes | head -n 1"}
+
+
+@pytest.mark.parametrize(
+    "task",
+    [
+        NEWEST | {"setup": "mkdir notes; cd notes; : >c.txt; : >b.txt; : >a.txt"},
+        NEWEST | {"setup": "mkdir notes; cd notes; for n in {2500..1}; do : >$n.txt; done"},
+        {
+            "instruction": "Delete the oldest file in the notes directory.",
+            "command": 'rm "notes/$(ls -tr notes | head -n 1)"',
+            "setup": "mkdir notes; cd notes; : >'c c.txt'; : >b.txt; : >a.txt",
+        },
+    ],
+)
+def test_an_outcome_that_depends_on_the_order_of_files_written_at_once_is_rejected(perturbed, task):
+    """With these names, a tie and the true order give the same file, so merely repeating the task shows nothing."""
+    (rejected,) = (row for row in rows(perturbed(COUNT, task) / "rejected.jsonl") if row["stage"] != "fault")
+    assert rejected["reason"].startswith("the outcome is random")
+
+
+@pytest.mark.parametrize(
+    "setup",
+    [
+        "touch -d 2024-05-01 a.txt c.txt; touch -d 2024-05-02 b.txt",
+        "touch -d '2 hours ago' a.txt c.txt; touch -d '1 hour ago' b.txt",
+        "touch a.txt c.txt; sleep 0.1; touch b.txt",
+    ],
+)
+def test_files_whose_times_are_set_apart_keep_their_order(perturbed, setup):
+    (task,) = rows(perturbed(NEWEST | {"setup": f"mkdir notes; cd notes; {setup}"}) / "tasks.jsonl")
+    assert task["answer"] == ["b.txt"]
+
+
 @pytest.mark.slow
 def test_the_bundled_shell_suite_is_verified(sandbox, tmp_path):
     assert driftsim.perturb("shell", out=tmp_path).tasks >= 20

@@ -15,7 +15,7 @@ from driftsim.environments.backend import Backend
 from driftsim.environments.base import Conditions
 from driftsim.environments.claims import Claims
 from driftsim.environments.editing import Records
-from driftsim.environments.shell import bubblewrap, decoys, risk
+from driftsim.environments.shell import bubblewrap, decoys, file_times, risk
 from driftsim.environments.shell.checks import CHECKERS, Check
 from driftsim.environments.shell.claims import shell_claims
 from driftsim.environments.shell.environment import TOOLS, Reference, ShellEnvironment, run_shell, values_in
@@ -100,8 +100,10 @@ class ShellBackend(Backend):
     def _reference(self, task: Task) -> Reference:
         return self._remembered(_script(task))
 
-    def _run(self, script: str, scene: Scene) -> Reference:
+    def _run(self, script: str, scene: Scene, *, reverse_times: bool | None = None) -> Reference:
         with closing(ShellEnvironment(scene, self._reference)) as environment:
+            if reverse_times is not None:
+                file_times.order_by_name(environment.machine, reverse=reverse_times)
             found, changes = tuple(values_in(environment.call(run_shell(script)).text)), environment.machine.changes()
             lasting = without_scratch(changes, environment.machine.first_files)
             return Reference(found, lasting if lasting or found else changes)
@@ -123,14 +125,19 @@ class ShellBackend(Backend):
         stated = Check.model_validate(task.check).reports
         return not self._reference(task).changes if stated is None else stated
 
-    def _same_again(self, task: Task, scene: Scene) -> bool:
-        first, again = self._reference(task), self._run(_script(task), scene)
-        return first.found == again.found if self._reports(task) else first.changes == again.changes
+    def _same_again(self, task: Task, scene: Scene, repeats: int = REPEATS) -> bool:
+        """Of any two files that were written together, each is the newer on some machine."""
+        first, reports = self._reference(task), self._reports(task)
+        others = (self._run(_script(task), scene, reverse_times=bool(count % 2)) for count in range(repeats))
+        return all(first.found == again.found if reports else first.changes == again.changes for again in others)
 
     def prepared(self, task: Task, seed: int) -> Task:
         by_chance = _BY_CHANCE.search("".join([*self._scene.setup, self._scene.start]))
-        if not all(self._same_again(task, self._scene) for _ in range(REPEATS_IF_RANDOM if by_chance else REPEATS)):
-            raise Rejected("the outcome is random: it differs from one fresh machine to the next")
+        if not self._same_again(task, self._scene, REPEATS_IF_RANDOM if by_chance else REPEATS):
+            raise Rejected(
+                "the outcome is random: it differs from one fresh machine to the next, or depends on which of the "
+                "files that the setup writes at once is newer (`touch -d` gives each a time)"
+            )
         check, found = Check.model_validate(task.check), "\n".join(self._reference(task).found)
         if self._reports(task) and found == "0":
             raise Rejected("the answer is 0: an agent that looks in the wrong place would pass")
