@@ -84,6 +84,8 @@ def counts_line(report: AnyReport) -> str:
     line = f"Episodes: {counts.planned:,} planned, {counts.scored:,} scored, {counts.errored:,} errored."
     if counts.agent_errors:
         line += f" The agent's own errors ({counts.agent_errors:,}) count as failures."
+    if left_out := counts.errored - counts.agent_errors:
+        line += f" Every figure leaves out the {left_out:,} that a server or the simulator broke off."
     if counts.json_actions:
         line += f" In {counts.json_actions:,}, the agent used JSON actions, since its server has no native tools."
     return line if report.finished else f"{line} The run is unfinished."

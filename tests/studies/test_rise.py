@@ -159,6 +159,7 @@ def test_a_providers_errors_leave_the_run_unfinished_until_a_resume(company_case
     options |= {"roles": {"agent": {"tools": "native"}}, "concurrency": 1, "system_prompt": "Be brief, please."}
     stand_in.script, stand_in.behave = [Answer("down", status=500)] * 5, lambda body: "Goodbye."
     assert driftsim.evaluate(company_cases, **options).report.counts.errored == 1
+    assert "Every figure leaves out the 1 that" in " ".join(report(tmp_path).stdout.split())
     assert "unfinished" in report(tmp_path, "--fail-over", "rounds=9").stderr
     driftsim.evaluate(company_cases, **options)
     assert json.loads(report(tmp_path, "--json").stdout)["counts"] == {
