@@ -166,6 +166,8 @@ def detect(sheet: Sheet, chosen: Choices, others: Sequence[Sheet]) -> Layout:
         raters = named or _alike(sheet, [h for h in free if not columns.sums_others_up(h)] or free, columns.A_RATER)
         if not (named or chosen.item):
             shapes.refuse_other_readings(sheet, items, raters)
+        if not named:
+            shapes.warn_of_doubtful_raters(sheet, raters)
         return Layout(items, raters=raters, key=key, unused=[h for h in rest if h not in (*items, *raters)])
     if not (candidates := label or _label_columns(sheet, items, free, others) or ([key] if key else [])):
         raise InputError(

@@ -6,11 +6,12 @@ from dataclasses import dataclass, field, replace
 from itertools import repeat
 from pathlib import Path
 
-from driftsim.annotation.columns import ITEMS, RATERS, SUMMARIES
+from driftsim.annotation.columns import ITEMS, RATERS
 from driftsim.annotation.layouts import Choices, Layout, detect
 from driftsim.annotation.shapes import with_options_joined
 from driftsim.annotation.sheets import Sheet, read_sheets
 from driftsim.annotation.store import KEY
+from driftsim.annotation.totals import closing_totals
 from driftsim.core.errors import InputError
 
 _UPLOAD = re.compile(r"/data/upload/\d+/[0-9a-f]{8}-")
@@ -78,7 +79,7 @@ def _items(sheet: Sheet, layout: Layout) -> list[str]:
 
 def _without_other_rows(sheet: Sheet, notes: list[str]) -> Sheet:
     """Rejected assignments, annotations that an export repeats, and closing rows that sum the others up."""
-    status, first = sheet.columns.get("AssignmentStatus", []), next(iter(sheet.columns.values()))
+    status = sheet.columns.get("AssignmentStatus", [])
     rejected = {at for at, one in enumerate(status) if one == "Rejected"}
     repeats, seen = set[int](), dict[tuple[str, ...], int]()
     if any(sheet.columns.get("annotation_id", ())):
@@ -86,16 +87,12 @@ def _without_other_rows(sheet: Sheet, notes: list[str]) -> Sheet:
             at for at, row in enumerate(zip(*sheet.columns.values(), strict=True)) if seen.setdefault(row, at) != at
         }
     notes += [f"{sheet.path.name}: left out {len(repeats):,} repeats of an annotation."] * bool(repeats)
-    totals = {
-        at
-        for at in range(max(len(first) - 3, 0), len(first))
-        if first[at].casefold().rstrip(":") in SUMMARIES and first.count(first[at]) == 1
-    }
+    totals = closing_totals(sheet)
     notes += [f"{sheet.path.name}: left out {len(rejected):,} rejected assignments."] * bool(rejected)
-    notes += [f"{sheet.path.name}: left out the row '{first[at]}'." for at in sorted(totals)]
+    notes += [f"{sheet.path.name}: left out line {sheet.lines[at]}, which sums the others up." for at in sorted(totals)]
     if not (dropped := rejected | repeats | totals):
         return sheet
-    kept = [at for at in range(len(first)) if at not in dropped]
+    kept = [at for at in range(len(sheet.lines)) if at not in dropped]
     columns = {heading: [cells[at] for at in kept] for heading, cells in sheet.columns.items()}
     return replace(sheet, lines=[sheet.lines[at] for at in kept], columns=columns)
 

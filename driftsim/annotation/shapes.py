@@ -8,9 +8,12 @@ from dataclasses import replace
 
 from driftsim.annotation import columns, forms
 from driftsim.annotation.sheets import Sheet
-from driftsim.core.errors import InputError
+from driftsim.core.errors import InputError, warn
 
 _TRUE, _FALSE = {"true", "1", "on", "yes", "x"}, {"false", "0", "off", "no", ""}
+_USES_OF_A_LABEL = 4
+_MOST_COMPARED = 30
+"""Among more raters, one stray column changes little."""
 
 
 def _are_people(sheet: Sheet, heading: str, others: Sequence[str]) -> bool:
@@ -50,6 +53,23 @@ def refuse_other_readings(sheet: Sheet, items: Sequence[str], raters: Sequence[s
     adds_up = len(sums) == 1 and len(raters) > 2 and len(set(rows)) > 2 and any("0" in row for row in rows)
     if is_square or adds_up:
         raise InputError(f"{sheet.path}: its cells look like counts, and each rater's own labels are needed. {if_so}")
+
+
+def _strays(cells: list[str], others: list[list[str]]) -> bool:
+    """The others keep to a few labels, and much of this column is none of them."""
+    scale, given = set().union(*map(columns.distinct, others)), [cell.casefold() for cell in cells if cell]
+    is_settled = len(given) >= 2 * len(scale) and sum(map(len, others)) >= _USES_OF_A_LABEL * len(scale)
+    return is_settled and 4 * sum(cell not in scale for cell in given) >= len(given)
+
+
+def warn_of_doubtful_raters(sheet: Sheet, raters: Sequence[str]) -> None:
+    """A column such as "turns" has numbers near the raters' own, and would lower every figure."""
+    numbered = [name for name in raters if columns.A_RATER.fullmatch(name)]
+    for name in raters if 2 < len(raters) <= _MOST_COMPARED else ():
+        others = [other for other in raters if other != name]
+        if others == numbered or _strays(sheet.columns[name], [sheet.columns[other] for other in others]):
+            listed = " ".join(f"--rater {shlex.quote(other)}" for other in others)
+            warn(f"{sheet.path}: '{name}' counts as a rater, but is unlike the others. If it is none, give {listed}")
 
 
 def _question_and_option(heading: str) -> tuple[str, str]:

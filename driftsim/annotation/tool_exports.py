@@ -10,6 +10,11 @@ from driftsim.core.workbooks import Records
 Row = dict[str, Any]
 
 VALUE_KEYS = ("choices", "rating", "number", "taxonomy")
+_QUALTRICS_OWN = (
+    *("StartDate", "EndDate", "Status", "IPAddress", "Progress", "Duration (in seconds)", "Finished", "RecordedDate"),
+    *("RecipientLastName", "RecipientFirstName", "RecipientEmail", "ExternalReference", "ExternalDataReference"),
+    *("LocationLatitude", "LocationLongitude", "DistributionChannel", "UserLanguage"),
+)
 
 
 def label_studio(task: Row) -> Iterator[Row]:
@@ -65,8 +70,7 @@ def dotted(name: str, value: Any) -> Iterator[tuple[str, Any]]:
 def qualtrics(header: list[str], rows: Records) -> tuple[list[str], Records]:
     """Without its further header rows, its previews, and its columns about the response."""
     who = header.index("ResponseId")
-    last_own = header.index("UserLanguage") if "UserLanguage" in header else who
-    kept = [who, *(at for at in range(last_own + 1, len(header)) if at != who)]
+    kept = [at for at, heading in enumerate(header) if heading not in _QUALTRICS_OWN]
     padded = ((line, cells + [""] * len(header)) for line, cells in rows if "Survey Preview" not in cells)
     responses = [(line, cells) for line, cells in padded if not cells[who].startswith(("Response ID", '{"ImportId"'))]
     return [header[at] for at in kept], [(line, [cells[at] for at in kept]) for line, cells in responses]

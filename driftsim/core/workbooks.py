@@ -7,14 +7,17 @@ import zipfile
 from datetime import date, datetime, time, timedelta
 from decimal import ROUND_HALF_UP, Decimal, localcontext
 from pathlib import Path
+from typing import IO
 
-from driftsim.core.errors import InputError
+from driftsim.core.errors import InputError, warn
 from driftsim.core.files import MAX_FILE_BYTES, read_bytes
 
 Records = list[tuple[int, list[str]]]
 
 _TOKEN = re.compile(r'(?is)"[^"]*"|\[[^\]]*\]|[\\_*].|general|am/pm|e[+-]|y+|m+|d+|h+|s+|.')
 _CONDITION = re.compile(r"\[([<>=]{1,2})(-?\d+(?:\.\d+)?)\]")
+_HIDDEN = "Hidden rows and columns are read too. Delete those that should not be"
+_UNCOMPUTED = "A formula with no saved result is read as blank. Open the file in a spreadsheet, and save it again"
 _PLACES = ("0", "#", "?")
 _DATE_PARTS = {"yy": "%y", "mm": "%m", "mmm": "%b", "mmmm": "%B", "dd": "%d", "ddd": "%a", "dddd": "%A"}
 
@@ -115,23 +118,46 @@ def shown(value: object, pattern: str) -> str:
     return re.sub(r"\r\n?", "\n", text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")).strip()
 
 
+def _surprises(sheet: IO[bytes]) -> dict[str, str]:
+    """Where a sheet's XML is not what a spreadsheet shows: the first place of each kind. openpyxl does not tell."""
+    from openpyxl.xml.functions import iterparse
+
+    found: dict[str, str] = {}
+    for _, node in iterparse(sheet):
+        tag = node.tag.rpartition("}")[2]
+        if tag in ("row", "col") and node.get("hidden") in ("1", "true"):
+            found.setdefault(_HIDDEN, f"row {node.get('r')}" if tag == "row" else f"column {node.get('min')}")
+        # A formula whose result is empty text has the type "str".
+        if tag == "c" and node.get("t") != "str" and node.find("{*}f") is not None and not node.findtext("{*}v"):
+            found.setdefault(_UNCOMPUTED, f"cell {node.get('r')}")
+        if tag == "row":
+            node.clear()
+    return found
+
+
 def read_workbook(path: Path) -> dict[str, Records]:
     """The rows that are not blank, of each sheet that is not hidden."""
-    import openpyxl
+    from openpyxl.reader.excel import ExcelReader
 
-    content = io.BytesIO(read_bytes(path))
+    content, doubts = io.BytesIO(read_bytes(path)), list[str]()
     try:
         with zipfile.ZipFile(content) as archive:
             if sum(part.file_size for part in archive.infolist()) > MAX_FILE_BYTES:
                 raise InputError(f"{path}: unpacked, the workbook is over the limit of {MAX_FILE_BYTES // 2**20} MB")
         with warnings.catch_warnings(action="ignore"):
-            book, sheets = openpyxl.load_workbook(content, read_only=True, data_only=True), dict[str, Records]()
-            for sheet in (sheet for sheet in book.worksheets if sheet.sheet_state == "visible"):
+            reader, sheets = ExcelReader(content, read_only=True, data_only=True), dict[str, Records]()
+            reader.read()
+            parts = {sheet.name: part.target for sheet, part in reader.parser.find_sheets()}
+            for sheet in (sheet for sheet in reader.wb.worksheets if sheet.sheet_state == "visible"):
                 sheet.reset_dimensions()  # Some programs state a wrong size.
                 rows = ([shown(cell.value, cell.number_format or "") for cell in row] for row in sheet.iter_rows())
                 sheets[sheet.title] = [(line, cells) for line, cells in enumerate(rows, 1) if any(cells)]
-        return sheets
+                with reader.archive.open(parts[sheet.title]) as source:
+                    doubts += [f"{sheet.title}, {place}: {what}" for what, place in _surprises(source).items()]
     except InputError:
         raise
     except Exception as error:  # openpyxl lets its zip and XML parsers' many errors through.
         raise InputError(f"{path}:1: not a workbook that can be read ({error}). Save it as xlsx or CSV") from None
+    for doubt in doubts:
+        warn(f"{path}: {doubt}")
+    return sheets

@@ -113,3 +113,48 @@ def test_what_could_be_read_two_ways_is_refused(tmp_path, content, message):
 def test_the_other_labels_say_what_a_mark_means(ana, ben, labels):
     found = agreement({"ana": ana, "ben": ben}, level="interval")
     assert (found.labels, found.raw_agreement.value) == (labels, 1)
+
+
+SCORES = [(1, 1), (2, 3), (3, 3), (4, 4), (5, 4), (1, 1), (2, 2), (3, 3), (5, 5), (2, 2), (4, 5), (1, 1)]
+"""They agree on 9 of 12. The sums are 33 and 34."""
+TABLE = "item,ana,ben\n" + "".join(f"d{n},{one},{other}\n" for n, (one, other) in enumerate(SCORES))
+
+
+def with_a_column(header, cells):
+    rows = (f"{row},{cell}" for row, cell in zip(TABLE.splitlines()[1:], cells, strict=True))
+    return "\n".join([header, *rows])
+
+
+@pytest.mark.parametrize("closing", [",33,34", "Summe,33,34", "Moyenne,2.75,2.83", 'Σ,33,34\n,"2,8","2,8"'])
+def test_a_closing_row_that_sums_the_others_up_is_no_item(tmp_path, closing):
+    found = measure(tmp_path, TABLE + closing)
+    assert (found.items, found.raw_agreement.value) == (12, pytest.approx(9 / 12))
+
+
+@pytest.mark.parametrize("closing", ["last,3,3", "last,33,2", "last,2.5,2.5"])
+def test_a_last_item_is_not_taken_for_a_total(tmp_path, closing):
+    assert measure(tmp_path, TABLE + closing).items == 13
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        with_a_column("item,ana,ben,turns", [2, 6, 7, 3, 4, 6, 2, 7, 3, 5, 4, 6]),
+        with_a_column("item,rater1,rater2,turns", [2, 3, 1, 3, 4, 2, 2, 5, 3, 5, 4, 1]),
+    ],
+)
+def test_a_column_that_may_be_no_rater_is_named(tmp_path, content):
+    with pytest.warns(UserWarning, match="'turns' counts as a rater") as caught:
+        measure(tmp_path, content)
+    assert len(caught) == 1
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_rater_who_only_disagrees_is_not_doubted(tmp_path):
+    assert measure(tmp_path, with_a_column("item,ana,ben,cy", [5, 5, 1, 1, 1, 4, 4, 5, 2, 5, 1, 3])).raters == 3
+
+
+def test_a_column_named_as_qualtrics_names_one_loses_no_others(tmp_path):
+    rows = (f"{n},{who},R{n}{who},{one}\n" for n, pair in PAIRS for who, one in zip("ab", pair, strict=True))
+    found = measure(tmp_path, "item,rater,ResponseId,label\n" + "".join(rows))
+    assert (found.raters, found.items, found.raw_agreement.value) == (2, 3, pytest.approx(1 / 3))

@@ -53,6 +53,24 @@ def test_a_workbook_reads_as_a_table_does(read, make_task, tmp_path):
     assert (task.id, task.source) == (make_task().id, "a.xlsx:4")
 
 
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda sheet: sheet.row_dimensions.group(2, hidden=True), "Sheet, row 2: Hidden rows and columns are read"),
+        (lambda sheet: sheet.column_dimensions.group("B", hidden=True), "Sheet, column 2: Hidden"),
+        (lambda sheet: sheet.cell(2, 3, "=LEN(A2)"), "Sheet, cell C2: A formula with no saved result"),
+    ],
+)
+def test_a_workbook_that_does_not_read_as_it_looks_says_where(read, make_task, tmp_path, change, message):
+    book = openpyxl.Workbook()
+    for row in (["Request", "SQL"], [ASK, SET_LIMIT]):
+        book.active.append(row)
+    change(book.active)
+    book.save(tmp_path / "a.xlsx")
+    with pytest.warns(UserWarning, match=message):
+        assert read("a.xlsx", database="shop.sql").id == make_task().id
+
+
 def test_a_database_that_is_open_is_read_with_its_recent_changes_and_left_alone(read, tmp_path):
     with closing(sqlite3.connect(tmp_path / "live.db")) as live:
         live.executescript(f"PRAGMA journal_mode = WAL; {SHOP}")
