@@ -131,6 +131,11 @@ def test_a_closing_row_that_sums_the_others_up_is_no_item(tmp_path, closing):
     assert (found.items, found.raw_agreement.value) == (12, pytest.approx(9 / 12))
 
 
+def test_a_closing_row_is_found_wherever_its_name_stands(tmp_path):
+    rows = "".join(f"{one},{other},d{n}\n" for n, (one, other) in enumerate(SCORES))
+    assert measure(tmp_path, f"ana,ben,item\n{rows}33,34,Summe").items == 12
+
+
 @pytest.mark.parametrize("closing", ["last,3,3", "last,33,2", "last,2.5,2.5"])
 def test_a_last_item_is_not_taken_for_a_total(tmp_path, closing):
     assert measure(tmp_path, TABLE + closing).items == 13
