@@ -2,10 +2,11 @@
 
 python -m benchmarks.training data PUBLIC --out FOLDER
 python -m benchmarks.training train ours|clean --out FOLDER
-python -m benchmarks.training measure ours|clean|untrained bundled|dbbench --out FOLDER --url URL
+python -m benchmarks.training prefer --out FOLDER --steps 100
+python -m benchmarks.training measure ours|clean|pairs|untrained bundled|dbbench --out FOLDER --url URL
 python -m benchmarks.training table --out FOLDER
 
-`train` saves a model in FOLDER/models. Serve it with llama.cpp, or any server of OpenAI's route, for `measure`.
+`train` and `prefer` save a model in FOLDER/models. For `measure`, serve it on OpenAI's route, as llama.cpp does.
 """
 
 import argparse
@@ -68,30 +69,66 @@ def data(public, out):
         print(name, driftsim.export(run.folder, out=out / "exports" / name, test_share=0, echoes=True).rows)
 
 
+def exported(out, name):
+    return [row for path in sorted(out.glob("exports/*")) for row in datasets.load_dataset(str(path), name)["train"]]
+
+
+def fits(tokenizer, messages):
+    return len(tokenizer.apply_chat_template(messages)["input_ids"]) <= LONGEST
+
+
+def settings(folder, steps):
+    import torch
+
+    return {
+        "output_dir": str(folder), "max_steps": steps, "warmup_steps": steps // 20, "lr_scheduler_type": "cosine",
+        "max_length": LONGEST, "save_strategy": "no", "report_to": "none", "logging_steps": 5, "disable_tqdm": True,
+        "seed": 0, "use_cpu": not torch.cuda.is_available(), "gradient_checkpointing": False,
+    }  # fmt: skip
+
+
+def train_upper_layers(trainer):
+    for frozen in (trainer.model.get_input_embeddings(), trainer.model.model.layers[:FROZEN_LAYERS]):
+        frozen.requires_grad_(False)
+    trainer.train()
+
+
 def train(arm, out, model, steps, batch):
     """`clean` gets the same tasks with no fault, for the same number of steps."""
-    import torch
     from transformers import AutoTokenizer
     from trl import SFTConfig, SFTTrainer
 
     conditions = ("oracle", "clarified") if arm == "ours" else ("oracle",)
-    exports = (datasets.load_dataset(str(path), "dialogues", split="train") for path in sorted(out.glob("exports/*")))
-    rows = [as_json_actions(row) for export in exports for row in export if row["condition"] in conditions]
     tokenizer = AutoTokenizer.from_pretrained(model)
-    rows = [row for row in rows if len(tokenizer.apply_chat_template(row["messages"])["input_ids"]) <= LONGEST]
+    rows = [as_json_actions(row) for row in exported(out, "dialogues") if row["condition"] in conditions]
+    rows = [row for row in rows if fits(tokenizer, row["messages"])]
     print(arm, len(rows), "dialogues")
     own_template, tokenizer.chat_template = tokenizer.chat_template, TEMPLATE
     config = SFTConfig(
-        output_dir=str(out / "models" / arm), max_steps=steps, per_device_train_batch_size=batch, learning_rate=4e-4,
-        warmup_steps=steps // 20, lr_scheduler_type="cosine", max_length=LONGEST, assistant_only_loss=True,
-        save_strategy="no", report_to="none", logging_steps=5, disable_tqdm=True, seed=0,
-        use_cpu=not torch.cuda.is_available(), gradient_checkpointing=False, train_sampling_strategy="group_by_length",
+        per_device_train_batch_size=batch, learning_rate=4e-4, assistant_only_loss=True,
+        train_sampling_strategy="group_by_length", **settings(out / "models" / arm, steps),
     )  # fmt: skip
     trainer = SFTTrainer(model, config, train_dataset=datasets.Dataset.from_list(rows), processing_class=tokenizer)
-    for frozen in (trainer.model.get_input_embeddings(), trainer.model.model.layers[:FROZEN_LAYERS]):
-        frozen.requires_grad_(False)
-    trainer.train()
+    train_upper_layers(trainer)
     tokenizer.chat_template = own_template
+    trainer.save_model()
+
+
+def prefer(out, steps, batch):
+    """`pairs` is `ours` after DPO. The chosen turn is imitated too, so that the model keeps to the action format."""
+    from transformers import AutoTokenizer
+    from trl import DPOConfig, DPOTrainer
+
+    tokenizer = AutoTokenizer.from_pretrained(model := str(out / "models/ours"))
+    rows = [as_json_actions(row) for row in exported(out, "preferences")]
+    rows = [row for row in rows if all(fits(tokenizer, row["prompt"] + row[side]) for side in ("chosen", "rejected"))]
+    print(len(rows), "pairs")
+    config = DPOConfig(
+        per_device_train_batch_size=1, gradient_accumulation_steps=batch, learning_rate=3e-5,
+        loss_type=["sigmoid", "sft"], **settings(out / "models/pairs", steps),
+    )  # fmt: skip
+    trainer = DPOTrainer(model, args=config, train_dataset=datasets.Dataset.from_list(rows), processing_class=tokenizer)
+    train_upper_layers(trainer)
     trainer.save_model()
 
 
@@ -129,7 +166,7 @@ def table(out):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("step", choices=["data", "train", "measure", "table"])
+    parser.add_argument("step", choices=["data", "train", "prefer", "measure", "table"])
     parser.add_argument("names", nargs="*")
     parser.add_argument("--out", type=Path, required=True)
     parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-135M-Instruct")
@@ -141,6 +178,7 @@ if __name__ == "__main__":
     {
         "data": lambda public: data(Path(public), given.out),
         "train": lambda arm: train(arm, given.out, given.model, given.steps, given.batch),
+        "prefer": lambda: prefer(given.out, given.steps, given.batch),
         "measure": lambda arm, cases: measure(arm, cases, given.out, given.url, given.size),
         "table": lambda: table(given.out),
     }[given.step](*given.names)
