@@ -14,14 +14,10 @@ _ROUNDING = 0.051
 """A mean may be shown with one decimal."""
 
 
-def _number(cell: str) -> float | None:
-    return numbers.number(cell.casefold())
-
-
 def _sums_up(cell: str, above: Sequence[str]) -> bool:
     """It is their sum or their mean, and could not be one more of them."""
-    found = [number for one in above if (number := _number(one)) is not None]
-    if (value := _number(cell)) is None or len(found) < _FEWEST_ROWS:
+    found = [number for one in above if (number := numbers.number(one)) is not None]
+    if (value := numbers.number(cell)) is None or len(found) < _FEWEST_ROWS:
         return False
     is_the_mean = abs(value - math.fsum(found) / len(found)) <= _ROUNDING
     is_finer = not value.is_integer() and all(number.is_integer() for number in found)
@@ -34,7 +30,7 @@ def closing_totals(sheet: Sheet) -> set[int]:
     for at in range(max(len(sheet.lines) - _MOST_TOTALS, 0), len(sheet.lines)):
         name, end = every[0][at], min(totals, default=at)
         is_named_so = name.casefold().rstrip(":") in SUMMARIES and every[0].count(name) == 1
-        summed = [_sums_up(cells[at], cells[:end]) for cells in every if _number(cells[at]) is not None]
+        summed = [_sums_up(cells[at], cells[:end]) for cells in every if numbers.number(cells[at]) is not None]
         if is_named_so or sum(summed) > max(len(summed) / 2, 1):
             totals.add(at)
     return totals

@@ -125,7 +125,9 @@ def with_a_column(header, cells):
     return "\n".join([header, *rows])
 
 
-@pytest.mark.parametrize("closing", [",33,34", "Summe,33,34", "Moyenne,2.75,2.83", 'Σ,33,34\n,"2,8","2,8"'])
+@pytest.mark.parametrize(
+    "closing", [",33,34", "Summe,33,34", "S,3.3E+01,3.4E+01", "Moyenne,2.75,2.83", 'Σ,33,34\n,"2,8","2,8"']
+)
 def test_a_closing_row_that_sums_the_others_up_is_no_item(tmp_path, closing):
     found = measure(tmp_path, TABLE + closing)
     assert (found.items, found.raw_agreement.value) == (12, pytest.approx(9 / 12))
